@@ -24,6 +24,7 @@ from terax_qt.vt.osc import OscRouter
 from terax_qt.vt.paste import PASTE_END, PASTE_START, paste_body
 from terax_qt.vt.read_ahead import chunks
 from terax_qt.vt.writer import Writer
+from terax_qt.vt.yielding_lock import YieldingLock
 
 TERMINAL_ENV = {
     "TERM": "xterm-256color",
@@ -61,7 +62,7 @@ class Session(Notices):
         self.failed = Event[[str]]()
         self.exited = Event[[int]]()
         self.damaged = Event[[]]()  # once, until the next `frame`
-        self._lock = threading.RLock()
+        self._lock = YieldingLock()
         self._is_damaged = False
         self._closed = False
         self._size = cols, rows, 0, 0
@@ -120,7 +121,7 @@ class Session(Notices):
             self._writer.put(PASTE_END * bracketed)
 
     def feed(self, data: bytes) -> None:
-        """Parse `data` as if the program had written it."""
+        """Parse `data` as if the program had written it. Not from within `locked`."""
         self._parse(data)
         self._settle()
 
@@ -207,6 +208,7 @@ class Session(Notices):
     def _parse(self, data: bytes) -> None:
         step = SLICE_BYTES[self.emulator.name]
         for start in range(0, len(data), step):
+            self._lock.give_way()
             with self._lock:
                 self._router.feed(data[start : start + step])
             self.damage()

@@ -7,7 +7,7 @@ import pytest
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.vt.grid import DEFAULT_PALETTE
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import SLICE_BYTES, Session
 from tests.support.terminals import ENGINES, RecordingPty, program, python, wait_until
 
 RAW = "import os, tty; tty.setraw(0); os.write(1, b'ready')\n"
@@ -188,3 +188,24 @@ def test_restored_output_follows_the_theme(session):
     shown = restored.frame().palette
     assert (shown.indexed[1], shown.foreground, shown.background) == (0x123456, 1, 2)
     assert restored.all_text() == "red"
+
+
+def test_a_flood_lets_a_waiting_thread_in_after_each_slice():
+    session, slices, let_in = Session(), [], []
+
+    def look():
+        with session.locked():
+            let_in.append(len(slices))
+
+    def parsed(_):
+        slices.append(True)
+        if len(slices) == 1:
+            waiting.start()
+            wait_until(session._lock._queue.locked)
+
+    waiting = threading.Thread(target=look)
+    session.on_osc(9999, parsed)
+    one_slice = b"\x1b]9999;\x07".ljust(SLICE_BYTES[session.emulator.name], b"\r")
+    session.feed(one_slice * 20)
+    waiting.join()
+    assert (let_in, len(slices)) == ([1], 20)
