@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import shiboken6
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError
@@ -19,12 +19,14 @@ T = TypeVar("T")
 Job = Callable[[], None]
 # Starting a thread waits until it runs, which is long on a busy machine, so they stay a while.
 LINGER_SECONDS = 1.0
+# Callbacks run for this long, and then keys and painting have their turn.
+TURN_SECONDS = 0.008
 log = logging.getLogger(__name__)
 
 
 class Tasks(QObject):
     failed = Signal(object)  # an exception that had no `on_error`
-    _posted = Signal(object)
+    _posted = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -37,7 +39,11 @@ class Tasks(QObject):
         self._running: dict[Cancel, bool] = {}  # whether quitting may cancel it
         self._group: _Group | None = None
         self._closed = False
-        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._due: deque[tuple[Callable[[], object], QObject | None]] = deque()
+        # A timer, as Qt handles all that is posted before it looks at the keyboard.
+        self._next_turn = QTimer(self, singleShot=True, interval=0)
+        self._next_turn.timeout.connect(self._take_turn)
+        self._posted.connect(self._ask_for_turn, Qt.ConnectionType.QueuedConnection)
 
     @property
     def idle(self) -> bool:
@@ -104,7 +110,8 @@ class Tasks(QObject):
     def post(self, callback: Callable[[], object], owner: QObject | None = None) -> None:
         """From any thread: call back on the GUI thread, unless `owner` is gone by then."""
         if not self._closed:
-            self._posted.emit((callback, owner))
+            self._due.append((callback, owner))
+            self._posted.emit()
 
     def fail(self, error: Exception, shown: bool = False) -> None:
         """From an `on_error`: `ctl` hears of it, and the user too unless it is `shown` in place."""
@@ -179,10 +186,17 @@ class Tasks(QObject):
                 job = self._lanes[lane].popleft()
             job()
 
-    def _call(self, posted: tuple[Callable[[], object], QObject | None]) -> None:
-        callback, owner = posted
-        if not self._closed and (owner is None or shiboken6.isValid(owner)):
-            callback()
+    def _ask_for_turn(self) -> None:
+        if self._due and not self._next_turn.isActive():
+            self._next_turn.start()
+
+    def _take_turn(self) -> None:
+        end = time.monotonic() + TURN_SECONDS
+        while self._due and time.monotonic() < end:
+            callback, owner = self._due.popleft()
+            self._ask_for_turn()  # first, since the callback may raise
+            if not self._closed and (owner is None or shiboken6.isValid(owner)):
+                callback()
 
 
 class _Failure:

@@ -1,8 +1,9 @@
 import threading
+import time
 
 import pytest
 import shiboken6
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.ui.tasks import Tasks
@@ -62,3 +63,22 @@ def test_settling_waits_for_the_tasks_that_callbacks_start(tasks, qtbot):
         tasks.run(lambda _: 1, lambda _: tasks.run(lambda _: "second", order.append))
     qtbot.waitUntil(lambda: "settled" in order)
     assert order == ["second", "settled"]
+
+
+def test_a_heap_of_callbacks_leaves_turns_for_other_events(tasks, qtbot):
+    order = []
+    tasks.post(lambda: QTimer.singleShot(1, lambda: order.append("other")))
+    for number in range(50):
+        tasks.post(lambda number=number: (time.sleep(0.002), order.append(number)))
+    qtbot.waitUntil(lambda: len(order) == 51)
+    assert order[-1] == 49
+    assert [each for each in order if each != "other"] == list(range(50))
+
+
+def test_a_callback_that_raises_holds_up_no_other(tasks, qtbot):
+    done = []
+    with qtbot.captureExceptions() as raised:
+        tasks.post(lambda: fail(None))
+        tasks.post(lambda: done.append(True))
+        qtbot.waitUntil(lambda: bool(done))
+    assert [str(error) for _, error, _ in raised] == ["no luck"]
