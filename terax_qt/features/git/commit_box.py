@@ -29,6 +29,19 @@ def _draft_key(root: str) -> str:
     return f"commit message {root}"
 
 
+class _NothingStaged(GitError):
+    pass
+
+
+def _require_staged(job: Job) -> None:
+    """The panel's status lags behind a change that was staged a moment ago."""
+    status = read_status(job.repository, job.cancel)
+    if not (status.changes["staged"] or status.operation):
+        if any(status.changes.values()):
+            raise _NothingStaged("Nothing is staged")
+        raise GitError("There is nothing to commit.")
+
+
 class CommitBox(QWidget):
     def __init__(self, source: WindowSource) -> None:
         super().__init__()
@@ -80,23 +93,8 @@ class CommitBox(QWidget):
             self.message.setFocus()
         elif status and status.changes["conflicted"]:
             self._complain(GitError("Resolve and stage the conflicted files first."))
-        elif (
-            amend
-            or not status
-            or status.changes["staged"]
-            or status.operation
-            or tracker.operations.pending
-        ):
-            self._commit(tracker, message, amend)
-        elif any(status.changes.values()):
-            choice = dialogs.Choice(
-                "Stage all and commit", partial(self._commit, tracker, message, amend, True)
-            )
-            dialogs.ask(
-                self, "Nothing is staged", "Commit every change, untracked files too?", choice
-            )
         else:
-            self._complain(GitError("There is nothing to commit."))
+            self._commit(tracker, message, amend)
 
     def draft(self) -> None:
         """Asked again while the model is at work, it stops."""
@@ -133,6 +131,8 @@ class CommitBox(QWidget):
         def work(job: Job) -> None:
             if everything:
                 stage_everything(job)
+            elif not amend:
+                _require_staged(job)
             commits.commit(job, message, amend)
 
         def done(_: None) -> None:
@@ -142,7 +142,17 @@ class CommitBox(QWidget):
                 self.message.clear()
             self.amend.setChecked(False)
 
-        tracker.operations.run(work, done, "Committing", self._complain, owner=self)
+        def failed(error: Exception) -> None:
+            if isinstance(error, _NothingStaged):
+                again = partial(self._commit, tracker, message, amend, True)
+                question = "Commit every change, untracked files too?"
+                dialogs.ask(
+                    self, str(error), question, dialogs.Choice("Stage all and commit", again)
+                )
+            else:
+                self._complain(error)
+
+        tracker.operations.run(work, done, "Committing", failed, owner=self)
 
     def _ask_model(self, repository: Repository, cancel: Cancel) -> str:
         staged = read_status(repository, cancel).changes["staged"]

@@ -25,6 +25,15 @@ def test_commit_and_amend(user, repo):
     assert repo.git("log", "--format=%s") == "Add a" and not user.box.amend.isChecked()
 
 
+def test_a_commit_takes_what_was_staged_before_the_panel_heard_of_it(user, repo):
+    repo.write("a.txt", "a\n")
+    repo.write("b.txt", "b\n")
+    user.open(repo)
+    repo.git("add", "a.txt")
+    commit(user, "Add a")
+    assert repo.git("show", "--name-only", "--format=%s").split() == ["Add", "a", "a.txt"]
+
+
 def test_a_failing_hook_shows_its_output_and_keeps_the_message(user, repo):
     repo.write("a.txt", "a\n")
     repo.git("add", "a.txt")
