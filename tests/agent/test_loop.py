@@ -111,6 +111,18 @@ def test_the_prompt_has_instructions_a_map_and_no_secret(talk, model_server):
     assert sent.count("rule of ") == 3 and "checkout" in sent and token not in sent
 
 
+def test_the_map_of_a_large_project_is_drawn_by_another_process(talk, model_server, monkeypatch):
+    monkeypatch.delattr("terax_qt.agent.context.ranking.draw_map")
+    user = "from shop import kasse_prüfen\n" + "kasse_prüfen(1)\n" * 1000
+    talk.write({f"user{number}.py": user for number in range(10)})
+    talk.write({"shop.py": "def kasse_prüfen(cart):\n    pass\n"})
+    talk.settings.override(models.CONTEXT, {talk.settings[models.DEFAULT]: 100_000})
+    model_server.script(say("Done."))
+    talk.chat.send("go")
+    prompt = requests(model_server)[-1].body["messages"][0]["content"]
+    assert "shop.py\n  def kasse_prüfen(cart)" in prompt
+
+
 def test_a_small_window_gets_fewer_tools(talk, model_server):
     for window in (100_000, 8192):
         talk.settings.override(models.CONTEXT, {talk.settings[models.DEFAULT]: window})

@@ -97,12 +97,11 @@ class Prompts:
         wanted = self._workplace.settings[options.MAP_TOKENS] * BYTES_PER_TOKEN
         size = min(wanted, budget.window * BYTES_PER_TOKEN // 10)
         if size and not workspace.holds_home and size not in self._rendered_maps:
-            from terax_qt.agent.context.repo_map import RepoMap
+            from terax_qt.agent.context.repo_map import repo_map
 
             # The agent can work without a map.
             with contextlib.suppress(TeraxError, OSError):
-                # Only its text is kept: its many objects would slow every garbage collection.
-                self._rendered_maps[size] = redact(RepoMap(workspace, cancel).render(size))
+                self._rendered_maps[size] = redact(repo_map(workspace, size, cancel))
             cancel.check()
         text = self._rendered_maps.setdefault(size, "")
         return f"# The most used definitions, when this chat began\n{text}" if text else ""

@@ -1,71 +1,48 @@
 """A map of the repository: the definitions that other files use most, within a budget."""
 
-import math
+import marshal
 import re
+import sys
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from pathlib import Path
 
-from terax_qt.agent.context.symbols import GRAMMARS, Symbol, definitions
+import terax_qt
+from terax_qt.agent.context import ranking
+from terax_qt.agent.context.ranking import ALWAYS_READ, SIDELINE, Source
+from terax_qt.agent.context.symbols import GRAMMARS, definitions
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.cancel import Cancel
+from terax_qt.core.errors import TeraxError
+from terax_qt.hosts import open_host
+from terax_qt.hosts.run import run
 from terax_qt.services.search.content import Query, search_content
 from terax_qt.services.search.files import list_files
 
 MAX_FILE_BYTES = 200_000
-MAX_SECONDS = 2.0
-_IDENTIFIER = re.compile(rb"[A-Za-z_]\w{2,}")
-_SIDELINE = re.compile(r"(?:^|[/_.])(?:tests?|spec|vendor|examples?|fixtures?|min)(?:[/_.]|$)")
-_MAX_PER_FILE = 12
-_ALWAYS_READ = 20
+MAX_TOTAL_BYTES = 6_000_000
+MAX_SECONDS = 2.0  # for each of listing, reading and parsing
+# Parsing holds the interpreter, and so the window. More than this goes to a process of its own.
+PARSED_HERE_BYTES = 50_000
 
 
-class RepoMap:
-    """Reads the shallowest files first, for as long as `MAX_SECONDS` allows."""
-
-    def __init__(self, workspace: Workspace, cancel: Cancel) -> None:
-        self.symbols: dict[str, list[Symbol]] = {}
-        self._words: dict[str, set[bytes]] = {}
-        for name, extension, source in _sources(workspace, _all_files(workspace, cancel), cancel):
-            self.symbols[name] = definitions(source, extension)
-            self._words[name] = set(_IDENTIFIER.findall(source))
-
-    def render(self, characters: int) -> str:
-        chosen: dict[str, set[Symbol]] = {}
-        for path, symbol in self._ranked():
-            shown = chosen.get(path, set())
-            added = {item for item in (symbol, symbol.parent) if item} - shown
-            cost = sum(len(item.signature) + 5 for item in added) + (0 if shown else len(path) + 1)
-            if cost <= characters and len(shown) < _MAX_PER_FILE:
-                characters -= cost
-                chosen[path] = shown | added
-        lines = []
-        for path, shown in sorted(chosen.items()):
-            lines.append(path)
-            for symbol in sorted(shown, key=lambda item: item.line):
-                lines.append(("    " if symbol.parent else "  ") + symbol.signature)
-        return "\n".join(lines)
-
-    def _ranked(self) -> list[tuple[str, Symbol]]:
-        """A use counts in a file that also names the module or class: `get` alone says nothing."""
-        names = {symbol.name.encode() for found in self.symbols.values() for symbol in found}
-        names |= {word for path in self.symbols for word in _module_words(path)}
-        users: dict[bytes, set[str]] = {name: set() for name in names}
-        for path, words in self._words.items():
-            for word in words & names:
-                users[word].add(path)
-        defined = Counter(symbol.name for found in self.symbols.values() for symbol in found)
-        scores = {}
-        for path, found in self.symbols.items():
-            importers = set().union(*(users[word] for word in _module_words(path)))
-            for symbol in found:
-                near = users[symbol.parent.name.encode()] if symbol.parent else importers
-                uses = len(users[symbol.name.encode()] & near - {path})
-                score = (0.1 + math.log1p(uses)) / math.sqrt(defined[symbol.name])
-                minor = symbol.name.startswith("_") or _SIDELINE.search(path)
-                scores[path, symbol] = score * (0.05 if minor else 0.6 if symbol.parent else 1)
-        return sorted(scores, key=lambda key: -scores[key])
+def repo_map(workspace: Workspace, characters: int, cancel: Cancel) -> str:
+    """Of the shallowest files, as far as the limits allow."""
+    sources, size = [], 0
+    for source in _sources(workspace, _all_files(workspace, cancel), cancel):
+        sources.append(source)
+        if (size := size + len(source[2])) > MAX_TOTAL_BYTES:
+            break
+    job = sources, characters, MAX_SECONDS
+    if size <= PARSED_HERE_BYTES:
+        return ranking.draw_map(*job)
+    argv = [sys.executable, "-P", "-m", ranking.__name__]
+    folder = str(Path(terax_qt.__file__).parent.parent)
+    done = run(open_host("local"), argv, folder, stdin=marshal.dumps(job), cancel=cancel)
+    if done.exit_code:
+        raise TeraxError(f"The map could not be drawn: {done.stderr.decode(errors='replace')}")
+    return done.stdout.decode()
 
 
 def find_definitions(
@@ -84,14 +61,6 @@ def find_definitions(
     return found
 
 
-def _module_words(path: str) -> list[bytes]:
-    """The file's name, or its folder's where that is what importers write."""
-    *folders, name = path.split("/")
-    stem = name.partition(".")[0]
-    is_package = stem in ("__init__", "index") or name.endswith(".go")
-    return _IDENTIFIER.findall((folders[-1] if folders and is_package else stem).encode())[-1:]
-
-
 def _all_files(workspace: Workspace, cancel: Cancel) -> Iterator[str]:
     deadline = time.monotonic() + MAX_SECONDS
     with closing(list_files(workspace.host, workspace.root, cancel)) as batches:
@@ -101,16 +70,14 @@ def _all_files(workspace: Workspace, cancel: Cancel) -> Iterator[str]:
                 return
 
 
-def _sources(
-    workspace: Workspace, files: Iterable[str], cancel: Cancel
-) -> Iterator[tuple[str, str, bytes]]:
+def _sources(workspace: Workspace, files: Iterable[str], cancel: Cancel) -> Iterator[Source]:
     host = workspace.host
     names = [name for name in files if name.endswith(tuple(GRAMMARS)) and name.isprintable()]
-    names.sort(key=lambda name: (bool(_SIDELINE.search(name)), name.count("/"), name))
+    names.sort(key=lambda name: (bool(SIDELINE.search(name)), name.count("/"), name))
     deadline = time.monotonic() + MAX_SECONDS
     for count, name in enumerate(names):
         cancel.check()
-        if count >= _ALWAYS_READ and time.monotonic() > deadline:
+        if count >= ALWAYS_READ and time.monotonic() > deadline:
             return
         path = host.paths.join(workspace.root, *name.split("/"))
         try:
