@@ -20,7 +20,7 @@ class CommandBlock(NamedTuple):
 class TerminalState(NamedTuple):
     cwd: str
     shell: str
-    blocks: Sequence[CommandBlock]  # oldest first; the last few are enough
+    blocks: Sequence[CommandBlock]  # the last `commands`, oldest first
     screen: str
 
 
@@ -78,7 +78,7 @@ class Window(Editors, Protocol):
     @property
     def preview(self) -> Preview | None: ...
 
-    def terminal(self) -> TerminalState | None:
+    def terminal(self, commands: int = 1) -> TerminalState | None:
         """The pane last used, or None when there is none or it is private."""
 
     def suggest_command(self, command: str) -> None:

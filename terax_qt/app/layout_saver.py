@@ -38,35 +38,39 @@ class LayoutSaver(QObject):
     def save(self) -> None:
         if self._frozen:
             return
-        changed: dict[str, State] = {}
+        changed: dict[str, Callable[[], State]] = {}
         kept: set[str] = set()
 
         def describe_pane(pane: Pane) -> State | None:
-            state = self._state_of(pane)
-            if state != self._written.get(pane) and state is not None:
-                changed[self._ids[pane]] = state
-            self._written[pane] = state
-            if state is None:
+            if pane.private or not self._workbench.settings[ui_settings.RESTORE]:
+                self._written.pop(pane, None)
+            elif read := self._news_of(pane):
+                changed[self._ids[pane]] = read
+            if pane not in self._written:
                 return None
             kept.add(self._ids[pane])
             return {"id": self._ids[pane], "kind": pane.kind, "host": pane.host.name}
 
-        windows = [_describe_window(each, describe_pane) for each in self._workbench.windows]
-        self._workbench.tasks.run(
-            lambda _: layout.save(self._workbench.database, windows, changed, kept),
-            on_error=self._failed,
-            lane=self,
-            must_finish=True,
-        )
+        def write(_: object) -> None:
+            states = {key: read() for key, read in changed.items()}
+            layout.save(self._workbench.database, windows, states, kept)
 
-    def _state_of(self, pane: Pane) -> State | None:
-        if pane.private or not self._workbench.settings[ui_settings.RESTORE]:
+        windows = [_describe_window(each, describe_pane) for each in self._workbench.windows]
+        self._workbench.tasks.run(write, on_error=self._failed, lane=self, must_finish=True)
+
+    def _news_of(self, pane: Pane) -> Callable[[], State] | None:
+        """What gives its state, if that is not the one in store."""
+        if isinstance(pane, ShellPane):
+            if pane in self._written and pane not in self._with_new_output:
+                return None
+            self._with_new_output.discard(pane)
+            self._written[pane] = None  # scrollback is too large to compare
+            return pane.state_reader()
+        state, known = pane.save_state(), self._written.pop(pane, None)
+        if state is None:
             return None
-        known = self._written.get(pane)
-        if known and isinstance(pane, ShellPane) and pane not in self._with_new_output:
-            return known  # scrollback is costly to collect
-        self._with_new_output.discard(pane)
-        return pane.save_state()
+        self._written[pane] = state
+        return None if state == known else lambda: state
 
     def _failed(self, error: Exception) -> None:
         self._written.clear()

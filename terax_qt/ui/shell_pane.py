@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Signal
 
-from terax_qt.ui.pane import Pane
+from terax_qt.ui.pane import Pane, State
 
 
 class CommandRecord(NamedTuple):
@@ -30,7 +30,11 @@ class ShellPane(Pane):
         raise NotImplementedError
 
     def blocks(self, last: int | None = None) -> list[CommandRecord]:
-        """Oldest first."""
+        """Oldest first. It may be megabytes of text, and any thread may ask."""
+        raise NotImplementedError
+
+    def state_reader(self) -> Callable[[], State]:
+        """`save_state` in two steps. The second collects the scrollback, on any thread."""
         raise NotImplementedError
 
     def status(self) -> str:

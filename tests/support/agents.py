@@ -48,7 +48,7 @@ class FakeWindow:
         self.unsaved, self.problems = {}, {}
         self.suggested, self.typed = [], []
 
-    def terminal(self):
+    def terminal(self, commands=1):
         return self.state
 
     def unsaved_text(self, path):

@@ -28,8 +28,8 @@ class _TerminalTool(Tool):
         return None
 
     @staticmethod
-    def _terminal(workplace: Workplace) -> TerminalState:
-        if state := workplace.window and workplace.window.terminal():
+    def _terminal(workplace: Workplace, commands: int = 1) -> TerminalState:
+        if state := workplace.window and workplace.window.terminal(commands):
             return state
         raise TeraxError("No terminal is open, or it is private")
 
@@ -46,7 +46,7 @@ class GetTerminalOutput(_TerminalTool):
         return ""
 
     def run(self, call: Call, need: None) -> str:
-        state = self._terminal(call.context.workplace)
+        state = self._terminal(call.context.workplace, self.commands)
         if not (blocks := state.blocks[-self.commands :] if self.commands else []):
             return f"The screen, in {state.cwd}:\n{state.screen.rstrip()}"
         limit = call.context.output_limit // len(blocks)

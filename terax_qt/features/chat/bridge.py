@@ -16,7 +16,7 @@ from terax_qt.ui.space import Space
 from terax_qt.ui.window import Window
 
 T = TypeVar("T")
-BLOCKS = 8
+MAX_BLOCKS = 8
 
 
 class WindowBridge(QObject):
@@ -42,8 +42,12 @@ class WindowBridge(QObject):
     def close(self) -> None:
         self._closed.cancel()
 
-    def terminal(self) -> TerminalState | None:
-        return self._on_gui_thread(self._describe)
+    def terminal(self, commands: int = 1) -> TerminalState | None:
+        if not (found := self._on_gui_thread(self._describe)):
+            return None
+        pane, state = found
+        blocks = pane.blocks(min(commands, MAX_BLOCKS))
+        return state._replace(blocks=[CommandBlock(*block) for block in blocks])
 
     def unsaved_text(self, path: str) -> str | None:
         return self._workbench.editors.unsaved_text(path, self._space.host)
@@ -69,12 +73,11 @@ class WindowBridge(QObject):
         pane.insert_command(command)
         self._window.focus_pane(pane, keyboard=False)
 
-    def _describe(self) -> TerminalState | None:
+    def _describe(self) -> tuple[ShellPane, TerminalState] | None:
         pane = self._described = self.shell()
         if pane is None:
             return None
-        blocks = [CommandBlock(*block) for block in pane.blocks(BLOCKS)]
-        return TerminalState(pane.folder() or "", pane.shell_name(), blocks, pane.text())
+        return pane, TerminalState(pane.folder() or "", pane.shell_name(), (), pane.text())
 
     def _type(self, text: str) -> None:
         self._bring_back().send_text(text)

@@ -89,8 +89,7 @@ class TerminalPane(ShellPane):
         tracker = self.terminal.tracker
         found = tracker.blocks()
         chosen = found if last is None else found[max(0, len(found) - last) :]
-        with self.terminal.session.locked():
-            return [self.terminal.record(block) for block in chosen]
+        return [self.terminal.record(block) for block in chosen]
 
     def pid(self) -> int | None:
         pty = self.terminal.session.pty
@@ -123,6 +122,9 @@ class TerminalPane(ShellPane):
 
     def save_state(self) -> State | None:
         return None if self.private else saved_state.capture(self.terminal)
+
+    def state_reader(self) -> Callable[[], State]:
+        return saved_state.reader(self.terminal)
 
     def confirm_close(self, proceed: Callable[[], None]) -> None:
         job = self.workbench.settings[shell_settings.CONFIRM_CLOSE] and self.terminal.job()

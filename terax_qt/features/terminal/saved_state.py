@@ -5,6 +5,7 @@ A program other than a shell is never started again; a shell takes its place.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from terax_qt.ui.pane import State
@@ -18,18 +19,25 @@ _DIVIDER = "\x1b[0m\r\n\x1b[2m── restored ──\x1b[0m\r\n"
 
 
 def capture(terminal: Terminal) -> State:
-    if terminal.session.pty:
-        scrollback = terminal.session.dump(MAX_ROWS).decode(errors="replace")
-    else:
-        scrollback = _stored_scrollback(terminal.restored)
-    return {
+    return reader(terminal)()
+
+
+def reader(terminal: Terminal) -> Callable[[], State]:
+    session, restored = terminal.session, terminal.restored
+    state = {
         "version": VERSION,
         "folder": terminal.folder,
         **terminal.plan.shell_state(),
         **({"secrets": list(terminal.launcher.secrets)} if terminal.launcher.in_tmux else {}),
         "zoom": terminal.zoom,
-        "scrollback": scrollback,
     }
+
+    def read() -> State:
+        if not session.pty:
+            return state | {"scrollback": _stored_scrollback(restored)}
+        return state | {"scrollback": session.dump(MAX_ROWS).decode(errors="replace")}
+
+    return read
 
 
 def scrollback(state: State) -> bytes:

@@ -101,7 +101,8 @@ class Terminal(QWidget):
 
     def record(self, block: Block) -> CommandRecord:
         cwd = f"{block.machine}:{block.cwd}" if block.machine else block.cwd
-        return CommandRecord(block.command, cwd, block.exit_code, self.tracker.output(block))
+        exit_code = block.exit_code  # first, or a command that ends now would seem to be complete
+        return CommandRecord(block.command, cwd, exit_code, self.tracker.output(block))
 
     def job(self) -> str | None:
         """What closing would interrupt."""

@@ -83,6 +83,8 @@ class BlockTracker:
             return list(self._blocks)
 
     def output(self, block: Block) -> str:
+        if not block.running:
+            return block.output
         with self._session.locked() as emulator:
             return block.read_output(emulator)
 
