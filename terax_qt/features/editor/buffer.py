@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from terax_qt.core.schema import editor as editor_settings
 from terax_qt.features.editor.backup import Backup
@@ -169,9 +169,11 @@ class Buffer(QObject):
         self.encoding = self.version.encoding if known else self.conventions.encoding
         self.document.setReadOnly(self.version.lossy)
         self.document.set_language(opened.language)
-        self.set_indent(self.conventions.indent)
-        self.note_endings(opened.content.endings)
-        self.ready = True
-        self.mark(differs=opened.recovered)
+        with QSignalBlocker(self):  # each would redraw the tab and the status bar
+            self.set_indent(self.conventions.indent)
+            self.note_endings(opened.content.endings)
+            self.ready = True
+            self.mark(differs=opened.recovered)
+        self.changed.emit()
         self.loaded.emit()
         self.follower.restart()

@@ -56,7 +56,7 @@ class EditorPane(TextPane):
         self._leaving = False
         self._given_up_at = -1  # the revision that the user chose not to save
         self._failure: Exception | None = None
-        self.view = CodeView(self.workbench, self.buffer.document)
+        self.view = CodeView(self.workbench, self.buffer.document, self)
         self.typing_aid = TypingAid(self.buffer, self.view)
         self.notice = Notice(self)
         self._pages = QStackedLayout()
@@ -268,7 +268,7 @@ class EditorPane(TextPane):
 
     def _on_loaded(self) -> None:
         view, state = self.view, self._state
-        view.restyle()
+        view.fit_numbers()
         view.set_ruler(self.buffer.conventions.ruler)
         view.document.edited.connect(self._on_edit)
         # A view that has no size yet cannot tell which lines are in sight.

@@ -120,7 +120,10 @@ class HistoryPane(ComparisonPane):
         below = QSplitter(handleWidth=1, childrenCollapsible=False)
         # Each part takes a frame or two to build, so the window handles events between them.
         self._in_turn(
-            lambda: below.addWidget(self.card), lambda: self.view, partial(self._add_view, below)
+            lambda: below.addWidget(self.card),
+            partial(self._add_frame, below),
+            lambda: self.view,
+            self._add_view,
         )
         self._body.addWidget(self.commits)
         self._body.addWidget(below)
@@ -134,10 +137,13 @@ class HistoryPane(ComparisonPane):
 
         QTimer.singleShot(FILL_DELAY_MS, self, run)
 
-    def _add_view(self, below: QSplitter) -> None:
-        below.addWidget(self.framed_view())
+    def _add_frame(self, below: QSplitter) -> None:
+        below.addWidget(self.frame)
         below.setStretchFactor(1, 1)
         below.setSizes([self.workbench.themes.px(290), self.workbench.themes.px(700)])
+
+    def _add_view(self) -> None:
+        self.framed_view()
         self.state_label.hide()
         self.commits.selectionModel().currentRowChanged.connect(self._read_commit)
         self._read_commit()

@@ -24,11 +24,10 @@ def apply_look(view: ScintillaEdit, theme: Theme, font: QFont, roles: dict[str, 
     view.styleSetSizeFractional(_DEFAULT, round(size * 7200 / view.logicalDpiY()))
     view.styleSetFore(_DEFAULT, bgr(theme.foreground))
     view.styleSetBack(_DEFAULT, bgr(theme.background))
-    view.styleClearAll()
+    colour_text(view, theme, roles)
     view.setExtraAscent(size // 7)
     view.setExtraDescent(size // 13)
     view.setMarginLeft(size // 3)
-    _colour_text(view, theme, roles)
     _colour_elements(view, theme)
     _define_indicators(view, theme)
     _define_markers(view, theme, size)
@@ -38,7 +37,8 @@ def caret_line_colour(theme: Theme) -> str:
     return mix(theme.background, theme.foreground, 0.04)
 
 
-def _colour_text(view: ScintillaEdit, theme: Theme, roles: dict[str, list[int]]) -> None:
+def colour_text(view: ScintillaEdit, theme: Theme, roles: dict[str, list[int]]) -> None:
+    view.styleClearAll()
     colours = theme.syntax | {"added": theme.success, "removed": theme.error}
     for role, styles in roles.items():
         for style in styles:

@@ -62,8 +62,8 @@ class CodeView(ScintillaEdit):
         self.restyle()
         self.updateUi.connect(self._on_update)
         self.marginClicked.connect(self._on_margin_clicked)
-        self.document.edited.connect(self._fit_numbers)
-        self.document.highlighting_changed.connect(self.restyle)
+        self.document.edited.connect(self.fit_numbers)
+        self.document.highlighting_changed.connect(self._recolour)
         workbench.themes.changed.connect(self.restyle)
         workbench.settings_changed.connect(self._on_settings_changed)
 
@@ -107,7 +107,14 @@ class CodeView(ScintillaEdit):
     def set_line_numbers(self, shown: bool) -> None:
         self._numbered, self._digits = shown, 0
         self.setMarginWidthN(look.NUMBER_MARGIN, 0)
-        self._fit_numbers()
+        self.fit_numbers()
+
+    def fit_numbers(self) -> None:
+        digits = max(3, len(str(self.lineCount())))
+        if self._numbered and digits != self._digits:
+            self._digits = digits
+            width = self.textWidth(Sci.StylesCommon.LineNumber, "9" * (digits + 2))
+            self.setMarginWidthN(look.NUMBER_MARGIN, width)
 
     def set_ruler(self, column: int) -> None:
         self.setEdgeMode(Sci.EdgeVisualStyle.Line if column else 0)
@@ -144,7 +151,7 @@ class CodeView(ScintillaEdit):
             self.setMarginWidthN(look.CHANGE_MARGIN, round(self.code_font.pixelSize() * 0.8))
             self.setMarginWidthN(look.FOLD_MARGIN, self.code_font.pixelSize())
         self._digits = 0
-        self._fit_numbers()
+        self.fit_numbers()
         self.restyled.emit()
 
     def event(self, event: QEvent) -> bool:
@@ -226,12 +233,9 @@ class CodeView(ScintillaEdit):
         self.foldDisplayTextSetStyle(Sci.FoldDisplayTextStyle.Standard)
         tidy_keymap(self)
 
-    def _fit_numbers(self) -> None:
-        digits = max(3, len(str(self.lineCount())))
-        if self._numbered and digits != self._digits:
-            self._digits = digits
-            width = self.textWidth(Sci.StylesCommon.LineNumber, "9" * (digits + 2))
-            self.setMarginWidthN(look.NUMBER_MARGIN, width)
+    def _recolour(self) -> None:
+        look.colour_text(self, self.theme, self.document.roles)
+        self.restyled.emit()
 
     def _on_update(self, updated: int) -> None:
         if updated & _MOVED:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
 from terax_qt.services.diff import Diff
 from terax_qt.services.diff.words import Span, word_changes
@@ -37,8 +38,8 @@ _INVISIBLE = (
 
 
 class DiffColumn(CodeView):
-    def __init__(self, workbench: Workbench, owner: DiffView) -> None:
-        super().__init__(workbench)
+    def __init__(self, workbench: Workbench, owner: DiffView, parent: QWidget) -> None:
+        super().__init__(workbench, parent=parent)
         self.owner = owner
         self.rows = Layout(Diff("", ""), "unified", 0, ())
         self.targets: list[Target] = []

@@ -41,8 +41,13 @@ class DiffPane(Pane):
         self.notes.hide()
 
     @cached_property
+    def frame(self) -> Surface:
+        """Empty until `framed_view`. Placing it first spares the view a restyling."""
+        return Surface("background")
+
+    @cached_property
     def view(self) -> DiffView:
-        return self._make_view()
+        return self._make_view(self.frame)
 
     def icon(self) -> str:
         return "git-diff"
@@ -78,7 +83,8 @@ class DiffPane(Pane):
         heading = row(*facts, STRETCH, moves, *buttons, margins=(12, 4, 8, 4), spacing=8)
         layout = column(_Heading(heading, moves), self.notes)
         layout.addWidget(self.view, 1)
-        return Surface("background", layout)
+        self.frame.setLayout(layout)
+        return self.frame
 
     def describe(
         self, name: str, diff: Diff | None, notes: Sequence[str] = (), tone: Tone = "muted"

@@ -21,19 +21,26 @@ LEAD_ROWS = 4  # above a hunk that is scrolled to
 class DiffView(QWidget):
     moved = Signal()  # the current hunk or the selection
 
-    def __init__(self, workbench: Workbench, bar: Callable[[int], Bar] = lambda _: Bar()) -> None:
-        super().__init__()
+    def __init__(
+        self,
+        workbench: Workbench,
+        bar: Callable[[int], Bar] = lambda _: Bar(),
+        parent: QWidget | None = None,
+    ) -> None:
+        super().__init__(parent)
         self.bar = bar
         self.diff: Diff | None = None
         self.current = 0
         self._settings = workbench.settings
         self._name = ""
         self._unfolded: set[int] = set()
-        self._pair = (DiffColumn(workbench, self), DiffColumn(workbench, self))
         self.notice = EmptyState("git-diff", "")
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.notice)
-        self._pages.addWidget(Surface("panel", row(*self._pair, spacing=2)))
+        page = Surface("panel")
+        self._pages.addWidget(page)
+        self._pair = (DiffColumn(workbench, self, page), DiffColumn(workbench, self, page))
+        page.setLayout(row(*self._pair, spacing=2))
         self._pages.setCurrentIndex(1)  # so that it can take the keyboard while the diff loads
         self._pair[0].hide()
         self.setFocusProxy(self._pair[1])

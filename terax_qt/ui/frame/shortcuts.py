@@ -22,16 +22,18 @@ class Shortcuts:
         self._window = window
         self._bound: dict[str, list[Action]] = {}
         self._shortcuts: dict[str, QShortcut] = {}
-        self._enabled_for: tuple[object, ...] = ()
+        self._enabled: set[str] = set()
+        self._claimed: dict[tuple[str | None, bool], set[str]] = {}  # by what is in front
 
     def rebuild(self) -> None:
         actions = self._window.workbench.actions
-        self._bound, self._enabled_for = {}, ()
+        self._bound, self._claimed = {}, {}
         for action in sorted(actions, key=lambda each: (not each.pane, ANY_PANE in each.pane)):
             for keys in actions.keys(action):
                 self._bound.setdefault(keys.toString(), []).append(action)
         for text in self._bound.keys() - self._shortcuts.keys():
             shortcut = self._shortcuts[text] = QShortcut(QKeySequence(text), self._window)
+            self._enabled.add(text)
             shortcut.activated.connect(partial(self._pressed, text))
             # On some layouts one press matches two spellings, such as Ctrl+Shift+= and Ctrl++.
             shortcut.activatedAmbiguously.connect(partial(self._pressed, text))
@@ -39,12 +41,13 @@ class Shortcuts:
 
     def refresh(self) -> None:
         pane = self._window.pane
-        front = pane and pane.kind, self._window.pane_has_keyboard()
-        if front == self._enabled_for:
-            return
-        self._enabled_for = front
-        for text, shortcut in self._shortcuts.items():
-            shortcut.setEnabled(self._action_for(text) is not None)
+        front = pane.kind if pane else None, self._window.pane_has_keyboard()
+        if front not in self._claimed:
+            self._claimed[front] = set(filter(self._action_for, self._shortcuts))
+        claimed = self._claimed[front]
+        for text in claimed ^ self._enabled:
+            self._shortcuts[text].setEnabled(text in claimed)
+        self._enabled = set(claimed)
 
     def _action_for(self, text: str) -> Action | None:
         window = self._window

@@ -80,7 +80,6 @@ class TabStrip(QTabBar):
         self.insertTab(index, "")
         close = IconButton("x", "Close tab", partial(self._window.close_tab, tab))
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        close.setStyleSheet(f"font-size: {self._window.workbench.themes.px(9)}px")
         self.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
 
     def _describe(self, index: int, tab: Tab) -> None:
@@ -97,13 +96,16 @@ class TabStrip(QTabBar):
         title = " ".join(tab.title()[:MAX_TITLE].split())
         text = f"{title} •" if any(each.modified() for each in panes) else title
         tip = pane.path() or pane.folder() or title
-        look = (icon, colour, text, tip, themes.zoom)
-        if self._looks.get(tab) != look:
+        # Each change of an icon or a text measures every tab again.
+        size = themes.px(15)
+        if self.iconSize().width() != size:
+            self.setIconSize(QSize(size, size))
+        if self._looks.get(tab) != (look := (icon, colour, size)):
             self._looks[tab] = look
-            self.setIconSize(QSize(themes.px(15), themes.px(15)))
-            self.setTabIcon(index, icons.icon(icon, colour, themes.px(15)))
+            self.setTabIcon(index, icons.icon(*look))
+        if self.tabText(index) != literal(text):
             self.setTabText(index, literal(text))
-            self.setTabToolTip(index, tooltip(tip))
+        self.setTabToolTip(index, tooltip(tip))
 
     def _chosen(self, index: int) -> None:
         if not self._refreshing and index >= 0:
