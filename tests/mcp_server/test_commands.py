@@ -137,6 +137,16 @@ def test_no_process_outlives_the_server(connect, how):
     wait_for(lambda: not any(it.is_running() and it.status() != "zombie" for it in children))
 
 
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_in_the_middle_of_requests_ends_the_server_quietly(connect, capfd, number):
+    client = connect(*UNBOXED)
+    pings = [client.request("ping", {}) for _ in range(500)]
+    pings[10].result(30)
+    client.process.send_signal(number)
+    assert client.process.wait(30) == 130
+    assert "Traceback" not in capfd.readouterr().err
+
+
 def test_the_policy_holds_with_nobody_to_ask_and_all_is_audited(connect, project):
     (project / ".env").write_text("KEY=1")
     client = connect("--mode", "edits", name="<b>Agent</b>\n")

@@ -1,10 +1,13 @@
 """The SDK's stdio transport, behind a reader that answers the lines which it would drop."""
 
 import asyncio
+import signal
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import ExitStack, suppress
 from typing import IO, Any, cast
 
+import anyio
 import mcp_types as types
 import pydantic_core
 from mcp.server.stdio import stdio_server
@@ -18,8 +21,22 @@ _LINES_AHEAD = 16
 
 
 def serve(service: Service) -> None:
-    """Until the client closes its end."""
-    asyncio.run(_serve(service))
+    """Until the client closes its end, or a signal that raises `KeyboardInterrupt` comes."""
+    usual = signal.default_int_handler
+    numbers = [number for number in signal.Signals if signal.getsignal(number) is usual]
+    if asyncio.run(_serve_until(numbers, service)):
+        raise KeyboardInterrupt
+
+
+async def _serve_until(signals: list[signal.Signals], service: Service) -> bool:
+    """Raising in the middle of the SDK's tasks would print a traceback for each of them."""
+    loop = asyncio.get_running_loop()
+    with anyio.CancelScope() as scope, ExitStack() as handlers:
+        for number in signals:
+            usual = signal.signal(number, lambda *_: loop.call_soon_threadsafe(scope.cancel))
+            handlers.callback(signal.signal, number, usual)
+        await _serve(service)
+    return scope.cancel_called
 
 
 async def _serve(service: Service) -> None:
@@ -39,7 +56,8 @@ async def _requests(refuse: Refuse) -> AsyncIterator[str]:
 
     def read() -> None:
         # Not `sys.stdin`, whose lock a daemon thread must not hold when Python ends.
-        with open(0, "rb", closefd=False) as pipe:
+        # The loop raises RuntimeError once it has closed.
+        with open(0, "rb", closefd=False) as pipe, suppress(RuntimeError):
             while room.acquire():
                 loop.call_soon_threadsafe(lines.put_nowait, line := _read_line(pipe))
                 if not line:
