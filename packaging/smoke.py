@@ -152,6 +152,8 @@ def mcp(app, _server):
         send(method="notifications/initialized")
         tool = {"name": "execute_command", "arguments": {"command": "echo from mcp"}}
         answer = send(id=2, method="tools/call", params=tool)
+        if sys.platform == "linux":
+            assert "Qt6Core" not in Path(f"/proc/{rpc.pid}/maps").read_text(), "It loaded Qt"
     assert answer["result"]["structuredContent"]["output"].strip() == "from mcp", answer
 
 

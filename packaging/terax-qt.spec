@@ -15,6 +15,7 @@ analysis = Analysis(
         *contents.package_files(),
     ],
     excludes=contents.unused_modules(),
+    runtime_hooks=[str(ROOT / "packaging" / "defer_qt.py")],
 )
 analysis.binaries, analysis.datas = contents.trim(analysis.binaries, analysis.datas)
 (BUILD / "bundled.txt").write_text("\n".join(entry[1] for entry in analysis.binaries))

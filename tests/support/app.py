@@ -13,7 +13,8 @@ from terax_qt.hosts import control_socket
 from tests.support.display import Display
 from tests.support.waiting import wait_for
 
-COMMAND = [sys.executable, "-m", "terax_qt"]
+_PACKAGED = os.environ.get("TEST_PROGRAM")
+COMMAND = [_PACKAGED] if _PACKAGED else [sys.executable, "-m", "terax_qt"]
 _COMPLAINT = re.compile(
     r"^(Traceback|Fatal Python|Q[A-Z]\w+(::|:)|Could not parse).*", re.MULTILINE
 )
