@@ -61,7 +61,7 @@ def test_a_change_during_a_read_is_noticed(far_host, settings, monkeypatch, writ
 
 def test_processes_and_resources(connect):
     client = connect("--mode", "edits")
-    found = client.call("list_processes", containing="TERAX_QT MCP", limit=150)["processes"]
+    found = client.call("list_processes", containing="QT MCP", limit=150)["processes"]
     [server] = [each for each in found if each["pid"] == client.process.pid]
     assert server["parent"] == os.getpid() and server["memory_bytes"] > 10**7
     status = client.call("get_resource_status")

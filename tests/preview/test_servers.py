@@ -8,7 +8,7 @@ import sys
 
 import psutil
 
-from tests.support.waiting import wait_for
+from tests.support.waiting import PATIENCE, wait_for
 
 SILENT = (
     "import socket, time; s = socket.create_server(('127.0.0.1', 0));"
@@ -70,7 +70,8 @@ def test_vite_with_hot_reload_a_crash_and_a_close(launch, tmp_path):
     app.wait_text("first, run 1")
 
     def edited():  # until the page's socket to Vite is open, an edit goes unheard
-        (tmp_path / "main.js").write_text(SCRIPT % "second")
+        (tmp_path / "next").write_text(SCRIPT % "second")
+        (tmp_path / "next").replace(tmp_path / "main.js")  # or Vite may cache an empty file
         return re.search(r"second, run (?!1$)", app.text().strip())
 
     wait_for(edited)
@@ -83,3 +84,19 @@ def test_vite_with_hot_reload_a_crash_and_a_close(launch, tmp_path):
     app.run("pane.close")
     wait_for(lambda: not renderers(app))
     assert "preview" not in json.dumps(app.tabs()) and servers(app)
+
+
+def test_a_crash_in_the_middle_of_loading_is_named(launch, tmp_path):
+    app = launch(str(tmp_path))
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        mute.settimeout(PATIENCE)
+        picture = f"http://127.0.0.1:{mute.getsockname()[1]}/"
+        (tmp_path / "index.html").write_text(f'<img src="{picture}">')
+        app.send(f"{sys.executable} -m http.server --bind 127.0.0.1 0\r")
+        app.open(wait_for(lambda: servers(app))[0])
+        with mute.accept()[0] as asked:
+            assert asked.recv(3) == b"GET"
+            for renderer in renderers(app):
+                renderer.kill()
+            wait_for(app.text)
+            assert app.text().startswith("The page crashed")

@@ -53,6 +53,7 @@ class WebView(QWebEngineView):
 
     def __init__(self) -> None:
         super().__init__()
+        self._has_crashed = False
         self._profile = QWebEngineProfile()  # without a name, it is off the record
         self._profile.downloadRequested.connect(self._refuse_download)
         page = _Page(self._profile, self)
@@ -88,12 +89,16 @@ class WebView(QWebEngineView):
         self.refused.emit("The preview saves no downloads. Open the page in the browser.")
 
     def _crashed(self) -> None:
+        self._has_crashed = True
         self.ended.emit("The page crashed", False)
 
     def _report(self, info: QWebEngineLoadingInfo) -> None:
         status, domain = QWebEngineLoadingInfo.LoadStatus, QWebEngineLoadingInfo.ErrorDomain
         if info.status() == status.LoadStartedStatus:
+            self._has_crashed = False
             self.began.emit()
+        elif self._has_crashed:
+            return  # the load that a crash cut short fails after it, and names no cause
         elif info.status() != status.LoadFailedStatus or info.errorCode() == _ABORTED:
             self.ended.emit("", False)
         elif info.errorDomain() == domain.HttpStatusCodeDomain:
