@@ -22,6 +22,7 @@ class Request(NamedTuple):
     sandboxed: bool = False
     tasks: tuple[Task, ...] = ()  # for a team's plan: the graph that `detail` describes
     done: tuple[str, ...] = ()  # the ids of those tasks that are done, and cannot be edited
+    environment: str = ""  # for a command: whose variables it gets, in a few words
 
 
 class Answer(NamedTuple):
@@ -44,6 +45,7 @@ class Review(NamedTuple):
     texts: Mapping[str, str]  # by path, with the accepted hunks applied; left out means rejected
     always: bool = False  # stop asking about edits in this chat
     note: str = ""
+    edited: frozenset[str] = frozenset()  # the paths whose proposed text the user changed by hand
 
 
 class Approver(Protocol):

@@ -20,7 +20,7 @@ TaskState = Literal["pending", "coding", "checking", "reviewing", "done", "faile
 class Attachment(msgspec.Struct, frozen=True):
     """Data beside the user's words. A file needs only its path as label; an image is a data URL."""
 
-    kind: Literal["file", "terminal", "selection", "snippet", "image"]
+    kind: Literal["file", "terminal", "selection", "editor", "snippet", "image"]
     label: str
     content: str = ""
 
@@ -114,6 +114,7 @@ class ToolFinished(_Event, frozen=True, tag="tool_finished"):
     output: str
     images: tuple[Image, ...] = ()
     timed_out: bool = False
+    exit_code: int | None = None  # of a command that ran to its end
 
 
 class FilesChanged(_Event, frozen=True, tag="files_changed"):

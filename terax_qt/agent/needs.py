@@ -28,6 +28,7 @@ class Command(NamedTuple):
     cwd: str
     outside_sandbox: bool = False
     shell_changes: tuple[str, ...] = ()  # functions, aliases and PATH in a persistent shell
+    user_names: tuple[str, ...] = ()  # the user's aliases and functions that it calls
 
 
 class Typing(NamedTuple):

@@ -156,9 +156,8 @@ class Toolbox:
         # Redacted first: half of a secret would no longer have a known shape.
         text = head_and_tail(redact(result.text.rstrip()), self.context.output_limit)
         text = text.encode(errors="backslashreplace").decode()
-        self.context.emit(
-            ToolFinished(call_id, result.status, text, result.images, result.timed_out)
-        )
+        ending = (result.timed_out, result.exit_code)
+        self.context.emit(ToolFinished(call_id, result.status, text, result.images, *ending))
         name = self._names.pop(call_id, "")
         self._failures[name] = self._failures[name] + 1 if result.status == "error" else 0
         if self._failures[name] == FAILURES_IN_A_ROW:

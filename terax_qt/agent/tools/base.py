@@ -33,6 +33,7 @@ class Result(NamedTuple):
     status: Status = "ok"
     images: tuple[Image, ...] = ()
     timed_out: bool = False
+    exit_code: int | None = None
 
 
 @dataclass

@@ -84,7 +84,7 @@ class RunCommand(Tool):
             advice = ["Use shell_bg_spawn for what keeps running."]
         lines += [f"[{note}]" for note in (*outcome.notes, *advice)]
         status: Status = "ok" if outcome.exit_code == 0 else "error"
-        return Result("\n".join(lines), status, timed_out=outcome.exit_code is None)
+        return Result("\n".join(lines), status, (), outcome.exit_code is None, outcome.exit_code)
 
     def execute(self, call: Call) -> Outcome:
         workplace = call.context.workplace
