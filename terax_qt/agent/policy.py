@@ -141,7 +141,7 @@ def _decide_rearranging(places: tuple[Place, ...], standing: Standing) -> Decisi
 
 def _decide_command(command: Command, standing: Standing) -> Decision:
     mode, workspace = standing.mode, standing.workspace
-    trusts_names = not command.shell_changes
+    trusts_names = not (command.shell_changes or command.user_names)
     uses_allow_rules = trusts_names and mode != "plan" and not workspace.holds_home
     judgement = check(
         command.text,
@@ -153,9 +153,12 @@ def _decide_command(command: Command, standing: Standing) -> Decision:
     verdict, reasons = judgement.verdict, judgement.reasons
     if verdict == "block" or judgement.secret:
         return Decision("refuse", reasons, verdict=verdict)
-    if not trusts_names:
-        verdict = "ask" if verdict == "safe" else verdict
+    if not trusts_names and verdict == "safe":
+        verdict, reasons = "ask", ()
+    if command.shell_changes:
         reasons += (f"This shell has changed: {', '.join(command.shell_changes)}",)
+    if command.user_names:
+        reasons += (f"Calls your own alias or function: {', '.join(command.user_names)}",)
 
     places = [*_places(judgement, standing)]
     if not workspace.holds(command.cwd):

@@ -3,7 +3,8 @@
 import pytest
 
 from terax_qt.agent.approval import Review
-from terax_qt.core.schema import agent
+from terax_qt.agent.needs import Command
+from terax_qt.core.schema import agent, safety
 from tests.support.agents import ALWAYS, YES
 from tests.support.git import Repo
 
@@ -127,3 +128,15 @@ def test_a_glob_that_takes_in_a_secret_is_refused(local_rig):
     local_rig.open().mode = "auto"
     assert outcome(local_rig, "run_command", command="cat .e*") == "refused"
     assert "plain" in local_rig.call("run_command", command="cat *").output
+
+
+@pytest.mark.parametrize("name", ["ls", "pytest"])
+def test_a_users_alias_is_never_safe_or_allowed(local_rig, name):
+    local_rig.settings.override(safety.ALLOW, ["pytest"])
+    workplace = local_rig.workplace
+    command = Command(name, local_rig.root)
+    assert workplace.decide(command, "edits").action == "run"
+    decision = workplace.decide(command._replace(user_names=(name,)), "edits")
+    assert (decision.action, decision.verdict, decision.always) == ("ask", "ask", ())
+    assert f"Calls your own alias or function: {name}" in decision.reasons
+    assert workplace.decide(command._replace(user_names=(name,)), "plan").action == "refuse"
