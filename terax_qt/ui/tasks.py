@@ -191,12 +191,15 @@ class Tasks(QObject):
             self._next_turn.start()
 
     def _take_turn(self) -> None:
+        """Run at least one callback, however late: doing so is what asks for the next turn."""
         end = time.monotonic() + TURN_SECONDS
-        while self._due and time.monotonic() < end:
+        while self._due:
             callback, owner = self._due.popleft()
             self._ask_for_turn()  # first, since the callback may raise
             if not self._closed and (owner is None or shiboken6.isValid(owner)):
                 callback()
+            if time.monotonic() >= end:
+                return
 
 
 class _Failure:

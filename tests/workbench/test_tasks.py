@@ -1,5 +1,7 @@
+import itertools
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 import shiboken6
@@ -82,3 +84,12 @@ def test_a_callback_that_raises_holds_up_no_other(tasks, qtbot):
         tasks.post(lambda: done.append(True))
         qtbot.waitUntil(lambda: bool(done))
     assert [str(error) for _, error, _ in raised] == ["no luck"]
+
+
+def test_a_turn_that_loses_the_core_still_leads_to_the_next(tasks, qtbot, monkeypatch):
+    a_second_at_each_look = SimpleNamespace(monotonic=itertools.count().__next__)
+    monkeypatch.setattr("terax_qt.ui.tasks.time", a_second_at_each_look)
+    done = []
+    for number in range(3):
+        tasks.post(lambda number=number: done.append(number))
+    qtbot.waitUntil(lambda: done == [0, 1, 2])
