@@ -3,6 +3,8 @@
 import functools
 import re
 
+from terax_qt.services.secrets import known
+
 MARK = "[redacted]"
 
 _TOKENS = (
@@ -39,6 +41,14 @@ _MAX_KEY_CHARACTERS = 16_000
 
 
 def redact(text: str) -> str:
+    return _hide_shapes(known.mask(text, MARK))
+
+
+def has_secret_shape(text: str) -> bool:
+    return _hide_shapes(text) != text
+
+
+def _hide_shapes(text: str) -> str:
     tokens, in_context = _patterns()
     if "PRIVATE KEY" in text:
         text = _hide_private_keys(text)
