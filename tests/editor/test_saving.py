@@ -42,12 +42,12 @@ def test_encoding_and_mark_are_kept(edit, folder, press, write, encoding, mark, 
 
 
 def test_a_lossy_decode_is_never_saved(workbench, edit, folder, press, write):
-    data = b"\xef\xbb\xbfa\xff\n"
+    data = b"\xff\xfea\0\0\xd8\n\0"
     pane = edit("a.txt", data)
     write("x")
     press("Ctrl+S")
     assert (folder / "a.txt").read_bytes() == data
-    assert "not valid UTF-8" in pane.notice.label.text()
+    assert "not valid UTF-16" in pane.notice.label.text()
     assert any("would destroy" in text for text in workbench.window.toasts.shown)
 
 

@@ -1,4 +1,5 @@
 import os
+import random
 
 import pytest
 
@@ -49,10 +50,41 @@ def test_stray_bytes_survive_whatever_is_guessed(tmp_path):
 
 def test_a_lossy_decode_is_never_saved(tmp_path):
     path = tmp_path / "a.txt"
-    path.write_bytes(b"\xef\xbb\xbfa \xff b")
-    with pytest.raises(TeraxError, match="not valid UTF-8"):
+    half_a_pair = b"\xff\xfea\0\0\xd8b\0"
+    path.write_bytes(half_a_pair)
+    with pytest.raises(TeraxError, match="not valid UTF-16"):
         edit(path, "a", "c")
-    assert path.read_bytes() == b"\xef\xbb\xbfa \xff b"
+    assert path.read_bytes() == half_a_pair
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_utf_8_with_one_stray_byte_stays_utf_8(tmp_path, mark):
+    path = tmp_path / "a.txt"
+    path.write_bytes(mark + "café\n".encode() + b"it\x92s\nx = 1\n")
+    found = edit(path, "x = 1", "x = ☃")
+    assert (found.encoding.name, found.text[:5]) == ("utf-8", "café\n")
+    assert found.note == "The byte 0x92 on line 2 is not valid UTF-8. Saving keeps it."
+    assert path.read_bytes() == mark + "café\n".encode() + b"it\x92s\n" + "x = ☃\n".encode()
+    with pytest.raises(files.Unencodable, match="The byte 0x92 on line 2"):
+        files.encode(found.text, files.Encoding("utf-16-le"))
+
+
+def test_a_guess_is_announced_however_late_its_evidence_comes():
+    found = files.decode(b"x = 1\n" * 100_000 + "# Привет, мир\n".encode("cp1251"))
+    assert found.text.endswith("# Привет, мир\n")
+    assert "guessed to be Windows-1251" in found.note
+    assert files.decode("Привет".encode()).note == ""
+
+
+def test_any_bytes_come_back_as_they_were_or_are_marked_lossy():
+    chance = random.Random(5)
+    pieces = [each.encode() for each in "a\né🙂中\U0010fe92"] + [b"\x92", b"\xed\xb2\x80", b"\x81"]
+    for _ in range(300):
+        data = b"".join(chance.choices(pieces, k=chance.randint(1, 12)))
+        found = files.decode(data)
+        found.text.encode()  # no lone surrogates
+        assert found.lossy or files.encode(found.text, found.encoding) == data
+        assert not (found.lossy and found.encoding == files.UTF_8)
 
 
 def test_a_character_that_the_encoding_lacks_is_named(tmp_path):

@@ -91,6 +91,12 @@ class Notice(Surface):
                 ways["Back to the file" if pane.comparing else "Compare"] = pane.toggle_comparison
                 ways["Discard"] = pane.revert
             return _Message("These unsaved changes were recovered.", "accent", ways)
+        if (text := buffer.version.note) and text not in self._dismissed:
+            ways = {
+                "Reopen as…": partial(choices.reopen_in, pane),
+                "Dismiss": partial(self._dismiss, text),
+            }
+            return _Message(text, "accent", ways)
         if (text := buffer.conventions.problem) and text not in self._dismissed:
             return _Message(text, "warning", {"Dismiss": partial(self._dismiss, text)})
         return None

@@ -1,11 +1,22 @@
-"""Bytes to text and back. A decode that would not give the same bytes again is marked lossy."""
+"""Bytes to text and back. A decode that would not give the same bytes again is marked lossy.
 
+A byte that is not valid in its file's encoding becomes one of the private-use characters in
+`STRAY_BYTES`, and is written back as that byte. Unlike Python's lone surrogates, these pass
+through JSON, the editor and language servers.
+"""
+
+import io
+import re
+from itertools import islice
 from typing import NamedTuple
 
 from terax_qt.core.errors import TeraxError
 
 SNIFF_BYTES = 8000  # as far as git looks for a NUL
-_SAMPLE_BYTES = 200_000
+_SAMPLE_LINES = 2000
+STRAY_BYTES = range(0x10FE80, 0x10FF00)  # the low byte is the byte itself
+_STRAY = re.compile("[\U0010fe80-\U0010feff]")
+_TO_ESCAPE = re.compile("[\udc80-\udcff\U0010fe80-\U0010feff]")
 
 LABELS = {
     "utf-8": "UTF-8",
@@ -30,14 +41,13 @@ LABELS = {
     "gbk": "GBK",
     "gb18030": "GB 18030",
     "big5": "Big5",
+    "big5hkscs": "Big5-HKSCS",
     "cp932": "Shift JIS",
     "euc_jp": "EUC-JP",
     "cp949": "EUC-KR",
     "cp437": "DOS 437",
     "mac-roman": "Mac Roman",
 }
-# In the order that breaks a tie, as short files often fit several.
-_GUESSES = ["cp1252", "gbk", "gb18030", "cp932", "euc_jp", "cp949", "big5", "cp1251", "cp1250"]
 # UTF-32 LE's mark starts with UTF-16 LE's.
 _MARKED = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 
@@ -63,6 +73,7 @@ class Decoded(NamedTuple):
     text: str
     encoding: Encoding
     lossy: bool
+    note: str = ""  # for the reader: that the encoding is a guess, or that bytes are not valid
 
 
 class BinaryFile(TeraxError):
@@ -86,23 +97,44 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         return _decode_as(data, marked)
     if is_binary(data):
         raise BinaryFile("This is a binary file, not text")
-    try:
-        return Decoded(data.decode(), UTF_8, False)
-    except UnicodeDecodeError as error:
-        guessed = _decode_as(data, Encoding(_guess(data, error.start)))
-    # Latin-1 has a character for every byte, so a wrong guess still saves what it read.
-    return _decode_as(data, Encoding("latin-1")) if guessed.lossy else guessed
+    if _is_mostly_utf_8(data):
+        return _decode_as(data, UTF_8)
+    guessed = _decode_as(data, Encoding(_guess(data)))
+    note = f"This file is not UTF-8. Its encoding was guessed to be {guessed.encoding.label}."
+    return guessed._replace(note=f"{note} {guessed.note}".strip())
 
 
 def encode(text: str, encoding: Encoding) -> bytes:
+    escaped, strays = text, 0
+    if not text.isascii():
+        escaped, strays = _STRAY.subn(lambda found: chr(0xDC00 | ord(found[0]) & 0xFF), text)
     try:
-        return encoding.mark + text.encode(encoding.name)
+        return encoding.mark + escaped.encode(
+            encoding.name, "surrogateescape" if strays else "strict"
+        )
     except UnicodeEncodeError as error:
-        line = text.count("\n", 0, error.start) + 1
+        character, line = text[error.start], text.count("\n", 0, error.start) + 1
+        named = _name_of_stray(character) if _STRAY.match(character) else repr(character)
         raise Unencodable(
-            f"{text[error.start]!r} on line {line} cannot be written in {encoding.label}. "
+            f"{named} on line {line} cannot be written in {encoding.label}. "
             "Remove it, or save the file as UTF-8"
         ) from None
+
+
+def describe_strays(text: str, encoding: Encoding) -> str:
+    """Return a note on the bytes in `text` that are not valid, or nothing if there are none."""
+    if text.isascii() or not (first := _STRAY.search(text)):
+        return ""
+    line = text.count("\n", 0, first.start()) + 1
+    place, more = f"{_name_of_stray(first[0])} on line {line}", len(_STRAY.findall(text)) - 1
+    label = Encoding(encoding.name).label
+    if more:
+        return f"{place} and {more:,} more are not valid {label}. Saving keeps them."
+    return f"{place} is not valid {label}. Saving keeps it."
+
+
+def _name_of_stray(character: str) -> str:
+    return f"The byte 0x{ord(character) & 0xFF:02X}"
 
 
 def _marked_encoding(data: bytes) -> Encoding | None:
@@ -111,22 +143,43 @@ def _marked_encoding(data: bytes) -> Encoding | None:
 
 
 def _decode_as(data: bytes, encoding: Encoding) -> Decoded:
+    def as_strays(found: re.Match[str]) -> str:
+        """A file may hold one of the stand-ins itself, which then counts as its own bytes."""
+        raw = found[0].encode(errors="surrogateescape")
+        return "".join(chr(STRAY_BYTES.start | byte) for byte in raw)
+
     body = data[len(encoding.mark) :]
-    text = body.decode(encoding.name, "replace")
-    return Decoded(text, encoding, text.encode(encoding.name, "replace") != body)
+    try:
+        text = body.decode(encoding.name, "surrogateescape")
+        if not text.isascii():
+            text = _TO_ESCAPE.sub(as_strays, text)
+        if encode(text, encoding) == data:
+            return Decoded(text, encoding, False, describe_strays(text, encoding))
+    except (UnicodeDecodeError, Unencodable):
+        pass
+    return Decoded(body.decode(encoding.name, "replace"), encoding, True)
 
 
-def _guess(data: bytes, first_stray: int) -> str:
-    from charset_normalizer import from_bytes
+def _is_mostly_utf_8(data: bytes) -> bool:
+    """Whether valid UTF-8 sequences at least match the invalid bytes in number.
 
-    # Only lines with other than ASCII say anything, and source files have few of them.
-    start = data.rfind(b"\n", 0, first_stray) + 1
-    end = data.find(b"\n", start + _SAMPLE_BYTES)
-    lines = data[start : end if end > 0 else None].split(b"\n")
-    sample = b"\n".join(line for line in lines if not line.isascii())
-    ranked = [
-        (match.chaos, -match.coherence, _GUESSES.index(name))
-        for match in from_bytes(sample, cp_isolation=_GUESSES, preemptive_behaviour=False)
-        for name in match.could_be_from_charset
-    ]
-    return _GUESSES[min(ranked)[2]] if ranked else "cp1252"
+    Detectors take UTF-8 with one stray byte for a legacy encoding, which garbles all the rest.
+    """
+    if data.isascii():
+        return True
+    valid = data.decode(errors="ignore")
+    return len(valid) - len(valid.encode("ascii", "ignore")) >= len(data) - len(valid.encode())
+
+
+def _guess(data: bytes) -> str:
+    import chardet
+
+    # Source files have few such lines, and the ASCII around them would drown them out.
+    lines = (line for line in io.BytesIO(data) if not line.isascii())
+    found = chardet.detect(
+        b"".join(islice(lines, _SAMPLE_LINES)),
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    return found["encoding"] or "cp1252"

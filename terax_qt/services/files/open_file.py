@@ -13,7 +13,7 @@ from terax_qt.services.files.conventions import (
     conventions_for,
     detect_indent,
 )
-from terax_qt.services.files.encodings import UTF_8, BinaryFile, Encoding, encode
+from terax_qt.services.files.encodings import UTF_8, BinaryFile, Encoding, describe_strays, encode
 from terax_qt.services.files.languages import Language, language_for
 from terax_qt.services.files.lines import count_endings
 from terax_qt.services.files.text_file import MEGABYTE, TooLarge, read_text
@@ -29,6 +29,7 @@ class Version(NamedTuple):
     info: FileInfo | None = None
     encoding: Encoding = UTF_8
     lossy: bool = False
+    note: str = ""  # see `Decoded`
 
 
 class Content(NamedTuple):
@@ -75,10 +76,8 @@ def read_content(host: Host, path: str, encoding: str | None = None) -> Content:
     except FileNotFoundError:
         return Content(Version())
     data = file.text.encode()
-    stored = (
-        data if file.encoding.name == "utf-8" else file.text.encode(file.encoding[0], "replace")
-    )
-    version = Version(_digest(file.encoding.mark, stored), file.info, file.encoding, file.lossy)
+    stored = data if file.lossy else encode(file.text, file.encoding)
+    version = Version(_digest(stored), file.info, file.encoding, file.lossy, file.note)
     return Content(version, data, endings_of(file.text))
 
 
@@ -94,7 +93,8 @@ def save_over(
     host: Host, path: str, data: bytes, encoding: Encoding, known: Version | None
 ) -> Version:
     """Raises `FileChanged` if the file holds other than `known`. None replaces anything."""
-    stored = encode(data.decode(errors="replace"), encoding)
+    text = data.decode(errors="replace")
+    stored = encode(text, encoding)
     digest = _digest(stored)
     info = host.stat(path)
     if not info:
@@ -107,7 +107,8 @@ def save_over(
         # It holds these very bytes when a link dropped between a write and its answer.
         if found and found.version.digest not in (known.digest or digest, digest):
             raise FileChanged(f"{path} changed on disk after it was read")
-    return Version(digest, host.write_bytes(path, stored, info if known else None), encoding)
+    written = host.write_bytes(path, stored, info if known else None)
+    return Version(digest, written, encoding, note=describe_strays(text, encoding))
 
 
 def endings_of(text: str) -> tuple[str, ...]:
@@ -119,8 +120,5 @@ def _same(now: FileInfo, before: FileInfo | None) -> bool:
     return before is not None and (now.size, now.modified_ns) == (before.size, before.modified_ns)
 
 
-def _digest(*parts: bytes) -> str:
-    digest = hashlib.sha1(usedforsecurity=False)
-    for part in parts:
-        digest.update(part)
-    return digest.hexdigest()
+def _digest(data: bytes) -> str:
+    return hashlib.sha1(data, usedforsecurity=False).hexdigest()

@@ -25,6 +25,7 @@ class TextFile(NamedTuple):
     encoding: Encoding = UTF_8
     info: FileInfo | None = None  # as it was read; None saves over whatever is there
     lossy: bool = False
+    note: str = ""  # see `Decoded`
 
 
 class TooLarge(TeraxError):
@@ -48,7 +49,7 @@ def read_text(
     if len(data) > limit:
         raise TooLarge(f"{path} grew past the limit for text, {_size(limit)}")
     decoded = decode(data, encoding)
-    return TextFile(decoded.text, decoded.encoding, info, decoded.lossy)
+    return TextFile(decoded.text, decoded.encoding, info, decoded.lossy, decoded.note)
 
 
 def save_text(host: Host, path: str, text: str, like: TextFile | None = None) -> TextFile:
