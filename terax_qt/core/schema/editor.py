@@ -2,6 +2,9 @@ from terax_qt.core.schema import Setting
 
 FONT_FAMILY = Setting("editor.font_family", "", "Editor font. Empty: the best monospace installed.")
 FONT_SIZE = Setting("editor.font_size", 13, "Editor font size in pixels.", limits=(6, 72))
+LIGATURES = Setting(
+    "editor.ligatures", False, "Join pairs such as `>=` where the font can. Diffs never do."
+)
 INDENT_SIZE = Setting(
     "editor.indent_size",
     4,

@@ -101,6 +101,12 @@ class EditorPane(TextPane):
     def selected_text(self) -> str:
         return self.view.selected_text()
 
+    def diagnostics(self) -> list[tuple[int, str]]:
+        link = self.buffer.servers
+        found = link.diagnostics if link else []
+        shown = (one for one in found if one.level in ("error", "warning"))
+        return [(one.range.start.line, one.describe()) for one in shown]
+
     def go_to(self, line: int, column: int) -> None:
         if self.buffer.ready:
             self.view.go_to(line - 1, column - 1)

@@ -55,7 +55,12 @@ class TypingAid(QObject):
             self.new_line()
             return True
         if event.key() == Qt.Key.Key_Backspace:
-            return self._delete_pairs()
+            return self._delete_pairs() or self._delete_clusters(-1)
+        if event.key() == Qt.Key.Key_Delete and not held & _Modifier.ShiftModifier:
+            return self._delete_clusters(1)
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not held & _Modifier.AltModifier:
+            direction = -1 if event.key() == Qt.Key.Key_Left else 1
+            return self._pass_cluster(direction, extend=bool(held & _Modifier.ShiftModifier))
         if text in PAIRS.values() and all(self._is_closer(*each, text) for each in ranges(view)):
             view.charRight()
             return True
@@ -126,6 +131,33 @@ class TypingAid(QObject):
         if not all(is_empty_pair(*each) for each in ranges(self._view)):
             return False
         change_each(self._view, lambda start, end: Change(start - 1, end + 1, ""))
+        return True
+
+    def _delete_clusters(self, direction: int) -> bool:
+        """Delete what reads as one character, such as a flag; Scintilla takes one code point."""
+        view = self._view
+        spans = {
+            (start, end): self._document.cluster_beside(start, direction)
+            if start == end
+            else (start, end)
+            for start, end in ranges(view)
+        }
+        beside_carets = (span for (start, end), span in spans.items() if start == end)
+        if all(view.countCharacters(*span) <= 1 for span in beside_carets):
+            return False
+        change_each(view, lambda start, end: Change(*spans[start, end], ""))
+        return True
+
+    def _pass_cluster(self, direction: int, extend: bool) -> bool:
+        view = self._view
+        if view.selections() > 1 or not (extend or view.selectionEmpty()):
+            return False
+        start, end = self._document.cluster_beside(view.currentPos(), direction)
+        if view.countCharacters(start, end) <= 1:
+            return False
+        caret = start if direction < 0 else end
+        view.setSel(view.anchor() if extend else caret, caret)
+        view.chooseCaretX()
         return True
 
     def _close_block(self, closer: str) -> bool:

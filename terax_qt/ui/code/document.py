@@ -23,6 +23,7 @@ MAX_HIGHLIGHTED_BYTES = 20 << 20
 MAX_PARSED_BYTES = 400_000
 MAX_PARSED_LINE = 4000
 _LONG_LINE = re.compile(rb"^.{%d}" % MAX_PARSED_LINE, re.MULTILINE)
+_CLUSTER_REACH_BYTES = 4096
 _FOLD_DELAY_MS = 300
 _INSERTED = int(Scintilla.ModificationFlags.InsertText)
 _DELETED = int(Scintilla.ModificationFlags.DeleteText)
@@ -113,6 +114,23 @@ class CodeDocument(ScintillaEdit):
         """Its line and column, as language servers count."""
         line = self.lineFromPosition(position)
         return line, self.countCodeUnits(self.positionFromLine(line), position)
+
+    def cluster_beside(self, position: int, direction: int) -> tuple[int, int]:
+        """Return the range of the grapheme cluster before (-1) or after (1) a position."""
+        line = self.lineFromPosition(position)
+        start = max(self.positionFromLine(line), position - _CLUSTER_REACH_BYTES)
+        data = self.data(start, min(self.lineEndPosition(line), position + _CLUSTER_REACH_BYTES))
+        if not data.isascii():
+            import regex
+
+            for cluster in regex.findall(r"\X", data.decode(errors="surrogateescape")):
+                end = start + len(cluster.encode(errors="surrogateescape"))
+                if start <= position - (direction < 0) < end:
+                    return start, end
+                start = end
+        if direction < 0:
+            return self.positionBefore(position), position
+        return position, self.positionAfter(position)
 
     def untouched_since(self, revision: int, end: int) -> bool:
         """Whether the text before `end` is known to be as it was."""

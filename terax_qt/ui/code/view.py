@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QWidget
 from pyside6_scintilla import Scintilla, ScintillaEdit
 
 from terax_qt.core.schema import editor as editor_settings
 from terax_qt.ui.code import look
+from terax_qt.ui.code.bidi import Overlay
+from terax_qt.ui.code.characters import NEEDS_OVERLAY, Representations
 from terax_qt.ui.code.document import CodeDocument
 from terax_qt.ui.code.keymap import tidy_keymap
 
@@ -23,7 +25,14 @@ KeyHandler = Callable[[QKeyEvent], bool]
 _BRACKETS = b"()[]{}"
 # An unmatched bracket is searched to the end of the text, on every move of the caret.
 MAX_BRACKET_SEARCH_BYTES = 2 << 20
-_FONT_KEYS = {editor_settings.FONT_FAMILY.key, editor_settings.FONT_SIZE.key}
+_FONT_KEYS = {
+    setting.key
+    for setting in (
+        editor_settings.FONT_FAMILY,
+        editor_settings.FONT_SIZE,
+        editor_settings.LIGATURES,
+    )
+}
 _CHANGE_MASK = sum(1 << marker for marker in look.CHANGE_MARKERS.values())
 _FOLD_MASK = 0x7F << Sci.MarkerOutline.FolderEnd
 _MOVED = int(Sci.Update.Selection) | int(Sci.Update.Content)
@@ -31,6 +40,8 @@ _MOVED = int(Sci.Update.Selection) | int(Sci.Update.Content)
 
 class CodeView(ScintillaEdit):
     """Markers 0-15, indicators 20-31, styles 200-239 and margin 3 are free for its users."""
+
+    allows_ligatures = True
 
     restyled = Signal()  # a user's own styles need setting again
     caret_moved = Signal()
@@ -57,6 +68,8 @@ class CodeView(ScintillaEdit):
         self._digits = 0
         self._note: tuple[int, str] | None = None
         self._wheel = 0
+        self._representations = Representations(self)
+        self._scanned: tuple[object, list[int]] = None, []
         self.setDocPointer(self.document.docPointer())
         self._configure()
         self.restyle()
@@ -147,6 +160,8 @@ class CodeView(ScintillaEdit):
         self.code_font = self._themes.monospace(size, self._settings[editor_settings.FONT_FAMILY])
         self.theme = self._themes.editor
         look.apply_look(self, self.theme, self.code_font, self.document.roles)
+        ligatures = self.allows_ligatures and self._settings[editor_settings.LIGATURES]
+        self._representations.set_ligatures(ligatures)
         if self._numbered:
             self.setMarginWidthN(look.CHANGE_MARGIN, round(self.code_font.pixelSize() * 0.8))
             self.setMarginWidthN(look.FOLD_MARGIN, self.code_font.pixelSize())
@@ -184,9 +199,41 @@ class CodeView(ScintillaEdit):
             self._wheel -= steps * 120
             self.zoom_requested.emit(steps)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(self._in_stored_order(event))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(self._in_stored_order(event) if event.buttons() else event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(self._in_stored_order(event))
+
+    def _in_stored_order(self, event: QMouseEvent) -> QMouseEvent:
+        """Return the event, mirrored if it is over right-to-left text."""
+        if not (lines := self._scan_visible_text()):
+            return event
+        point = Overlay(self, self.document, lines).stored_point(event.position())
+        held = event.button(), event.buttons(), event.modifiers()
+        return QMouseEvent(event.type(), point, event.globalPosition(), *held)
+
+    def _scan_visible_text(self) -> list[int]:
+        """Give special characters in sight their look. Return the lines that need an `Overlay`."""
+        document, lines = self.document, self.visible_lines()
+        state = document.revision, document.length(), lines
+        if state != self._scanned[0]:
+            texts = {n: text for n in lines if not (text := document.line_text(n)).isascii()}
+            self._representations.cover(list(texts.values()))
+            self._scanned = state, [n for n, text in texts.items() if NEEDS_OVERLAY.search(text)]
+        return self._scanned[1]
+
     def paintEvent(self, event: QPaintEvent) -> None:
         self.document.highlight(self.visible_lines())
+        overlaid = self._scan_visible_text()
         super().paintEvent(event)
+        if overlaid:
+            overlay = Overlay(self, self.document, filter(self.lineVisible, overlaid))
+            with QPainter(self.viewport()) as painter:
+                overlay.paint(painter, event.region(), self.code_font, self.theme.warning)
         if self._note or self.overlays:
             with QPainter(self.viewport()) as painter:
                 left = sum(map(self.marginWidthN, range(self.margins())))
