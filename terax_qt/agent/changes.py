@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from terax_qt.agent.approval import ProposedChange
+from terax_qt.agent.approval import ProposedChange, Review
 from terax_qt.agent.checkpoints import same_file_state
 from terax_qt.agent.events import Status
+from terax_qt.agent.masks import unmask
 from terax_qt.agent.policy import Decision
 from terax_qt.agent.workplace import Workplace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.services.diff import Diff
 from terax_qt.services.files import TextFile, encode, read_text
-from terax_qt.services.secrets.redact import MARK, redact
+from terax_qt.services.secrets.redact import redact
 
 MAX_EDITED_BYTES = 32 << 20
 MAX_DIAGNOSTICS = 20
@@ -52,12 +53,7 @@ class ChangeSet:
         """`change` gets the text as the earlier edits of this step left it."""
         draft = self._drafts.get(path) or self._open(path, replaces_all)
         old = draft.text if draft.call_ids else draft.old
-        text = change(old)
-        if self._drops_secret(old or "", text):
-            raise TeraxError(
-                f"The new text has {MARK} where the file has a secret that is hidden from you. "
-                "Use edit_file on other lines, so that the secret stays"
-            )
+        text = unmask(old, change(old))
         draft.encoded(text)
         draft.text = text
         draft.call_ids.append(call_id)
@@ -69,16 +65,16 @@ class ChangeSet:
         drafts = list(self._drafts.values())
         reviewed = [draft for draft in drafts if draft.needs_review and draft.text != draft.old]
         accepted = {draft.path: draft.text for draft in drafts if draft not in reviewed}
-        note = ""
+        review = Review({})
         if reviewed:
             changes = [ProposedChange(d.path, d.old, d.text, d.warning) for d in reviewed]
             review = self._workplace.review(changes, cancel)
-            accepted, note = {**review.texts, **accepted}, review.note
+            accepted = {**review.texts, **accepted}
         # Everything is written before a language server is asked, so that it sees the whole change.
-        results = [self._settle(draft, accepted.get(draft.path)) for draft in drafts]
+        results = [self._settle(d, accepted.get(d.path), d.path in review.edited) for d in drafts]
         for draft, (status, report) in zip(drafts, results, strict=True):
-            if note and draft in reviewed:
-                report += f"\n{note}"
+            if review.note and draft in reviewed:
+                report += f"\n{review.note}"
             if draft.path in self.written and not cancel.cancelled:
                 report += self._diagnostics(draft.path)
             *earlier, last = draft.call_ids
@@ -99,7 +95,7 @@ class ChangeSet:
             raise TeraxError(f"{path} has bytes that are not valid text; editing would lose them")
         return Draft(path, original, original.text)
 
-    def _settle(self, draft: Draft, text: str | None) -> tuple[Status, str]:
+    def _settle(self, draft: Draft, text: str | None, edited: bool) -> tuple[Status, str]:
         name = self._workplace.workspace.show(draft.path)
         if draft.text == draft.old:
             return "ok", f"{name} already has this text; nothing changed."
@@ -113,12 +109,7 @@ class ChangeSet:
         report = (
             f"{'Edited' if draft.original else 'Created'} {name} (+{diff.added} -{diff.removed})."
         )
-        if text != draft.text:
-            report += (
-                " The user accepted only part of the change. These hunks were rejected and are not "
-                f"in the file; do not propose them again:\n{Diff(text, draft.text).unified()}"
-            )
-        return "ok", report
+        return "ok", report + describe_review(draft.text, text, edited)
 
     def _write(self, draft: Draft, text: str) -> None:
         workplace = self._workplace
@@ -137,6 +128,19 @@ class ChangeSet:
         found = editors.diagnostics(path) if editors else []
         return "\nProblems in the file now:\n" + "\n".join(found[:MAX_DIAGNOSTICS]) if found else ""
 
-    @staticmethod
-    def _drops_secret(old: str, new: str) -> bool:
-        return new.count(MARK) > old.count(MARK) and redact(old) != old
+
+def describe_review(proposed: str, accepted: str, edited: bool) -> str:
+    """Tell a model how the text that the user accepted differs from what it proposed."""
+    if accepted == proposed:
+        return ""
+    # Masked whole: a hunk may show too little of a key for it to be known as one.
+    proposed, accepted = redact(proposed), redact(accepted)
+    if edited:
+        return (
+            " The user edited your text by hand before accepting it. Keep their version. From your "
+            f"proposal (-) to the file as it is now (+):\n{Diff(proposed, accepted).unified()}"
+        )
+    return (
+        " The user accepted only part of the change. These hunks were rejected and are not in the "
+        f"file; do not propose them again:\n{Diff(accepted, proposed).unified()}"
+    )

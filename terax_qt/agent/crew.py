@@ -25,6 +25,7 @@ class Crew:
     def __init__(self, workplace: Workplace, models: Models) -> None:
         self.prompts = Prompts(workplace)
         self.tools: Sequence[ToolKind] = all_tools()
+        self.cwd = ""  # where the user is, when no terminal tells
         self._workplace = workplace
         self._models = models
         self._instructed: set[str] = set()
