@@ -73,6 +73,14 @@ def home(tmp_path_factory, monkeypatch):
         gc.collect(1)
 
 
+@pytest.fixture(autouse=True)
+def no_learned_secrets():
+    """One test's made-up secret is ordinary text to the next."""
+    from terax_qt.services.secrets import known
+
+    known.forget_all()
+
+
 @pytest.fixture
 def settings():
     from terax_qt.core import paths

@@ -58,9 +58,12 @@ def _ask(phrase: str, context: Context, rules: Rules, settings: Settings) -> Sug
     from contextlib import closing
 
     from terax_qt.core.cancel import Cancel
+    from terax_qt.hosts import open_host
     from terax_qt.services.models.client import Gateway
     from terax_qt.shell.intent.model import by_model
+    from terax_qt.shell.secrets.scan import learn_around
 
+    learn_around(open_host("local"), os.getcwd())
     with closing(Gateway(settings)) as gateway:
         return by_model(phrase, context, rules, gateway, Cancel())
 

@@ -7,17 +7,26 @@ import re
 from collections.abc import Sequence
 
 from terax_qt.agent.events import Attachment, Event, Notice, UserMessage
+from terax_qt.agent.masking import learn_workspace, mask_blocks, mask_screen
 from terax_qt.agent.window import CommandBlock, Window
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.services.files import read_text
 from terax_qt.services.models.types import Image, Message
+from terax_qt.services.secrets.known import mask_known
 from terax_qt.services.secrets.redact import redact
-from terax_qt.shell.execution.output import head_and_tail
+from terax_qt.shell.secrets.output import WITHHELD, names_secret, redact_output
 
 MAX_CHARACTERS = 200_000
 TERMINAL_CHARACTERS = 8000
 _DATA_URL = re.compile(r"data:(image/[\w.+-]+);base64,(.*)", re.DOTALL)
+# A terminal's block, as its menu and the chat's composer attach it.
+_BLOCK_FORMS = (
+    re.compile(
+        r"Command: (?P<command>(?s:.*?))\nFolder: (?P<cwd>.*)\n.*\nOutput:\n(?P<output>(?s:.*))"
+    ),
+    re.compile(r"(?s)\$ (?P<command>[^\n]*)\n(?P<output>.*)\n\[[^\n,]*, in (?P<cwd>[^\n]*)\]"),
+)
 _CLOSING_TAG = re.compile(r"<(?=\s{0,9}/\s{0,9}data\b)", re.IGNORECASE)
 
 
@@ -42,57 +51,75 @@ def message_events(
     window: Window | None,
 ) -> list[Event]:
     """The user's message, then a notice about each attachment that could not go with it."""
+    learn_workspace(workspace)
+    terminal = terminal_context(workspace, window)
     prepared, problems = [], []
     for item in attachments:
         try:
             prepared.append(prepare(item, workspace, window))
         except TeraxError as error:
             problems.append(Notice(str(error)))
-    terminal = terminal_context(window)
     sent_last = next((old.context[0] for old in reversed(earlier) if old.context), None)
     context = (terminal,) if terminal and terminal != sent_last else ()
-    text = text.encode(errors="replace").decode()
+    text = mask_known(text).encode(errors="replace").decode()
     return [UserMessage(len(earlier) + 1, text, tuple(prepared), context), *problems]
 
 
 def prepare(item: Attachment, workspace: Workspace, window: Window | None) -> Attachment:
     """The user chose it, so it may lie anywhere; but a secret never goes to a model."""
+    item = _mask_block(item, workspace) if item.kind == "terminal" else item
     content = item.content
     if item.kind == "image":
         _image(item)
         return item
-    if item.kind in ("file", "selection"):
+    if item.kind in ("file", "selection", "editor"):
         # An editor selection is labelled with its path and lines.
         place = workspace.locate(re.sub(r":[\d:–-]+$", "", item.label))
         if place.zone == "secret":
             raise TeraxError(f"{place.reason}, so it was not attached")
         if item.kind == "file" and not content:
             content = _contents(place.path, workspace, window)
-    return Attachment(item.kind, item.label, _for_model(content, MAX_CHARACTERS))
+    return Attachment(item.kind, redact(item.label), _for_model(content, MAX_CHARACTERS))
 
 
-def terminal_context(window: Window | None) -> Attachment | None:
+def terminal_context(workspace: Workspace, window: Window | None) -> Attachment | None:
     """The last command in the user's terminal, which is what "fix this" means."""
     state = window.terminal() if window else None
     if state is None:
         return None
     if state.blocks:
-        latest = describe_block(state.blocks[-1], TERMINAL_CHARACTERS)
+        [block] = mask_blocks(workspace, state.blocks[-1:], state.shell, TERMINAL_CHARACTERS)
+        latest = describe_block(block)
     else:
-        latest = _for_model(state.screen.strip(), TERMINAL_CHARACTERS)
+        latest = _for_model(mask_screen(workspace, state).strip(), TERMINAL_CHARACTERS)
     return Attachment("terminal", f"the user's {state.shell}, now in {state.cwd}", latest)
 
 
-def describe_block(block: CommandBlock, limit: int) -> str:
+def describe_block(block: CommandBlock) -> str:
+    """`block` comes from `mask_blocks`."""
     ending = "still running" if block.exit_code is None else f"exit code {block.exit_code}"
     text = f"$ {block.command}\n{block.output.rstrip()}\n[{ending}, in {block.cwd}]"
-    return _for_model(text, limit)
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _mask_block(item: Attachment, workspace: Workspace) -> Attachment:
+    """Withhold an attached block's output if its command names a secret file."""
+    found = next(filter(None, (form.fullmatch(item.content) for form in _BLOCK_FORMS)), None)
+    if not found:
+        return item
+    command, content = found["command"], item.content
+    # In the second form, nothing tells the later lines of a command from its output.
+    if content.startswith(f"$ {item.label}\n"):
+        command = item.label
+    if names_secret(workspace.host, command, found["cwd"]):
+        content = content[: found.start("output")] + WITHHELD + content[found.end("output") :]
+    # The label may be the command, cut in the middle of a secret.
+    label = item.label if redact(command) == command else redact(command)[: len(item.label)]
+    return Attachment(item.kind, label, content)
 
 
 def _for_model(text: str, limit: int) -> str:
-    # The first cut is only to spare the search for secrets a gigantic text.
-    text = head_and_tail(redact(head_and_tail(text, 4 * limit)), limit)
-    return text.encode(errors="backslashreplace").decode()
+    return redact_output(text, limit).encode(errors="backslashreplace").decode()
 
 
 def _contents(path: str, workspace: Workspace, window: Window | None) -> str:

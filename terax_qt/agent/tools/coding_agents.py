@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from terax_qt.agent.masking import mask_result
 from terax_qt.agent.needs import Delegation, Typing
 from terax_qt.agent.tools.base import Call, Context, Tool
 from terax_qt.agent.window import CodingAgentPane, CodingAgents
@@ -12,6 +13,7 @@ from terax_qt.agent.workplace import Workplace
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import routing
 from terax_qt.shell import coding_agents
+from terax_qt.shell.secrets.scan import learn_folder
 
 Text = Annotated[str, Meta(min_length=1)]
 _POLL_SECONDS = 0.2
@@ -99,7 +101,9 @@ class ReadCodingAgent(_CodingAgentTool):
             call.cancel.sleep(_POLL_SECONDS)
             before, pane = pane, self._pane(workplace, self.pane)
             changed_at = changed_at if pane == before else now
-        return f"{_headline(pane)}\n\n{pane.text[-call.context.output_limit // 2 :]}"
+        learn_folder(workplace.host, pane.folder)
+        text = mask_result(workplace.workspace, pane.text, ran_command=True)
+        return f"{_headline(pane)}\n\n{text[-call.context.output_limit // 2 :]}"
 
 
 class SendToCodingAgent(_CodingAgentTool):

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from msgspec import Meta
 
 from terax_qt.agent.context.attachments import describe_block
+from terax_qt.agent.masking import SCREEN_COMMANDS, mask_blocks, mask_screen
 from terax_qt.agent.needs import Typing, Visit
 from terax_qt.agent.tools.base import Call, Context, Result, Tool
 from terax_qt.agent.window import Preview, TerminalState
@@ -33,6 +34,10 @@ class _TerminalTool(Tool):
             return state
         raise TeraxError("No terminal is open, or it is private")
 
+    def _screen(self, workplace: Workplace) -> str:
+        state = self._terminal(workplace, SCREEN_COMMANDS)
+        return mask_screen(workplace.workspace, state).rstrip()
+
 
 class GetTerminalOutput(_TerminalTool):
     """The last `commands` that the user ran in their terminal, with folder, output and exit code;
@@ -46,11 +51,13 @@ class GetTerminalOutput(_TerminalTool):
         return ""
 
     def run(self, call: Call, need: None) -> str:
-        state = self._terminal(call.context.workplace, self.commands)
+        workplace = call.context.workplace
+        state = self._terminal(workplace, self.commands)
         if not (blocks := state.blocks[-self.commands :] if self.commands else []):
-            return f"The screen, in {state.cwd}:\n{state.screen.rstrip()}"
+            return f"The screen, in {state.cwd}:\n{self._screen(workplace)}"
         limit = call.context.output_limit // len(blocks)
-        return "\n\n".join(describe_block(block, limit) for block in blocks)
+        masked = mask_blocks(workplace.workspace, blocks, state.shell, limit)
+        return "\n\n".join(map(describe_block, masked))
 
 
 class SuggestCommand(_TerminalTool):
@@ -101,7 +108,7 @@ class SendTerminalInput(_TerminalTool):
             call.cancel.sleep(_POLL_SECONDS)
             if (now := self._terminal(workplace).screen) != screen:
                 screen, settled_at = now, time.monotonic() + _QUIET_SECONDS
-        return screen.rstrip()
+        return self._screen(workplace)
 
 
 class _PreviewTool(Tool):

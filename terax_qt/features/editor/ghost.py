@@ -53,12 +53,17 @@ class Ghost(QObject):
         paths = list(filter(None, (pane.path(), pane.real_path())))
         name, language, private = pane.title(), document.language.name, pane.private
         model = self._settings[completion_settings.MODEL]
+        host, window = pane.host, pane.workbench.window
+        root = window.root if window.host is host else host.home  # for a file with no path yet
 
         def ask(cancel: Cancel) -> str | None:
             from terax_qt.shell.safety.secret_paths import secret_reason
+            from terax_qt.shell.secrets.scan import learn_around
 
-            secret = private or any(map(secret_reason, paths))
-            if not (prompt := not secret and infill.prompt_for(name, language, before, after)):
+            if private or any(map(secret_reason, paths)):
+                return None
+            learn_around(host, host.paths.dirname(paths[0]) if paths else root, search=by_key)
+            if not (prompt := infill.prompt_for(name, language, before, after)):
                 return None
             answer = pane.workbench.gateway.ask(
                 prompt, infill.SYSTEM, model, infill.MAX_TOKENS, cancel

@@ -155,6 +155,8 @@ class CommitBox(QWidget):
         tracker.operations.run(work, done, "Committing", failed, owner=self)
 
     def _ask_model(self, repository: Repository, cancel: Cancel) -> str:
+        from terax_qt.shell.secrets.scan import learn_secrets
+
         staged = read_status(repository, cancel).changes["staged"]
         if not staged:
             raise GitError("Stage some changes first: the message is drafted from them.")
@@ -163,6 +165,7 @@ class CommitBox(QWidget):
             for c in staged
             if not any(secret_reason(name) for name in (c.name, c.old_name) if name)
         ]
+        learn_secrets(repository.host, repository.root)
         prompt = commits.draft_prompt(repository, staged, readable)
         gateway = self._source.workbench.gateway
         reply = gateway.ask(

@@ -116,11 +116,13 @@ class SuggestBox(Surface):
         self._start(lambda _: by_rules(text, context, rules), answered)
 
     def _ask_model(self, text: str) -> None:
-        context, workbench = self._context(), self._workbench
+        context, workbench, host = self._context(), self._workbench, self._pane.host
 
         def ask(cancel: Cancel) -> Suggestion:
             from terax_qt.shell.intent.model import by_model
+            from terax_qt.shell.secrets.scan import learn_around
 
+            learn_around(host, context.folder or host.home)
             rules = Rules.from_settings(workbench.settings)
             return by_model(text, context, rules, workbench.gateway, cancel)
 

@@ -23,6 +23,7 @@ from terax_qt.services.models.types import (
     StreamEvent,
     ToolSpec,
 )
+from terax_qt.services.secrets.known import mask_known
 from terax_qt.services.secrets.redact import redact
 
 T = TypeVar("T")
@@ -144,7 +145,7 @@ class _GatewayModel:
         settings = self._gateway.settings
         request = wire.Complete(
             self._target(),
-            list(messages),
+            list(map(_masked, messages)),
             list(tools),
             max_tokens,
             # A short limit on the answer leaves no room to think in.
@@ -164,6 +165,13 @@ class _GatewayModel:
             raise ModelError(f"models.context: {window} tokens is too small a window.", "setup")
         endpoint = self._gateway.endpoint(self._provider)
         return wire.Target(endpoint, self._model, window, settings[models.OLLAMA_CONTEXT])
+
+
+def _masked(message: Message) -> Message:
+    """The last guard: whatever put a learned secret into a request, it is not sent."""
+    if message.role == "assistant":  # providers sign these, and refuse one that was changed
+        return message
+    return msgspec.structs.replace(message, text=mask_known(message.text))
 
 
 def checked(provider: Provider) -> Provider:

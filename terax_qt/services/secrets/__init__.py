@@ -1,1 +1,1 @@
-"""Provider keys in the OS keychain, and hiding secrets in text."""
+"""Provider keys in the OS keychain, and masking secrets in text."""

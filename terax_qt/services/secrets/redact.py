@@ -1,11 +1,15 @@
-"""Hides text that has the shape of a known secret. Line numbers stay as they were."""
+"""Masks secrets in text: learned values, and whatever has the shape of a key or a token.
+
+Line numbers stay as they were.
+"""
 
 import functools
 import re
 
-from terax_qt.services.secrets import known
+from terax_qt.services.secrets.heuristics import is_plain_words, is_trivial, looks_random
+from terax_qt.services.secrets.known import MARK, mask_known
 
-MARK = "[redacted]"
+__all__ = ["MARK", "is_key_line", "mask_shapes", "redact"]
 
 _TOKENS = (
     r"sk-(?:ant-|proj-|or-|svcacct-)?(?=[\w-]{0,80}\d)[\w-]{20,}",
@@ -30,52 +34,75 @@ _TOKEN_START = r"(?=[AScegh-y])(?:(?<![\w-])|(?<=[\d\[][mK])|(?<=\\[nrt])|(?<=%[
 _IN_CONTEXT = (
     r"://[^\s:/@]{0,100}+:([^\s/@${<]{3,200}+)@",
     r"(?i:authorization[\"']?: *[\"']?(?:bearer|basic|token) +)([\w.~+/=-]{16,})",
-    # As `env` or a dotenv file prints it. Source code puts spaces or an expression there.
-    r"(?:SECRET|TOKEN|PASSWORD|PASSWD|API_KEY|ACCESS_KEY|PRIVATE_KEY|SECRET_KEY)"
-    r"=[\"']?(?![~/$])([\w.~+/=@#%^&*!:-]{8,}+)(?![(\[])",
     r"aws_secret_access_key *= *([A-Za-z\d/+]{40})",
 )
+# As `env` or a dotenv file prints it. Source code mostly puts spaces around the sign.
+_ASSIGNMENT = (
+    r"=(?:(?<=SECRET=)|(?<=TOKEN=)|(?<=PASSWORD=)|(?<=PASSWD=)"
+    r"|(?<=API_KEY=)|(?<=ACCESS_KEY=)|(?<=PRIVATE_KEY=)|(?<=SECRET_KEY=))"
+    r"[\"']?(?![~/$=])([\w.~+/=@#%^&*!:-]{8,}+)(?![(\[])"
+)
+_NAME_IN_CODE = r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|\w*_\w*"
 _KEY_START = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
 _KEY_END = r"-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+_KEY_LINE = r"[A-Za-z\d+/]{40,}=*"
 _MAX_KEY_CHARACTERS = 16_000
+_MAX_KEY_HEADER = 400  # characters between the first line and the body
 
 
 def redact(text: str) -> str:
-    return _hide_shapes(known.mask(text, MARK))
+    # Shapes first: with a learned part masked, the rest of a token would have none.
+    return mask_known(mask_shapes(text))
 
 
-def has_secret_shape(text: str) -> bool:
-    return _hide_shapes(text) != text
-
-
-def _hide_shapes(text: str) -> str:
-    tokens, in_context = _patterns()
+def mask_shapes(text: str) -> str:
+    tokens, in_context, assignment = _patterns()
     if "PRIVATE KEY" in text:
-        text = _hide_private_keys(text)
+        text = _mask_private_keys(text)
     text = tokens.sub(MARK, text)
     for pattern in in_context:
-        text = pattern.sub(_hide_group, text)
-    return text
+        text = pattern.sub(_mask_group, text)
+    return assignment.sub(_mask_assigned, text)
 
 
 @functools.cache
-def _patterns() -> tuple[re.Pattern[str], list[re.Pattern[str]]]:
+def _patterns() -> tuple[re.Pattern[str], list[re.Pattern[str]], re.Pattern[str]]:
     tokens = re.compile(rf"{_TOKEN_START}(?:{'|'.join(_TOKENS)})", re.ASCII)
-    return tokens, [re.compile(pattern, re.ASCII) for pattern in _IN_CONTEXT]
+    in_context = [re.compile(pattern, re.ASCII) for pattern in _IN_CONTEXT]
+    return tokens, in_context, re.compile(_ASSIGNMENT, re.ASCII)
 
 
-def _hide_group(found: re.Match[str]) -> str:
+def _mask_group(found: re.Match[str]) -> str:
+    if is_trivial(found[1]):
+        return found[0]
     start = found.start()
     return found[0][: found.start(1) - start] + MARK + found[0][found.end(1) - start :]
 
 
-def _hide_private_keys(text: str) -> str:
-    """A key's body is hidden even where the output was cut before its last line."""
+def _mask_assigned(found: re.Match[str]) -> str:
+    """Leave an argument such as `API_KEY=settings.API_KEY` alone."""
+    value, following = found[1], found.string[found.end() : found.end() + 1]
+    if found[0][1] in "\"'" or looks_random(value):
+        return _mask_group(found)
+    is_argument = following in (",", ")") and is_plain_words(value)
+    return found[0] if is_argument or re.fullmatch(_NAME_IN_CODE, value) else _mask_group(found)
+
+
+def _mask_private_keys(text: str) -> str:
+    """Mask a key's body, even where the output was cut before its last line."""
     parts = re.split(f"({_KEY_START})", text)
     for index in range(2, len(parts), 2):
         rest = parts[index]
         end = re.search(_KEY_END, rest[:_MAX_KEY_CHARACTERS])
-        stop = end.end() if end else _MAX_KEY_CHARACTERS
-        run = r"[A-Za-z\d+/]{8,}=*" if end else r"[A-Za-z\d+/]{40,}=*"
-        parts[index] = re.sub(run, MARK, rest[:stop]) + rest[stop:]
+        stop = end.start() if end else _MAX_KEY_CHARACTERS
+        body = re.search(_KEY_LINE, rest[: min(stop, _MAX_KEY_HEADER)])
+        if body and is_key_line(body[0]):  # otherwise this is code that names the first line
+            run = r"[A-Za-z\d+/]{8,}=*" if end else _KEY_LINE
+            masked = re.sub(run, MARK, rest[body.start() : stop])
+            parts[index] = rest[: body.start()] + masked + rest[stop:]
     return "".join(parts)
+
+
+def is_key_line(text: str) -> bool:
+    """Whether `text` is base64 as in a private key, and not a hash or a long name."""
+    return all(re.search(kind, text) for kind in (_KEY_LINE, "[a-z]", "[A-Z]", r"[\d+/]"))

@@ -76,6 +76,12 @@ _CREDENTIAL_NAMES = (
     "service-account.json",
 )
 _ENVIRONMENT_NAMES = (".env", ".env.local", ".env.development", ".env.production")
+# The names, in any letter case, under which projects keep what `holds_values` accepts.
+SECRET_NAME_GLOBS = (
+    *(".env*", "*.env", "*.env~", "id_*", "*.pem", "*.key", "*.ppk", "secrets.*", "*credentials*"),
+    *("service-account.json", "?netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".htpasswd"),
+    *(".vault-token", "config", "config.json"),
+)
 
 
 def secret_reason(path: str) -> str | None:
@@ -99,6 +105,22 @@ def secret_reason(path: str) -> str | None:
     if path.startswith("/proc/") and name in ("environ", "mem", "kcore"):
         return "a process's environment or memory"
     return None
+
+
+def secret_globs() -> tuple[str, ...]:
+    """Lower-case patterns for the ends of paths. Each secret, or a folder above it, matches one."""
+    starts = (f"{start}*" for start in (*_KEY_NAMES, "ssh_host_"))
+    endings = (f"*{ending}" for ending in _KEY_ENDINGS)
+    return ("*.env*", *starts, *endings, *_CREDENTIAL_NAMES, *map(str.lower, SECRET_HOME_PATHS))
+
+
+def holds_values(path: str) -> bool:
+    """Whether `path` is a secret file whose values are worth masking wherever they appear.
+
+    A shell's history and a list of public keys are private, but full of what is not secret.
+    """
+    is_list = path.endswith(("_history", ".pub", "known_hosts", "authorized_keys"))
+    return not is_list and not path.startswith("/proc/") and secret_reason(path) is not None
 
 
 def pattern_secret_reason(pattern: str) -> str | None:

@@ -1,16 +1,19 @@
 """A stream's output as numbered lines, of which the latest are kept. Safe on any thread."""
 
 import itertools
+import re
 import threading
 from collections import deque
 
-from terax_qt.services.secrets.redact import MARK, redact
+from terax_qt.services.secrets.redact import MARK
 from terax_qt.shell.execution.output import plain_text
+from terax_qt.shell.secrets.output import PatchFilter, redact_output
 
 KEPT_CHARACTERS = 2_000_000
 MAX_LINE_BYTES = 16_000
 _LINE_OVERHEAD = 30
 _MAX_KEY_LINES = 200
+_KEY_LINE = re.compile(r"[A-Za-z\d+/]{40,}=*|(?<![^\s:|])[A-Za-z\d+/]+=+$|^[A-Za-z\d+/]{8,}$")
 
 
 class Lines:
@@ -21,6 +24,7 @@ class Lines:
         self._first, self._size = 1, 0
         self._unfinished = b""
         self._key_lines_left = 0
+        self._patches = PatchFilter()
 
     def feed(self, data: bytes) -> None:
         with self._lock:
@@ -48,19 +52,20 @@ class Lines:
                     break
                 found.append(entry)
             newest = self._first + len(self._lines) - 1
-        return [(number, redact(text)) for number, text in found], newest
+        return [(number, redact_output(text)) for number, text in found], newest
 
     def _add(self, whole: list[bytes]) -> None:
         if not whole:
             return
         for text in plain_text(b"\n".join(whole)).split("\n"):
+            text = self._patches.mask(text)
             if len(text) > MAX_LINE_BYTES:
                 text = f"{text[:MAX_LINE_BYTES]}[… {len(text) - MAX_LINE_BYTES:,} more characters]"
             # Alone, a line of a private key has no shape to be known by.
             if "PRIVATE KEY" in text:
                 self._key_lines_left = _MAX_KEY_LINES * ("BEGIN" in text and "END" not in text)
             elif self._key_lines_left:
-                self._key_lines_left, text = self._key_lines_left - 1, MARK
+                self._key_lines_left, text = self._key_lines_left - 1, _KEY_LINE.sub(MARK, text)
             self._lines.append(text)
             self._size += len(text) + _LINE_OVERHEAD
         while self._size > KEPT_CHARACTERS:

@@ -54,7 +54,8 @@ class WindowLink:
         return Answer(approved, always, typed, note)
 
     def review(self, changes: list[ProposedChange], call: ClientCall) -> Review:
-        return Review(*self._ask(call, changes=changes))
+        texts, always, note, edited = self._ask(call, changes=changes)
+        return Review(texts, always, note, frozenset(edited))
 
     def panes(self, blocks: int) -> Any:
         return self._request("blocks", count=blocks)

@@ -9,6 +9,7 @@ import msgspec
 
 from terax_qt.agent.checkpoints import NoCheckpoints
 from terax_qt.agent.events import Mode
+from terax_qt.agent.masking import learn_workspace
 from terax_qt.agent.mcp.server.approver import AskTheClient, OutsideApprover
 from terax_qt.agent.mcp.server.call import ClientCall
 from terax_qt.agent.mcp.server.link import WindowLink
@@ -54,6 +55,7 @@ class Service:
         """Raises `AskTheClient`; any other failure is a reply."""
         self._running.add(call)
         try:
+            learn_workspace(self.workplace.workspace, search=False)
             try:
                 tool = kind.parse(arguments)
             except TeraxError as error:
@@ -61,7 +63,7 @@ class Service:
                 raise
             self._begin(call, kind.name, tool.summary())
             output = tool.serve(call)
-            structured = msgspec.to_builtins(output)
+            structured = _redacted(msgspec.to_builtins(output))
             text = _encodable(json.dumps(structured, ensure_ascii=False))
             outcome, reply = output.outcome, Reply(text, json.loads(text), output.failed)
         except AskTheClient:
@@ -107,6 +109,15 @@ class Service:
     def _end(self, id: str) -> None:
         self.sessions.end(id)
         self.streams.end(id)
+
+
+def _redacted(value: Any) -> Any:
+    """Mask every text in a result. A tool that cuts a text has to mask it first as well."""
+    if isinstance(value, dict):
+        return {key: _redacted(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_redacted(item) for item in value]
+    return redact(value) if isinstance(value, str) else value
 
 
 def _encodable(text: str) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from terax_qt.agent.masking import learn_workspace, mask_result
 from terax_qt.agent.mcp.server.call import ClientCall
 from terax_qt.agent.mcp.server.sessions import Busy, Held
 from terax_qt.agent.mcp.server.tools.base import OUTPUT_LIMIT, Output, Served
@@ -13,7 +14,6 @@ from terax_qt.agent.policy import Decision
 from terax_qt.agent.tools.commands import MAX_SECONDS, Seconds, Text, hints
 from terax_qt.agent.workplace import Denied
 from terax_qt.core.schema import agent as options
-from terax_qt.services.secrets.redact import redact
 from terax_qt.shell.execution.launcher import check_command
 from terax_qt.shell.execution.output import Outcome, head_and_tail
 from terax_qt.shell.failures import classify
@@ -103,14 +103,14 @@ class ExecuteCommand(_InSession):
         else:
             notes += hints(self.command, decision.confinement, outcome)
         notes += [] if self.session or call.client else [_NO_STATE]
-        text = redact(outcome.output)
+        text = mask_result(workplace.workspace, outcome.output, ran_command=True)
         return CommandResult(
             head_and_tail(text, OUTPUT_LIMIT),
             outcome.exit_code,
             outcome.cwd,
             outcome.truncated or len(text) > OUTPUT_LIMIT,
             self._error_type(outcome),
-            [redact(note) for note in notes],
+            notes,
         )
 
     def _error_type(self, outcome: Outcome) -> ErrorType | None:
@@ -184,6 +184,7 @@ class ReadStream(Served):
         stream.read_up_to[call.client] = last = found[-1][0] if found else after
         is_last = exit_code is not None and last >= newest
         dropped = found[0][0] - after - 1 if found else 0
+        learn_workspace(call.workplace.workspace, search=False)  # it may have written a secret
         return Chunks([Chunk(*each) for each in found], is_last, exit_code, dropped)
 
 

@@ -91,10 +91,9 @@ class ReadFile(Served):
         first = max(self.offset, 1) - 1
         text = "".join(lines[first : first + self.limit if self.limit else None])
         if truncated := len(text) > OUTPUT_LIMIT:
+            text = redact(text[: 2 * OUTPUT_LIMIT])  # before a cut can go through a secret
             text = text[: text.rfind("\n", 0, OUTPUT_LIMIT) + 1 or OUTPUT_LIMIT]
-        return Content(
-            path, redact(text), len(split_lines(text)), len(lines), truncated, not steady
-        )
+        return Content(path, text, len(split_lines(text)), len(lines), truncated, not steady)
 
 
 class Written(Output):
@@ -114,7 +113,7 @@ def _write(
     [(status, report)] = results
     if status != "ok":
         raise Denied(report) if status == "denied" else TeraxError(report)
-    return Written(place.path, redact(report))
+    return Written(place.path, report)
 
 
 class WriteFile(Served):

@@ -7,8 +7,7 @@ from msgspec import Meta, Struct
 
 from terax_qt.agent.mcp.server.call import ClientCall
 from terax_qt.agent.mcp.server.tools.base import OUTPUT_LIMIT, Output, Served
-from terax_qt.services.secrets.redact import redact
-from terax_qt.shell.execution.output import head_and_tail
+from terax_qt.shell.secrets.output import redact_output
 
 
 class Block(Struct):
@@ -41,6 +40,5 @@ class GetTerminalBlocks(Served):
         panes = msgspec.convert(call.service.link.panes(self.count), list[Pane])
         blocks = [block for pane in panes for block in pane.blocks]
         for block in blocks:
-            block.command = redact(block.command)
-            block.output = head_and_tail(redact(block.output), OUTPUT_LIMIT // len(blocks))
+            block.output = redact_output(block.output, OUTPUT_LIMIT // len(blocks))
         return Panes(panes)
