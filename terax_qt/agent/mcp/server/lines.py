@@ -13,7 +13,7 @@ KEPT_CHARACTERS = 2_000_000
 MAX_LINE_BYTES = 16_000
 _LINE_OVERHEAD = 30
 _MAX_KEY_LINES = 200
-_KEY_LINE = re.compile(r"[A-Za-z\d+/]{40,}=*|(?<![^\s:|])[A-Za-z\d+/]+=+$|^[A-Za-z\d+/]{8,}$")
+_KEY_LINE = re.compile(r"[A-Za-z\d+/]{40,}=*|(?<![^\s:|])[A-Za-z\d+/]+=+$|^[A-Za-z\d+/]{4,}$")
 
 
 class Lines:
