@@ -8,6 +8,7 @@ from typing import NamedTuple
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.settings import Settings
 from terax_qt.hosts import open_host
+from terax_qt.shell.execution.launcher import Launch
 from terax_qt.shell.execution.shells import Shells
 
 CHECK_SECONDS = 60
@@ -36,10 +37,10 @@ class Task(NamedTuple):
                 (folder / name).write_text(text, encoding="utf-8")
         # Bytecode from an earlier try could otherwise pass for a source of the same second.
         env = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONPYCACHEPREFIX": str(folder / ".none")}
-        shells = Shells(open_host("local"), str(folder), Settings(), env=env)
+        shells = Shells(open_host("local"), str(folder), Settings())
         with contextlib.closing(shells):
             confinement = "none" if shells.sandbox.problem else "workspace"
-            outcome = shells.run(self.check, None, confinement, CHECK_SECONDS, Cancel(), len)
+            outcome = shells.run(self.check, Launch(str(folder), confinement, env), None, CHECK_SECONDS, Cancel(), len)
         return outcome.exit_code == 0
 
 

@@ -1,19 +1,12 @@
-"""Runs inside the sandbox: listen.py SOCKET PORT COMMAND...
+"""Runs in the sandbox's network: listen.py SOCKET PORT...
 
-Opens a port in the sandbox's own network, hands it to the proxy outside, and becomes the command.
+Opens the ports there and hands them to the proxy outside, which serves them.
 """
 
-import os
-import signal
 import socket
 import sys
 
-with socket.create_server(("127.0.0.1", int(sys.argv[2]))) as listener:
-    lifeline = socket.socket(socket.AF_UNIX)
-    lifeline.connect(sys.argv[1])
-    socket.send_fds(lifeline, [b"L"], [listener.fileno()])
-# The proxy closes the port when the last process that holds this has ended.
-lifeline.set_inheritable(True)
-for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
-    signal.signal(ignored_by_python, signal.SIG_DFL)
-os.execvp(sys.argv[3], sys.argv[3:])
+with socket.socket(socket.AF_UNIX) as proxy:
+    proxy.connect(sys.argv[1])
+    listeners = [socket.create_server(("127.0.0.1", int(port))) for port in sys.argv[2:]]
+    socket.send_fds(proxy, [b"L"], [listener.fileno() for listener in listeners])

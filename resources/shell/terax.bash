@@ -49,18 +49,27 @@ __terax_keep_status() {
     return "$__terax_status"
 }
 
+__terax_look_back() {
+    HISTTIMEFORMAT= builtin history 1
+    builtin echo
+    [[ -z ${__terax_own-} ]] || __terax_fingerprint
+}
+
 __terax_prompt() {
     local status=$? traced=${-//[^x]/}
     set +x
     ((__terax_version >= 501)) || status=${__terax_status:-0}
     [[ -n ${TMUX-} ]] && __terax_follow_tmux
+    # One subshell serves both, since each costs about as much as all the rest.
+    local past=$(__terax_look_back) entry
+    entry=${past:0:500} entry=${entry%%$'\n'*}
+    [[ -n ${__terax_own-} ]] && __terax_report "$__terax_own" "${past:${#entry}}" "$entry" >/dev/tty
     __terax_mark "prompt;$status;$HOSTNAME" "$PWD" >/dev/tty
     PS1=${PS1-} PS2=${PS2-}
     PS1=${PS1//"$__terax_top"/}
     PS1=$__terax_top${PS1//"$__terax_input"/}$__terax_input
     PS2=${PS2//"$__terax_more"/}$__terax_more
-    __terax_next=$(HISTTIMEFORMAT= builtin history 1)
-    __terax_next=${__terax_next#"${__terax_next%%[0-9]*}"}
+    __terax_next=${entry#"${entry%%[0-9]*}"}
     __terax_next=$((${__terax_next%%[!0-9]*} + 1))
     if ((__terax_version >= 404)) && shopt -q promptvars; then
         PS0=${PS0-}
@@ -98,7 +107,8 @@ __terax_stay_last() {
 # A tmux session outlives the pane that started it, so ask who is attached now.
 __terax_follow_tmux() {
     local setting
-    setting=$(tmux show-environment LC_TERAX_QT)
+    setting=$(tmux display-message -p '#{client_pid}:' \; show-environment LC_TERAX_QT)
+    __terax_client=${setting%%:*} setting=${setting#*:?}
     [[ $setting == *=* ]] && __terax_secret=${setting#*=}
     [[ $setting == -* ]] && __terax_secret=
 }

@@ -7,7 +7,8 @@ set -g __terax_loaded 1
 set -g __terax_secret "$LC_TERAX_QT"
 set -q TERAX_QT_SECRET; and set __terax_secret $TERAX_QT_SECRET
 set -q TERAX_QT_BIN; and not contains -- $TERAX_QT_BIN $PATH; and set -a PATH $TERAX_QT_BIN
-set -e TERAX_QT_SECRET TERAX_QT_BIN
+set -q TERAX_QT_REPORT; and source $TERAX_QT_REPORT; and set -g __terax_own $__terax_secret
+set -e TERAX_QT_SECRET TERAX_QT_BIN TERAX_QT_REPORT
 set -g __terax_status 0
 
 function __terax_mark --argument-names fields text
@@ -38,6 +39,7 @@ end
 
 function __terax_start --on-event fish_preexec
     __terax_unwrap
+    set -g __terax_line $argv[1]
     __terax_mark 'start;0' $argv[1]
 end
 
@@ -48,6 +50,8 @@ end
 
 function __terax_prompt --on-event fish_prompt
     set -q TMUX; and __terax_follow_tmux
+    set -q __terax_own; and __terax_report $__terax_own "$__terax_line"
+    set -g __terax_line
     __terax_mark "prompt;$__terax_status;$hostname" $PWD
     __terax_unwrap
     functions -q fish_prompt; or return 0
@@ -59,7 +63,9 @@ end
 
 # A tmux session outlives the pane that started it, so ask who is attached now.
 function __terax_follow_tmux
-    set -l setting (tmux show-environment LC_TERAX_QT 2>/dev/null)
+    set -l setting (tmux display-message -p '#{client_pid}:' \; show-environment LC_TERAX_QT 2>/dev/null)
+    set -g __terax_client $setting[1]
+    set -e setting[1]
     switch "$setting"
         case '-*'
             set __terax_secret ''

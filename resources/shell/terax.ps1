@@ -9,7 +9,11 @@ $global:__terax = @{
     Depth     = 0
     LastError = $null
     ReadLine  = $null
+    Line      = ''
+    Reports   = [bool]$env:TERAX_QT_REPORT
 }
+if ($__terax.Reports) { . ([scriptblock]::Create([IO.File]::ReadAllText($env:TERAX_QT_REPORT))) }
+$env:TERAX_QT_REPORT = $null
 $env:TERAX_QT_SECRET = $null
 $env:TERAX_QT_BIN = $null
 
@@ -28,6 +32,7 @@ function global:__terax_prompt([bool]$Succeeded) {
     $raised = -not [object]::ReferenceEquals((__terax_last_error), $__terax.LastError)
     $code = if ($Succeeded) { 0 } elseif ($native -and -not $raised) { $native } else { 1 }
     $folder = $ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath
+    if ($__terax.Reports) { __terax_report $__terax.Secret $__terax.Line }
     __terax_mark "prompt;$code;$([Net.Dns]::GetHostName())" $folder
     $__terax.Prompted = $true
 }
@@ -64,6 +69,7 @@ if (Test-Path function:PSConsoleHostReadLine) {
         if (-not $succeeded) { Write-Error '' -ErrorAction Ignore }
         $line = & $__terax.ReadLine
         $__terax.Prompted = $false
+        $__terax.Line = "$line"
         $__terax.LastError = __terax_last_error
         if ("$line".Trim()) { __terax_mark 'start;0' $line }
         $line

@@ -28,6 +28,7 @@ __terax_unwrap() {
 __terax_start() {
     emulate -L zsh -o no_xtrace
     __terax_unwrap
+    typeset -g __terax_line=${1:-$3}
     __terax_mark 'start;0' "${1:-$3}"
 } 2>/dev/null
 
@@ -35,6 +36,8 @@ __terax_prompt() {
     local code=$? percent=${options[promptpercent]}
     emulate -L zsh -o no_xtrace
     [[ -n ${TMUX-} ]] && __terax_follow_tmux
+    [[ -n ${__terax_own-} ]] && __terax_report $__terax_own "${__terax_line-}" >/dev/tty
+    typeset -g __terax_line=
     __terax_mark "prompt;$code;$HOST" "$PWD"
     if [[ $percent == on && -n $__terax_secret ]]; then
         __terax_unwrap
@@ -50,7 +53,9 @@ __terax_prompt() {
 
 # A tmux session outlives the pane that started it, so ask who is attached now.
 __terax_follow_tmux() {
-    local setting=$(tmux show-environment LC_TERAX_QT)
+    local setting=$(tmux display-message -p '#{client_pid}:' \; show-environment LC_TERAX_QT)
+    typeset -g __terax_client=${setting%%:*}
+    setting=${setting#*:?}
     case $setting in
         -*) __terax_secret= ;;
         *=*) __terax_secret=${setting#*=} ;;

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from terax_qt.agent.approval import ProposedChange, Review
 from terax_qt.agent.checkpoints import same_file_state
-from terax_qt.agent.events import Status
+from terax_qt.agent.events import Emit, FilesChanged, Status
 from terax_qt.agent.masks import unmask
 from terax_qt.agent.policy import Decision
 from terax_qt.agent.workplace import Workplace
@@ -41,6 +41,12 @@ class ChangeSet:
         self._workplace = workplace
         self._drafts: dict[str, Draft] = {}
         self.written: list[str] = []
+        self._written_by: list[str] = []
+
+    def announce(self, emit: Emit) -> None:
+        if self.written:
+            checkpoint = self._workplace.checkpoints.id
+            emit(FilesChanged(tuple(self.written), checkpoint, tuple(self._written_by)))
 
     def stage(
         self,
@@ -118,10 +124,11 @@ class ChangeSet:
             raise TeraxError(f"{draft.path} has become a link in the meantime")
         expected = draft.original.info if draft.original else None
         was_current = same_file_state(workplace.seen.get(draft.path, expected), expected)
-        info = workplace.checkpoints.write(draft.path, draft.encoded(text), expected)
+        info = workplace.checkpoints.write(draft.path, draft.encoded(text), expected, draft.call_ids)
         if was_current:
             workplace.seen[draft.path] = info
         self.written.append(draft.path)
+        self._written_by += filter(None, draft.call_ids)
 
     def _diagnostics(self, path: str) -> str:
         editors = self._workplace.editors

@@ -13,6 +13,8 @@ import msgspec
 
 from terax_qt.agent.acp.agents import is_outside
 from terax_qt.agent.approval import Approver
+from terax_qt.agent.checkpoints import FileChange
+from terax_qt.agent.questions import undo_question
 from terax_qt.agent.context import attachments as attaching
 from terax_qt.agent.context.budget import Budget
 from terax_qt.agent.context.compaction import compact
@@ -90,6 +92,10 @@ class Chat:
             self.id, self.workspace, settings, database, approver, self._transcript.add, window
         )
         self.shells = self._workplace.shells
+        if not self.workspace.holds_home:
+            acted_at = window.user_acted_at if window else lambda: 0.0
+            checkpoints = self._workplace.checkpoints
+            checkpoints.cover_commands(self.workspace.root, self._transcript.add, acted_at)
         self._crew = Crew(self._workplace, models)
         self._models = models
         consent = Consent(self.workspace, database, approver)
@@ -189,13 +195,23 @@ class Chat:
         with self._occupied():
             self._transcript.drop_from(turn)
 
-    def undo(self) -> Undone:
+    def undo(self, cancel: Cancel | None = None) -> Undone:
+        """Take back the last turn's changes. The user is asked about any that may be their own."""
+
+        def confirm(changes: list[FileChange]) -> bool:
+            question = undo_question(changes, self.workspace)
+            return self._workplace.ask(question, cancel or Cancel()).approved
+
         with self._occupied():
-            undone = self._workplace.checkpoints.undo()
-            for path in undone.restored:
-                self._workplace.seen.pop(path, None)
-            self._transcript.add(undone)
-            return undone
+            return self._note_undone(Undone(*self._workplace.checkpoints.undo(confirm)))
+
+    def redo(self) -> Undone:
+        with self._occupied():
+            return self._note_undone(Undone(*self._workplace.checkpoints.redo(), redo=True))
+
+    def changes(self, checkpoints: Sequence[str] = (), call_id: str = "") -> list[FileChange]:
+        """What a turn or an edit did, as `FilesChanged` names them. Any thread may ask."""
+        return self._workplace.checkpoints.changes(checkpoints, call_id)
 
     def compact(self, cancel: Cancel | None = None) -> None:
         with self._occupied():
@@ -242,6 +258,7 @@ class Chat:
             if not isinstance(error, TeraxError | OSError):
                 _log.exception("The turn failed")
             ended = TurnEnded("error", describe(error))
+        self._workplace.checkpoints.end()
         self._transcript.settle()
         while not self._close_queue():
             self._add_queued()
@@ -272,7 +289,8 @@ class Chat:
 
         self._outside = self._outside or OutsideAgent(self._workplace, self._transcript)
         while True:
-            ended = self._outside.take_turn(model, cancel)
+            with self._workplace.checkpoints.watching():
+                ended = self._outside.take_turn(model, cancel)
             if ended.reason != "done" or self._close_queue():
                 return ended
             self._add_queued()
@@ -316,12 +334,19 @@ class Chat:
         self, text: str, attachments: Sequence[Attachment], with_lessons: bool = True
     ) -> None:
         window, earlier = self._workplace.window, self._user_messages()
+        self._workplace.user_environment.note_request()
         for event in attaching.message_events(text, attachments, earlier, self.workspace, window):
             if with_lessons and isinstance(event, UserMessage):
                 known = {item for message in earlier for item in message.context}
                 new = [one for one in lessons.related(self._workplace, text) if one not in known]
                 event = msgspec.structs.replace(event, context=(*event.context, *new))
             self._transcript.add(event)
+
+    def _note_undone(self, undone: Undone) -> Undone:
+        for path in undone.restored:
+            self._workplace.seen.pop(path, None)
+        self._transcript.add(undone)
+        return undone
 
     def _user_messages(self) -> list[UserMessage]:
         return [event for event in self.events if isinstance(event, UserMessage)]

@@ -118,7 +118,11 @@ class ToolFinished(_Event, frozen=True, tag="tool_finished"):
 
 
 class FilesChanged(_Event, frozen=True, tag="files_changed"):
+    """`checkpoint` holds the changes, and `calls` are the edits that made them."""
+
     paths: tuple[str, ...]
+    checkpoint: str = ""
+    calls: tuple[str, ...] = ()
 
 
 class TodosChanged(_Event, frozen=True, tag="todos_changed"):
@@ -143,10 +147,13 @@ class Compacted(_Event, frozen=True, tag="compacted"):
 
 
 class Undone(_Event, frozen=True, tag="undone"):
-    """`kept` lists the paths left alone because they have changed since."""
+    """With `redo`, it is an earlier undo that was taken back."""
 
     restored: tuple[str, ...]
-    kept: tuple[str, ...] = ()
+    kept: tuple[str, ...] = ()  # left alone, because they have changed since
+    copies: tuple[tuple[str, str], ...] = ()  # for those: where an earlier version of each lies
+    declined: tuple[str, ...] = ()  # left alone, because the change may be the user's
+    redo: bool = False
 
 
 class Notice(_Event, frozen=True, tag="notice"):

@@ -8,6 +8,7 @@ import msgspec
 from terax_qt.agent import events
 from terax_qt.agent.context.attachments import delimited, user_message
 from terax_qt.agent.events import AssistantMessage, Event, ToolFinished
+from terax_qt.shell.execution.output import head_and_tail
 from terax_qt.services.models.types import Message, ToolCall
 
 _NOT_RUN = "This call was not run: the turn was stopped first."
@@ -29,8 +30,9 @@ def to_messages(history: Sequence[Event], images: bool = True) -> list[Message]:
                     Message("user", f"I approve the plan. Carry it out. {note}".strip())
                 )
             case events.Undone(restored) if restored:
-                listed = ", ".join(restored)
-                messages.append(Message("user", f"[I undid your last changes to: {listed}]"))
+                listed = head_and_tail(", ".join(restored), 4000)
+                verb = "brought back" if event.redo else "undid"
+                messages.append(Message("user", f"[I {verb} your last changes to: {listed}]"))
             case events.Compacted(summary, kept):
                 earlier = Message("user", delimited("summary", "of the chat so far", summary))
                 messages = [earlier, *messages[max(0, len(messages) - kept) :]]

@@ -3,7 +3,9 @@
 from typing import Literal, NamedTuple
 
 from terax_qt.agent.workspace import Place
+from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.shell.coding_agents import Assignment
+from terax_qt.shell.execution.user_shell import UserCall
 
 
 class Read(NamedTuple):
@@ -28,7 +30,8 @@ class Command(NamedTuple):
     cwd: str
     outside_sandbox: bool = False
     shell_changes: tuple[str, ...] = ()  # functions, aliases and PATH in a persistent shell
-    user_names: tuple[str, ...] = ()  # the user's aliases and functions that it calls
+    environment: ShellEnvironment | None = None  # None where another program runs it
+    user_call: UserCall | None = None  # when it needs the user's shell, aliases or functions
 
 
 class Typing(NamedTuple):

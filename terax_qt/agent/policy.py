@@ -1,9 +1,10 @@
 """The one function that decides every tool call, whoever makes it. It changes nothing."""
 
-import fnmatch
+import shlex
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
+from terax_qt.agent.command_reach import Reach
 from terax_qt.agent.events import Mode
 from terax_qt.agent.needs import (
     Command,
@@ -28,7 +29,6 @@ MODES: tuple[Mode, ...] = ("plan", "ask", "edits", "auto")  # fewest rights firs
 _PLAN_ONLY = "Plan mode changes nothing; describe this step in the plan instead"
 _OWN_PERMISSIONS = "It runs outside the sandbox, under its own permissions"
 _COPY_ONLY = "A task changes only ordinary files of its own copy, by relative paths"
-_DEVICES = ("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/zero", "/dev/urandom")
 
 
 class Standing(NamedTuple):
@@ -51,6 +51,9 @@ class Decision(NamedTuple):
     verdict: str = ""
     always: tuple[str, ...] = ()  # prefixes that would spare this question next time
     alters_shell: bool = False
+    only_reads: bool = False
+    approved: bool = False  # by the user, now or through an allow rule; it may then have secrets
+    deletes: tuple[str, ...] = ()  # ignored paths to put in the bin before it runs
 
 
 def parse_mode(name: str) -> Mode:
@@ -140,27 +143,24 @@ def _decide_rearranging(places: tuple[Place, ...], standing: Standing) -> Decisi
 
 
 def _decide_command(command: Command, standing: Standing) -> Decision:
-    mode, workspace = standing.mode, standing.workspace
-    trusts_names = not (command.shell_changes or command.user_names)
-    uses_allow_rules = trusts_names and mode != "plan" and not workspace.holds_home
-    judgement = check(
-        command.text,
-        shell=standing.shell,
-        cwd=command.cwd,
-        home=workspace.host.home,
-        rules=standing.rules if uses_allow_rules else standing.rules.without_allow(),
-    )
+    mode, workspace, sandbox = standing.mode, standing.workspace, standing.sandbox
+    doubts = _doubts_about_names(command)
+    uses_allow_rules = not doubts and mode != "plan" and not workspace.holds_home
+    rules = standing.rules if uses_allow_rules else standing.rules.without_allow()
+    judgement = _judge(command, standing, rules)
     verdict, reasons = judgement.verdict, judgement.reasons
     if verdict == "block" or judgement.secret:
         return Decision("refuse", reasons, verdict=verdict)
-    if not trusts_names and verdict == "safe":
+    boxed = not (sandbox.problem or command.outside_sandbox)
+    if verdict == "safe" and not (boxed or judgement.allowed):
+        doubts += _project_programs(command, judgement, workspace)
+    if doubts and verdict == "safe":
         verdict, reasons = "ask", ()
-    if command.shell_changes:
-        reasons += (f"This shell has changed: {', '.join(command.shell_changes)}",)
-    if command.user_names:
-        reasons += (f"Calls your own alias or function: {', '.join(command.user_names)}",)
+    reasons += doubts
 
-    places = [*_places(judgement, standing)]
+    reach, contained = Reach(judgement, workspace, sandbox), boxed and mode == "auto"
+    variables = command.environment.variables if command.environment else {}
+    places = [*reach.places(contained, variables.get("PATH", ""))]
     if not workspace.holds(command.cwd):
         places.append(workspace.locate(command.cwd))
     if secrets := _reasons(places, "secret"):
@@ -169,73 +169,83 @@ def _decide_command(command: Command, standing: Standing) -> Decision:
         return Decision("refuse", (*reasons, _PLAN_ONLY), verdict=verdict)
 
     warnings = _reasons(places, "outside", "guarded")
-    boxed = not (standing.sandbox.problem or command.outside_sandbox)
-    if command.outside_sandbox and not standing.sandbox.problem:
+    if command.outside_sandbox and not sandbox.problem:
         warnings += ("It runs outside the sandbox",)
-    if not boxed:
-        warnings += _secrets_in_reach(judgement, standing)
-    if verdict == "safe" and not (judgement.allowed or (mode == "auto" and boxed)):
+    if not boxed and (secret := reach.secret_on_its_way()):
+        warnings += (f"It may read {workspace.show(secret)} on its way",)
+    if verdict == "safe" and not (judgement.allowed or contained):
         warnings += _git_risks(judgement, command.cwd, places, boxed, standing)
     confinement: Confinement = "none"
     if boxed:
         confinement = "read_only" if mode == "plan" else "workspace"
-    asking = Decision("ask", reasons + warnings, "none", verdict, (), judgement.alters_shell)
+    only_reads = verdict == "safe" and not judgement.allowed
+    asking = Decision(
+        "ask", reasons + warnings, "none", verdict, (), judgement.alters_shell, only_reads
+    )
     if verdict == "confirm":
+        if contained and not warnings:
+            deleted = _ignored_deletions(command, judgement, reach, standing, rules)
+            if deleted is not None:
+                return asking._replace(action="run", confinement=confinement, deletes=deleted)
         return asking._replace(action="confirm")
     if warnings or command.outside_sandbox:
         # One that only reads loses nothing by the sandbox, which hides the secrets on its way.
-        only_reads = boxed and verdict == "safe" and not judgement.allowed
-        if only_reads and all(standing.sandbox.shows(place.path) for place in places):
+        if boxed and only_reads and all(sandbox.shows(place.path) for place in places):
             return asking._replace(confinement="read_only")
         return asking
+    listed = uses_allow_rules and judgement.covered
     if verdict == "safe":
-        unasked = mode != "ask" or (uses_allow_rules and judgement.covered)
+        unasked = mode != "ask" or listed
     else:
         unasked = mode == "auto" and (boxed or standing.unsandboxed_auto)
     if unasked:
-        return asking._replace(action="run", confinement=confinement)
+        return asking._replace(action="run", confinement=confinement, approved=listed)
     return asking._replace(
         confinement=confinement if verdict == "safe" else "none",
         always=judgement.prefixes if uses_allow_rules else (),
     )
 
 
-def _places(judgement: Judgement, standing: Standing) -> Iterator[Place]:
-    workspace = standing.workspace
-    for named in judgement.paths:
-        if named.path in _DEVICES:
-            continue
-        try:
-            place = workspace.locate(named.path)
-            # A word such as the pattern in `grep /api/` only looks like a path.
-            is_real = named.writes or named.glob or workspace.host.stat(place.path)
-        except (OSError, TeraxError):
-            continue
-        if place.zone == "borrowed" and named.writes:
-            yield place._replace(zone="outside")
-        elif is_real or place.zone == "secret":
-            yield place
-    if globs := [named.path for named in judgement.paths if named.glob]:
-        for path in standing.sandbox.survey().secret:
-            if any(_expands_to(glob, path) for glob in globs):
-                yield workspace.locate(path)
+def _judge(command: Command, standing: Standing, rules: Rules) -> Judgement:
+    """What the user's aliases stand for is judged with the command."""
+    call, home = command.user_call, standing.workspace.host.home
+    text = "\n".join([command.text, *(call.expansions if call else ())])
+    shell = call.shell if call else standing.shell
+    return check(text, shell=shell, cwd=command.cwd, home=home, rules=rules)
 
 
-def _expands_to(glob: str, path: str) -> bool:
-    patterns, parts = glob.split("/"), path.split("/")
-    return len(patterns) == len(parts) and all(
-        fnmatch.fnmatchcase(part, pattern) and part.startswith(".") == pattern.startswith(".")
-        for pattern, part in zip(patterns, parts, strict=True)
-    )
+def _doubts_about_names(command: Command) -> tuple[str, ...]:
+    """Why the command may do something other than it says."""
+    doubts = []
+    if command.shell_changes:
+        doubts.append(f"This shell has changed: {', '.join(command.shell_changes)}")
+    if (call := command.user_call) and call.names:
+        doubts.append(f"Calls your own alias or function: {', '.join(call.names)}")
+    elif call:
+        doubts.append(f"Runs in {call.shell}, as it did in your terminal")
+    return tuple(doubts)
 
 
-def _secrets_in_reach(judgement: Judgement, standing: Standing) -> tuple[str, ...]:
-    workspace = standing.workspace
-    folders = [named.path for named in judgement.paths if named.recursive]
-    for path in standing.sandbox.survey().secret if folders else ():
-        if any(is_inside(workspace.host.paths, path, folder) for folder in folders):
-            return (f"It may read {workspace.show(path)} on its way",)
-    return ()
+def _project_programs(command: Command, judgement: Judgement, workspace: Workspace) -> tuple[str, ...]:
+    """With a virtualenv active, even `ls` can be a file that the agent wrote."""
+    if not (environment := command.environment):
+        return ()
+    names = dict.fromkeys(part.argv[0] for part in judgement.parts if part.argv)
+    found = filter(None, (environment.which(workspace.host, name) for name in names))
+    own = (path for path in found if workspace.holds(workspace.host.paths.join(command.cwd, path)))
+    return tuple(f"Runs the project's own {workspace.host.paths.basename(path)}" for path in own)
+
+
+def _ignored_deletions(
+    command: Command, judgement: Judgement, reach: Reach, standing: Standing, rules: Rules
+) -> tuple[str, ...] | None:
+    """The paths that it deletes, if deleting what git ignores is all that is grave about it."""
+    removals = [part for part in judgement.parts if part.argv[:1] == ("rm",)]
+    without = rules.allowing(shlex.join(part.argv) for part in removals)
+    if not removals or _judge(command, standing, without).verdict not in ("safe", "ask"):
+        return None
+    paths = reach.ignored_deletions(removals)
+    return None if paths is None else tuple(paths)
 
 
 def _git_risks(

@@ -15,10 +15,17 @@ from terax_qt.agent.needs import (
 from terax_qt.agent.policy import Decision
 from terax_qt.agent.workspace import Workspace
 from terax_qt.shell.safety import confirmation_word, visible
+from terax_qt.agent.checkpoints import FileChange
+from terax_qt.services.diff import Diff
+from terax_qt.services.files import is_binary
+from terax_qt.shell.execution.output import head_and_tail
+
+MAX_DIFFS = 20
 
 
 def question_for(need: Need, decision: Decision, workspace: Workspace, call_id: str) -> Request:
     kind, title, detail = _describe(need, workspace)
+    environment = need.environment if isinstance(need, Command) else None
     return Request(
         call_id,
         kind,
@@ -30,7 +37,22 @@ def question_for(need: Need, decision: Decision, workspace: Workspace, call_id: 
         confirmation_word() if decision.action == "confirm" else "",
         decision.always,
         decision.confinement != "none",
+        environment=visible(environment.describe()) if environment else "",
     )
+
+
+def undo_question(changes: list[FileChange], workspace: Workspace) -> Request:
+    """Show the changes that the user may have made themselves while the agent's command ran."""
+    shown = []
+    for path, before, after, _ in changes:
+        shown.append(workspace.show(path))
+        versions = (before or b"", after or b"")
+        if len(changes) <= MAX_DIFFS and not any(len(v) > 1 << 20 or is_binary(v) for v in versions):
+            diff = Diff(*(version.decode(errors="replace") for version in versions)).unified()
+            shown.append(head_and_tail(diff, 2000))
+    reason = "These files changed while the agent's commands ran, but you may have changed them"
+    detail = "\n".join(map(visible, "\n".join(shown).splitlines()))
+    return Request("", "path", "Undo these changes too?", detail, workspace.root, "", (reason,))
 
 
 def _describe(need: Need, workspace: Workspace) -> tuple[Kind, str, str]:

@@ -10,11 +10,13 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 from terax_qt.agent.changes import ChangeSet
 from terax_qt.agent.events import FilesChanged, Mode, Status, ToolFinished, ToolStarted
+from terax_qt.agent.masking import mask_result
+from terax_qt.agent.needs import Foreign
 from terax_qt.agent.policy import Decision, stricter
 from terax_qt.agent.tools.base import Call, Context, Result, Tool, ToolKind
 from terax_qt.agent.tools.catalogue import LEAN
@@ -102,7 +104,10 @@ class Toolbox:
                 need, decision = tool.need(workplace), Decision("run")
                 if need is not None:
                     decision = workplace.authorise(need, self.context.ceiling, call.id, cancel)
-                result = tool.run(Call(call.id, self.context, decision, cancel), need)
+                # A plugin or an MCP server may change files as a command does.
+                unseen = isinstance(need, Foreign) and need.verdict != "safe"
+                with workplace.checkpoints.watching() if unseen else nullcontext():
+                    result = tool.run(Call(call.id, self.context, decision, cancel), need)
             self._finish(call.id, Result(result) if isinstance(result, str) else result)
 
     def _run_edits(self, batch: list[_Parsed], cancel: Cancel) -> None:
@@ -128,8 +133,7 @@ class Toolbox:
         finally:
             for call_id in list(waiting):
                 finish(call_id, "stopped", "Stopped before the change was written.")
-            if changes.written:
-                self.context.emit(FilesChanged(tuple(changes.written)))
+            changes.announce(self.context.emit)
 
     def _announce(self, item: _Parsed, cancel: Cancel) -> None:
         cancel.check()
@@ -154,7 +158,9 @@ class Toolbox:
 
     def _finish(self, call_id: str, result: Result) -> None:
         # Redacted first: half of a secret would no longer have a known shape.
-        text = head_and_tail(redact(result.text.rstrip()), self.context.output_limit)
+        workspace, ran_command = self.context.workplace.workspace, result.exit_code is not None
+        text = mask_result(workspace, result.text.rstrip(), ran_command)
+        text = head_and_tail(text, self.context.output_limit)
         text = text.encode(errors="backslashreplace").decode()
         ending = (result.timed_out, result.exit_code)
         self.context.emit(ToolFinished(call_id, result.status, text, result.images, *ending))

@@ -1,11 +1,12 @@
 """What the agent can see and do in a window. Every call blocks, and comes from an agent thread."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
+from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.shell.coding_agents import Assignment
 from terax_qt.shell.execution.launcher import Follower
 
@@ -22,6 +23,12 @@ class TerminalState(NamedTuple):
     shell: str
     blocks: Sequence[CommandBlock]  # the last `commands`, oldest first
     screen: str
+
+
+class PinnedTerminal(NamedTuple):
+    environment: Callable[[], ShellEnvironment | None]  # as of its last prompt, whenever asked
+    command: str = ""  # its last, and where that ran
+    cwd: str = ""
 
 
 class Preview(Protocol):
@@ -80,6 +87,12 @@ class Window(Editors, Protocol):
 
     def terminal(self, commands: int = 1) -> TerminalState | None:
         """The pane last used, or None when there is none or it is private."""
+
+    def pin_terminal(self) -> PinnedTerminal | None:
+        """The same pane, to be followed after the user has moved on to another."""
+
+    def user_acted_at(self) -> float:
+        """The monotonic time at which the user last saved a file or typed in a terminal."""
 
     def suggest_command(self, command: str) -> None:
         """Put it on the shell's line without running it."""

@@ -2,10 +2,13 @@
 
 import copy
 import threading
+from collections.abc import Callable
 
 from terax_qt.agent.allow_rules import AllowRules
 from terax_qt.agent.approval import Answer, Approver, ProposedChange, Request, Review, Unattended
 from terax_qt.agent.checkpoints import Checkpoints, NoCheckpoints
+from terax_qt.agent.command_runner import CommandRunner, UserEnvironment
+from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.agent.events import Emit, Mode, ModeChanged
 from terax_qt.agent.git_trust import git_risk
 from terax_qt.agent.needs import Need
@@ -52,7 +55,9 @@ class Workplace:
         self.shells = Shells(self.host, workspace.root, settings)
         if window and (preview := window.preview):
             self.shells.follow = lambda pid, label: preview.follow(self.host, pid, label)
+        self.user_environment = UserEnvironment(workspace, window)
         self.checkpoints = Checkpoints(database, self.host, id)
+        self.commands = CommandRunner(workspace, self.shells, self.checkpoints, self.user_environment)
         # Each file as the agent last saw it, to notice when it would overwrite newer work.
         self.seen: dict[str, FileInfo | None] = {}
         self._allow_rules = AllowRules(database, self.host, workspace.root)
@@ -62,12 +67,14 @@ class Workplace:
         self._original = self
         self._mode = parse_mode(settings[options.MODE])
 
-    def for_copy(self, root: str, env: EnvChanges) -> "Workplace":
+    def for_copy(self, root: str, adjust: Callable[[ShellEnvironment], EnvChanges]) -> "Workplace":
         """For a copy of the workspace: files and shells of its own, the same mode and approver."""
         twin, origin = copy.copy(self), self.workspace.root
         twin.workspace = Workspace(self.host, root, origin)
-        twin.shells = Shells(self.host, root, self.settings, origin, env)
+        twin.shells = Shells(self.host, root, self.settings, origin)
         twin.checkpoints = NoCheckpoints(self.database, self.host, "")
+        parts = (twin.workspace, twin.shells, twin.checkpoints, self.user_environment)
+        twin.commands = CommandRunner(*parts, adjust)
         twin.window, twin.editors, twin.seen = None, None, {}
         return twin
 
@@ -132,7 +139,8 @@ class Workplace:
                 raise Denied("Denied: this was not approved, so it was not done.", answer.note)
             if answer.always:
                 self._allow_rules.add(request.always)
-        return decision
+            return decision._replace(approved=True)
+        return decision._replace(approved=True) if planned else decision
 
     def ask(self, request: Request, cancel: Cancel) -> Answer:
         with self._asking:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenuBar
 
 from terax_qt.app.launch import open_targets
 from terax_qt.core.target import Target
-from terax_qt.hosts import login_path
+from terax_qt.hosts import login_shell
 from terax_qt.hosts.base import FileInfo
 from terax_qt.ui import menus
 from terax_qt.ui.window import Window
@@ -29,8 +29,8 @@ class MacApplication(QApplication):
         self.workbench = workbench
         ignore_at_launch(sys.orig_argv[1:])
         workbench.window_opened.connect(add_menu_bar)
-        if login_path.started_without_a_shell():
-            login_path.adopt_in_background(workbench.local)
+        if login_shell.started_without_a_shell():
+            login_shell.adopt_path_in_background(workbench.local)
 
     def event(self, event: QEvent) -> bool:
         return bool(self.workbench and handle(self.workbench, event)) or super().event(event)

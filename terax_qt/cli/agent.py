@@ -44,13 +44,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--deliver", action="store_true", help="end that chat's team run with what it has done")
     add("--undo", action="store_true", help="take back that chat's last changes to files")
+    add("--redo", action="store_true", help="bring back what --undo took back")
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
     task = (sys.stdin.read() if arguments.task == "-" else arguments.task or "").strip()
-    reopens = arguments.resume or arguments.undo or arguments.deliver
-    if task and (arguments.undo or arguments.deliver):
-        raise TeraxError(f"{'--undo' if arguments.undo else '--deliver'} takes no task")
+    taskless = [f"--{name}" for name in ("undo", "redo", "deliver") if getattr(arguments, name)]
+    reopens = arguments.resume or bool(taskless)
+    if task and taskless:
+        raise TeraxError(f"{taskless[0]} takes no task")
     if arguments.team and arguments.agent:
         raise TeraxError("A team has its own roles, so --team takes no --agent")
     if not (task or reopens):
@@ -94,8 +96,9 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
             chat_id=_last_chat(database, host.name, root) if reopens else None,
         )
         stack.callback(chat.close)
-        if arguments.undo:
-            return 1 if chat.undo().kept else 0
+        if arguments.undo or arguments.redo:
+            undone = chat.undo() if arguments.undo else chat.redo()
+            return 1 if undone.kept or undone.declined else 0
         chat.model = arguments.model if is_outside(arguments.model) else ""
         chat.agent = arguments.agent.lower()
         chat.mode = wanted = parse_mode(arguments.mode or settings[options.MODE])

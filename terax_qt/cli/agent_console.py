@@ -88,11 +88,15 @@ class Printer:
                 _tell(text)
             case events.Compacted():
                 _tell("The chat was compacted to fit the model's context window.")
-            case events.Undone(restored, kept):
+            case events.Undone(restored, kept, copies, declined):
                 for path in restored:
                     _tell(f"Restored {path}")
                 for path in kept:
                     _tell(f"Left {path} as it is: it has changed since")
+                for path, copy in copies:
+                    _tell(f"An earlier version of {path} is at {copy}")
+                for path in declined:
+                    _tell(f"Left {path} as it is: the change may be your own")
             case events.SubagentEvent(_, _, inner):
                 self._print(inner, "    ")
             case events.RoleEvent(task, role, inner):

@@ -5,7 +5,8 @@ import sys
 
 from terax_qt.core import paths
 from terax_qt.core.settings import Settings
-from terax_qt.shell.integration import SCRIPTS, shell_name
+from terax_qt.hosts.shell_environment import shell_name
+from terax_qt.shell.integration import SCRIPTS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

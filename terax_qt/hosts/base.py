@@ -122,7 +122,9 @@ class Host(Protocol):
         """What children inherit: the user's environment, without the app's own additions."""
 
     def login_shell(self) -> str: ...
-    def which(self, program: str) -> str | None: ...
+
+    def which(self, program: str, path: str | None = None) -> str | None:
+        """Where the program is, on `path` or else on the host's own PATH."""
 
     def stat(self, path: str) -> FileInfo | None:
         """None when nothing is there."""

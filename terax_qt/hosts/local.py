@@ -49,8 +49,8 @@ class LocalHost:
         except KeyError:
             return "/bin/sh"
 
-    def which(self, program: str) -> str | None:
-        return shutil.which(program)
+    def which(self, program: str, path: str | None = None) -> str | None:
+        return shutil.which(program, path=path)
 
     def stat(self, path: str) -> FileInfo | None:
         try:

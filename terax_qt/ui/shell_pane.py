@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Signal
 
+from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.ui.pane import Pane, State
 
 
@@ -43,6 +44,10 @@ class ShellPane(Pane):
 
     def pid(self) -> int | None:
         """Of the shell, on its host. None until it has started."""
+        raise NotImplementedError
+
+    def environment(self) -> ShellEnvironment | None:
+        """As of its last prompt. None for a private pane. Any thread may ask."""
         raise NotImplementedError
 
     def shell_name(self) -> str:

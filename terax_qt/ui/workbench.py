@@ -1,6 +1,7 @@
 """What every feature is given: the shared services, the registries and the open windows."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -81,6 +82,7 @@ class Workbench(QObject):
         self.panels: list[Panel] = []
         self.status_items: list[StatusItem] = []
         self.servers: list[str] = []  # addresses of the dev servers that run now
+        self.user_acted_at = 0.0  # the monotonic time of the last save, or input to a terminal
         self.windows: list[Window] = []  # the active one first
         self._hosts = {local.name: local}
         self._gateway: Gateway | None = None
@@ -130,6 +132,10 @@ class Workbench(QObject):
 
     def add_kind(self, kind: PaneKind) -> None:
         self.kinds[kind.name] = kind
+
+    def note_user_action(self) -> None:
+        """The user did something that may have changed files."""
+        self.user_acted_at = time.monotonic()
 
     def toast(self, text: str, tone: Tone = "accent", action: ToastAction | None = None) -> None:
         if self.windows:

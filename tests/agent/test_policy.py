@@ -5,6 +5,7 @@ import pytest
 from terax_qt.agent.approval import Review
 from terax_qt.agent.needs import Command
 from terax_qt.core.schema import agent, safety
+from terax_qt.shell.execution.user_shell import UserCall
 from tests.support.agents import ALWAYS, YES
 from tests.support.git import Repo
 
@@ -135,8 +136,9 @@ def test_a_users_alias_is_never_safe_or_allowed(local_rig, name):
     local_rig.settings.override(safety.ALLOW, ["pytest"])
     workplace = local_rig.workplace
     command = Command(name, local_rig.root)
+    own = command._replace(user_call=UserCall("bash", (name,), (), name, {}))
     assert workplace.decide(command, "edits").action == "run"
-    decision = workplace.decide(command._replace(user_names=(name,)), "edits")
+    decision = workplace.decide(own, "edits")
     assert (decision.action, decision.verdict, decision.always) == ("ask", "ask", ())
     assert f"Calls your own alias or function: {name}" in decision.reasons
-    assert workplace.decide(command._replace(user_names=(name,)), "plan").action == "refuse"
+    assert workplace.decide(own, "plan").action == "refuse"

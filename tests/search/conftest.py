@@ -6,7 +6,7 @@ from terax_qt.hosts.local import LocalHost
 
 
 class HostWithoutGit(LocalHost):
-    def which(self, program):
+    def which(self, program, path=None):
         return None
 
 

@@ -44,12 +44,19 @@ class FakeWindow:
     coding_agents = None
 
     def __init__(self):
-        self.state = None
+        self.state = self.pinned = None
+        self.acted_at = 0
         self.unsaved, self.problems = {}, {}
         self.suggested, self.typed = [], []
 
     def terminal(self, commands=1):
         return self.state
+
+    def pin_terminal(self):
+        return self.pinned
+
+    def user_acted_at(self):
+        return self.acted_at
 
     def unsaved_text(self, path):
         return self.unsaved.get(path)

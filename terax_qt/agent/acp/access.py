@@ -69,13 +69,12 @@ class Access:
         root = self._workplace.workspace.root
         steps = [f"cd {shlex.quote(cwd)} || exit"] if cwd and cwd != root else []
         steps += [f"export {shlex.quote(f'{name}={value}')}" for name, value in env.items()]
-        check_command(script := "\n".join([*steps, line]))
+        commands = self._workplace.commands
+        need = commands.need("\n".join([*steps, line]))
         if line in self._granted_commands:
             self._granted_commands.remove(line)
-            return self._workplace.shells.spawn(script, "none")
-        return self._workplace.shells.spawn(
-            script, self._authorise(Command(script, root)).confinement
-        )
+            return commands.spawn(need, Decision("run", approved=True))
+        return commands.spawn(need, self._authorise(need))
 
     def permit(self, call: OutsideCall) -> None:
         """For a tool that the agent carries out itself. Raises `TeraxError` for a no."""
@@ -134,8 +133,7 @@ class Access:
         changes, outcomes = ChangeSet(self._workplace), []
         changes.stage("", path, lambda _: text, decision, replaces_all=True)
         changes.commit(self._cancel, lambda _, *outcome: outcomes.append(_Outcome(*outcome)))
-        if changes.written:
-            self._emit(FilesChanged(tuple(changes.written)))
+        changes.announce(self._emit)
         return outcomes[0]
 
     def _current(self, path: str) -> str | None:

@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
+from functools import partial
+from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.hosts.run import run
 
 _SYSTEMS = {"linux": "Linux", "darwin": "macOS", "windows": "Windows"}
@@ -41,20 +43,28 @@ _PROGRAMS = "python3 python uv pytest node npm pnpm cargo go java ruby php cmake
 _VERSION_SECONDS = 3
 
 
-def describe_environment(workspace: Workspace, shell: str) -> str:
+def describe_environment(workspace: Workspace, shell: str, user: ShellEnvironment) -> str:
+    """Of the user's environment, only its name and which programs it finds are told."""
     host = workspace.host
     present = {info.name for info in host.list_folder(workspace.root)}
     found = [marker for name, marker in _MARKERS.items() if name in present]
-    installed = [program for program in _PROGRAMS.split() if host.which(program)]
-    relevant = [program for program in installed if any(program == used for _, used in found)]
+    installed = {name: path for name in _PROGRAMS.split() if (path := user.which(host, name))}
+    used = {program for _, program in found}
+    relevant = {
+        name: path
+        for name, path in installed.items()
+        if name in used and host.paths.isabs(path) and not workspace.holds(path)
+    }
     with ThreadPoolExecutor(thread_name_prefix="agent-versions") as pool:
-        versions = dict(zip(relevant, pool.map(lambda p: _version(host, p), relevant), strict=True))
+        asked = pool.map(partial(_version, host), relevant, relevant.values())
+        versions = dict(zip(relevant, asked, strict=True))
     facts = {
         "Date": datetime.date.today().isoformat(),
         "System": _system(host) + ("" if host.name == "local" else f", on {host.name}"),
         "Workspace": workspace.root,
         "Your shell": shell,
-        "The user's shell": host.paths.basename(host.login_shell()),
+        "The user's shell": user.shell,
+        "Your commands' variables and PATH": user.describe().replace("your ", "from the user's ", 1),
         "Project": ", ".join(dict.fromkeys(kind for kind, _ in found)),
         "Installed": ", ".join(f"{name} {versions.get(name, '')}".strip() for name in installed),
     }
@@ -69,9 +79,9 @@ def _system(host: Host) -> str:
     return _SYSTEMS[host.system]
 
 
-def _version(host: Host, program: str) -> str:
+def _version(host: Host, name: str, program: str) -> str:
     # Asked in the home folder: in the project, a toolchain file could choose what is started.
-    argv = [program, "version" if program == "go" else "--version"]
+    argv = [program, "version" if name == "go" else "--version"]
     with contextlib.suppress(OSError, TeraxError):
         said = run(host, argv, host.home, timeout=_VERSION_SECONDS).stdout
         if found := re.search(rb"\d+(?:\.\d+)+", said):

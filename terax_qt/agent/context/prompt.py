@@ -33,7 +33,7 @@ def template(name: str) -> str:
 
 
 class Prompts:
-    """One for a chat. The environment and the map are found once; the instructions every turn."""
+    """One for a chat. The map is found once, the instructions every turn, and the environment when it changes."""
 
     def __init__(self, workplace: Workplace) -> None:
         self._workplace = workplace
@@ -41,15 +41,16 @@ class Prompts:
         self._rendered_maps: dict[int, str] = {}
         self._instructions: list[str] | None = None
         self._environment = ""
+        self._described: object = None
 
     @property
     def environment(self) -> str:
-        workplace = self._workplace
-        text = self._environment or describe_environment(
-            workplace.workspace, workplace.shells.shell
-        )
-        self._environment = text
-        return text
+        workplace, user = self._workplace, self._workplace.user_environment.current()
+        key = user.describe(), user.variables.get("PATH")
+        if not self._environment or key != self._described:
+            text = describe_environment(workplace.workspace, workplace.shells.shell, user)
+            self._environment, self._described = text, key
+        return self._environment
 
     def refresh_environment(self) -> None:
         self._environment = ""

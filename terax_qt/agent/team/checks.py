@@ -19,12 +19,12 @@ def run_checks(project: Project, workplace: Workplace, tasks: Iterable[Task], id
     cancel, seconds = project.cancel, project.settings[options.CHECK_SECONDS]
     for command in dict.fromkeys(command for task in tasks for command in task.checks):
         project.allowance.wait_while_paused()
-        need, planned = Command(command, workplace.workspace.root), project.state.approved
+        need, planned = workplace.commands.need(command), project.state.approved
         try:
             decision = workplace.authorise(need, "auto", "", cancel, command in planned)
         except Denied as denial:
             raise TeraxError(f"The check {command!r} could not run. {denial}".strip()) from None
-        outcome = workplace.shells.run(command, None, decision.confinement, seconds, cancel, len)
+        outcome = workplace.commands.run(need, decision, seconds, cancel)
         output = outcome.output.replace(workplace.workspace.root + workplace.host.paths.sep, "")
         output = head_and_tail(redact(output.rstrip()), _OUTPUT_CHARACTERS)
         project.emit(CheckFinished(id, command, outcome.exit_code, output))

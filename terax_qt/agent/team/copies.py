@@ -4,6 +4,7 @@ import contextlib
 import io
 import itertools
 import tarfile
+from functools import partial
 import tempfile
 from collections.abc import Iterator, Sequence
 
@@ -14,6 +15,7 @@ from terax_qt.agent.workplace import Workplace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import EnvChanges, Host
+from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.hosts.run import run
 
 MAX_CHANGED_BYTES = 32 << 20
@@ -66,21 +68,21 @@ class Snapshot:
         try:
             self._unpack(root, cancel)
             self._tar(["-xof", "-"], root, self._links(), cancel)
-            workplace = self._workplace.for_copy(root, self._environment(root))
+            workplace = self._workplace.for_copy(root, partial(self._environment, root))
             with contextlib.closing(workplace.shells):
                 yield Copy(self, workplace, changes, cancel)
         finally:
             with contextlib.suppress(OSError):
                 host.remove(parent)
 
-    def _environment(self, root: str) -> EnvChanges:
+    def _environment(self, root: str, user: ShellEnvironment) -> EnvChanges:
         # Bytecode is matched to its source by the second, which is too coarse for an agent.
         changes = {"PYTHONDONTWRITEBYTECODE": "1"}
         if {"pyproject.toml", "setup.py"} & self.inventory.own.keys():
             # An editable install would import the user's files instead of the copy's.
             source = self._host.paths.join(root, "src")
             folders = [source if self._host.stat(source) else root]
-            folders += filter(None, [self._host.environment().get("PYTHONPATH")])
+            folders += filter(None, [user.variables.get("PYTHONPATH")])
             changes["PYTHONPATH"] = (";" if self._host.system == "windows" else ":").join(folders)
         return changes
 

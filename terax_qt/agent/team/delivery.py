@@ -60,7 +60,7 @@ def deliver(workplace: Workplace, changes: Changes, emit: Emit, cancel: Cancel) 
                 result.written.append(item.path)
     finally:
         if result.written:
-            emit(FilesChanged(tuple(result.written)))
+            emit(FilesChanged(tuple(result.written), workplace.checkpoints.id))
     return result
 
 

@@ -15,7 +15,8 @@ _PART_CHARACTERS = 1500
 
 
 def offer_for(state: TeamState, files: Sequence[str], workplace: Workplace) -> LessonOffered:
-    picture = describe_environment(workplace.workspace, workplace.shells.shell).splitlines()
+    user = workplace.user_environment.current()
+    picture = describe_environment(workplace.workspace, workplace.shells.shell, user).splitlines()
     fixes = [f"{node.task.title}: {node.note}" for node in state.in_state("done")]
     parts = (
         f"{state.goal}\n{state.first_failure}",

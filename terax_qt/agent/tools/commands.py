@@ -24,11 +24,6 @@ MAX_SECONDS = 3600
 _LIVE_SECONDS = 0.1
 _LIVE_BYTES = 8000
 _FIRST_OUTPUT_SECONDS = 1.5
-_SANDBOX_SIGNS = ("Read-only file system", "Operation not permitted", "resource busy", "Terax Qt")
-_SANDBOX_HINT = (
-    "It ran in the sandbox, which has no network, hides secret files and can write only to the "
-    "workspace (not .git). If that is the cause, run it again with outside_sandbox=true."
-)
 
 
 class _LiveOutput:
@@ -53,10 +48,11 @@ class _LiveOutput:
 
 
 class RunCommand(Tool):
-    """Run a shell command in the workspace root and wait for it. There is no terminal and no
+    """Run a shell command in the workspace root, with the user's environment, and wait for it.
+    The user's own last command runs in the folder where they ran it. There is no terminal and no
     input, and nothing lasts to the next call. `timeout` is in seconds. Set `outside_sandbox` only
-    for a command that needs the network or must write outside the workspace or to .git; the user
-    is then asked."""
+    for a command that needs the internet or secrets, or must write outside the workspace or to
+    .git; the user is then asked."""
 
     name = "run_command"
     command: Text
@@ -64,37 +60,24 @@ class RunCommand(Tool):
     outside_sandbox: bool = False
 
     def need(self, workplace: Workplace) -> Command:
-        check_command(self.command)
-        if session := self._session(workplace):
-            changes = tuple(session.meaning_changes())
-            return Command(self.command, session.cwd, self.outside_sandbox, changes)
-        return Command(self.command, workplace.workspace.root, self.outside_sandbox)
+        return workplace.commands.need(self.command, self.outside_sandbox, self._session(workplace))
 
     def run(self, call: Call, need: Command) -> Result:
-        outcome = self.execute(call)
-        lines = [outcome.output.rstrip("\n") or "(no output)"]
-        if outcome.exit_code is None:
-            lines.append(f"[Timed out after {self._seconds(call):g} s, and was ended.]")
-        else:
-            lines.append(f"[Exit code {outcome.exit_code}]")
-        if outcome.cwd != call.context.workplace.workspace.root:
-            lines.append(f"[The shell is in {outcome.cwd}]")
-        advice = hints(self.command, call.decision.confinement, outcome)
-        if outcome.exit_code is None:
-            advice = ["Use shell_bg_spawn for what keeps running."]
-        lines += [f"[{note}]" for note in (*outcome.notes, *advice)]
-        status: Status = "ok" if outcome.exit_code == 0 else "error"
-        return Result("\n".join(lines), status, (), outcome.exit_code is None, outcome.exit_code)
-
-    def execute(self, call: Call) -> Outcome:
-        workplace = call.context.workplace
+        workplace, seconds = call.context.workplace, self._seconds(call)
         session = self._session(workplace)
-        if session and call.decision.alters_shell:
-            session.mark_altered()
-        confinement, timeout = call.decision.confinement, self._seconds(call)
-        return workplace.shells.run(
-            self.command, session, confinement, timeout, call.cancel, _LiveOutput(call)
+        outcome = workplace.commands.run(
+            need, call.decision, seconds, call.cancel, _LiveOutput(call), session
         )
+        notes = [f"Exit code {outcome.exit_code}"]
+        if outcome.exit_code is None:
+            notes = [f"Timed out after {seconds:g} s, and was ended."]
+            notes.append("Use shell_bg_spawn for what keeps running.")
+        if outcome.cwd != workplace.workspace.root:
+            notes.append(f"The shell is in {outcome.cwd}" if session else f"It ran in {outcome.cwd}")
+        lines = [outcome.output.rstrip("\n") or "(no output)"]
+        lines += [f"[{note}]" for note in (*notes, *outcome.notes)]
+        status: Status = "ok" if outcome.exit_code == 0 and not outcome.blocked else "error"
+        return Result("\n".join(lines), status, (), outcome.exit_code is None, outcome.exit_code)
 
     def _session(self, workplace: Workplace) -> Session | None:
         return None
@@ -102,19 +85,6 @@ class RunCommand(Tool):
     def _seconds(self, call: Call) -> float:
         default = call.context.workplace.settings[options.COMMAND_TIMEOUT]
         return min(self.timeout or default, MAX_SECONDS)
-
-
-def hints(command: str, confinement: Confinement, outcome: Outcome) -> list[str]:
-    """The likely cause of a failure."""
-    if not outcome.exit_code:
-        return []
-    failure = classify(command, outcome.exit_code, outcome.output)
-    blocked = failure and failure.kind in ("network", "permission")
-    if confinement != "none" and (
-        blocked or any(sign in outcome.output for sign in _SANDBOX_SIGNS)
-    ):
-        return [_SANDBOX_HINT]
-    return [failure.hint] if failure else []
 
 
 class ShellSessionRun(RunCommand):
@@ -132,8 +102,8 @@ class ShellSessionRun(RunCommand):
 
 
 class ShellBgSpawn(Tool):
-    """Start a command that keeps running, such as a dev server or a watcher. Nothing can reach a
-    server in the sandbox, so start one with `outside_sandbox`."""
+    """Start a command that keeps running, such as a dev server or a watcher. Your other
+    commands and the user's preview can reach a server at its localhost address."""
 
     name = "shell_bg_spawn"
     changes_things = True
@@ -141,13 +111,12 @@ class ShellBgSpawn(Tool):
     outside_sandbox: bool = False
 
     def need(self, workplace: Workplace) -> Command:
-        check_command(self.command)
-        return Command(self.command, workplace.workspace.root, self.outside_sandbox)
+        return workplace.commands.need(self.command, self.outside_sandbox)
 
     def run(self, call: Call, need: Command) -> str:
-        shell = call.context.workplace.shells.spawn(self.command, call.decision.confinement)
+        shell = call.context.workplace.commands.spawn(need, call.decision)
         shell.wait_for_output(0, _FIRST_OUTPUT_SECONDS, call.cancel)
-        where = "" if call.decision.confinement == "none" else " in the sandbox, with no network"
+        where = "" if call.decision.confinement == "none" else " in the sandbox"
         return f"Started{where}.\n{_new_output(call, shell)}"
 
 

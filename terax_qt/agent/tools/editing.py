@@ -102,7 +102,7 @@ class CreateDirectory(Tool):
         if need is None:
             return f"{self.path} exists already."
         call.context.workplace.checkpoints.make_folder(need.places[0].path)
-        call.context.emit(FilesChanged((need.places[0].path,)))
+        _announce(call, need.places[0].path)
         return f"Created {self.path}."
 
 
@@ -125,7 +125,7 @@ class Rename(Tool):
         source, target = (place.path for place in need.places)
         _require_movable(call.context.workplace, source)
         call.context.workplace.checkpoints.rename(source, target)
-        call.context.emit(FilesChanged((source, target)))
+        _announce(call, source, target)
         return f"Renamed {self.path} to {self.new_path}."
 
 
@@ -144,8 +144,12 @@ class Delete(Tool):
         _require_movable(call.context.workplace, path)
         call.context.workplace.checkpoints.delete(path)
         call.context.workplace.seen.pop(path, None)
-        call.context.emit(FilesChanged((path,)))
+        _announce(call, path)
         return f"Deleted {self.path}."
+
+
+def _announce(call: Call, *paths: str) -> None:
+    call.context.emit(FilesChanged(paths, call.context.workplace.checkpoints.id))
 
 
 def _require_movable(workplace: Workplace, path: str) -> None:

@@ -37,13 +37,10 @@ class PluginWorkspace:
     def run(self, command: str) -> tuple[int | None, str]:
         """The exit code, None after a timeout, and the output."""
         call, workplace = self._call, self._workplace
-        check_command(command)
-        need = Command(command, self.root)
-        confinement = workplace.authorise(
-            need, call.context.ceiling, call.id, call.cancel
-        ).confinement
+        need = workplace.commands.need(command)
+        decision = workplace.authorise(need, call.context.ceiling, call.id, call.cancel)
         seconds = workplace.settings[options.COMMAND_TIMEOUT]
-        outcome = workplace.shells.run(command, None, confinement, seconds, call.cancel, len)
+        outcome = workplace.commands.run(need, decision, seconds, call.cancel)
         return outcome.exit_code, outcome.output
 
 

@@ -8,6 +8,7 @@ from terax_qt.core.schema import shell, terminal
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import Host
 from terax_qt.hosts.run import run
+from terax_qt.hosts.shell_environment import shell_name
 from terax_qt.shell import integration
 from terax_qt.shell.sandbox.sandbox import Sandbox
 from terax_qt.vt.emulator import create_emulator
@@ -39,7 +40,7 @@ def shells(host: Host, settings: Settings) -> Iterator[Finding]:
     if not host.which(program):
         advice = "Install it, or set shell.command to another."
         yield Finding("problem", f"{program} is not there", advice)
-    elif integration.shell_name(program) not in integration.SCRIPTS:
+    elif shell_name(program) not in integration.SCRIPTS:
         advice = f"For blocks, set shell.command to one of: {', '.join(integration.SCRIPTS)}."
         yield Finding("warning", f"{program} cannot report its commands", advice)
     elif not settings[shell.INTEGRATION]:

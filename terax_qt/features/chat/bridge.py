@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject
 
-from terax_qt.agent.window import CommandBlock, Preview, TerminalState
+from terax_qt.agent.window import CommandBlock, PinnedTerminal, Preview, TerminalState
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError
 from terax_qt.features.chat.handoff import wait_for_answer
@@ -48,6 +48,15 @@ class WindowBridge(QObject):
         pane, state = found
         blocks = pane.blocks(min(commands, MAX_BLOCKS))
         return state._replace(blocks=[CommandBlock(*block) for block in blocks])
+
+    def pin_terminal(self) -> PinnedTerminal | None:
+        if not (pane := self._on_gui_thread(self.shell)):
+            return None
+        last = next(iter(pane.blocks(1)), None)
+        return PinnedTerminal(pane.environment, *(last[:2] if last else ()))
+
+    def user_acted_at(self) -> float:
+        return self._workbench.user_acted_at
 
     def unsaved_text(self, path: str) -> str | None:
         return self._workbench.editors.unsaved_text(path, self._space.host)

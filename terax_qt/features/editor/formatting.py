@@ -94,10 +94,11 @@ def _format(
     def work(cancel: Cancel) -> list[Edit]:
         if not path or choice.lower() == "none":
             raise missing if path else NoFormatter("Save the file first: its name picks the rules")
-        formatter = choice.lower() != "lsp" and find_formatter(host, path, language.id, choice)
+        trusts = partial(workbench.trust.covers, host)
+        formatter = choice.lower() != "lsp" and find_formatter(host, path, language.id, choice, trusts)
         if not formatter:
             return edits_between(text, by_server(cancel))
-        if formatter.needs_trust_in and not workbench.trust.covers(host, formatter.needs_trust_in):
+        if formatter.needs_trust_in and not trusts(formatter.needs_trust_in):
             raise Untrusted(formatter.name, formatter.needs_trust_in)
         return edits_between(text, format_text(host, formatter, text, cancel))
 

@@ -87,6 +87,7 @@ class Saver(QObject):
             self._pause.start()
 
     def _write(self) -> None:
+        self._workbench.note_user_action()
         buffer, request = self._buffer, self._requests[0]
         host, path = buffer.host, request.new_path or buffer.path
         assert path

@@ -10,6 +10,7 @@ from terax_qt.core.schema import hosts as host_settings
 from terax_qt.core.schema import shell as shell_settings
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import Host, Pixels, Pty, absolute
+from terax_qt.hosts.shell_environment import shell_name
 from terax_qt.shell import integration
 from terax_qt.shell.coding_agents import Assignment
 from terax_qt.vt.blocks.marks import GUEST_VARIABLE, Secrets
@@ -36,7 +37,7 @@ class Plan(NamedTuple):
 
     def shell_state(self) -> dict[str, Any]:
         """For a split or a restore. A shell is started again; any other program is not."""
-        is_shell = len(self.argv) == 1 and integration.shell_name(self.argv[0]) in SHELLS
+        is_shell = len(self.argv) == 1 and shell_name(self.argv[0]) in SHELLS
         state = {"profile": self.profile, "argv": list(self.argv) if is_shell else []}
         return state | ({"tmux": True} if self.tmux else {})
 
@@ -44,10 +45,11 @@ class Plan(NamedTuple):
 class Launcher:
     """`open_pty` blocks, and is called on the session's own thread."""
 
-    def __init__(self, host: Host, plan: Plan, settings: Settings, socket_path: str) -> None:
+    def __init__(self, host: Host, plan: Plan, settings: Settings, socket_path: str, private: bool = False) -> None:
         self.secrets = plan.secrets or Secrets.new()
         self._host, self._plan, self._settings = host, plan, settings
         self._socket_path = socket_path
+        self._private = private
         self._profile = settings[shell_settings.PROFILES].get(plan.profile)
         configured = self._profile["command"] if self._profile else settings[shell_settings.COMMAND]
         self._argv = list(plan.argv or configured)
@@ -72,7 +74,8 @@ class Launcher:
         argv = [self._locate(argv[0], env), *argv[1:]]
         if self._settings[shell_settings.INTEGRATION]:
             env[GUEST_VARIABLE] = self.secrets.guest
-            argv, env = integration.prepare(host, argv, env, self.secrets) or (argv, env)
+            launch = integration.prepare(host, argv, env, self.secrets, not self._private)
+            argv, env = launch or (argv, env)
         self.integrated = "TERAX_QT_SECRET" in env
         if not self.integrated:
             env.pop("TERAX_QT_BIN", None)  # only our scripts read it, and then remove it

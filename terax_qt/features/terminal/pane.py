@@ -13,7 +13,7 @@ from terax_qt.features.terminal.states import LOOKS
 from terax_qt.features.terminal.terminal import Terminal
 from terax_qt.hosts import link_of
 from terax_qt.hosts.base import LINK_LOST, Host, shorten
-from terax_qt.shell.integration import shell_name
+from terax_qt.hosts.shell_environment import ShellEnvironment, shell_name
 from terax_qt.ui import dialogs
 from terax_qt.ui.pane import Pane, State
 from terax_qt.ui.shell_pane import CommandRecord, ShellPane
@@ -94,6 +94,9 @@ class TerminalPane(ShellPane):
     def pid(self) -> int | None:
         pty = self.terminal.session.pty
         return pty.pid if pty else None
+
+    def environment(self) -> ShellEnvironment | None:
+        return None if self.private else self.terminal.reports.environment
 
     def shell_name(self) -> str:
         return shell_name(self.terminal.launcher.program)

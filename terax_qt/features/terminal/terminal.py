@@ -21,6 +21,8 @@ from terax_qt.features.terminal.links.pointer import LinkPointer
 from terax_qt.features.terminal.title import SETTLE_SECONDS, Title
 from terax_qt.features.terminal.view.transfer import quote_path
 from terax_qt.features.terminal.view.widget import Input, TerminalView
+from terax_qt.hosts import shell_report
+from terax_qt.services import project_environment
 from terax_qt.hosts.base import absolute
 from terax_qt.ui.pane import State
 from terax_qt.ui.shell_pane import CommandRecord, ShellPane
@@ -56,12 +58,16 @@ class Terminal(QWidget):
         self.used = False
         self.broadcasting = False
         self._title_shown = ""
-        self.launcher = Launcher(pane.host, plan, settings, workbench.socket_path)
+        self.launcher = Launcher(pane.host, plan, settings, workbench.socket_path, pane.private)
         self.session = Session(
             engine=settings[terminal_settings.ENGINE],
             scrollback=settings[terminal_settings.SCROLLBACK],
         )
         self.tracker = BlockTracker(self.session, self.launcher.secrets)
+        folds_case = pane.host.system == "windows"
+        self.reports = shell_report.ReportReader(
+            self.launcher.secrets.own, "your terminal", folds_case
+        )
         self.activity = Activity(self.session)
         self.title = Title(self)
         self.view = TerminalView(self.session, settings)
@@ -151,6 +157,9 @@ class Terminal(QWidget):
     def _connect(self) -> None:
         post = partial(self.workbench.tasks.post, owner=self)
         self._disconnects = [
+            self.session.on_osc(shell_report.OSC, self._read_report),
+            self.tracker.prompted.connect(self._share_environment),
+            partial(project_environment.forget_terminal, self.reports),
             self.tracker.started.connect(self._begin_activity),
             self.tracker.finished.connect(lambda it: self.activity.end(it.exit_code, it.failed)),
             self.tracker.prompt_drawn.connect(lambda: post(self.prompt_drawn.emit)),
@@ -170,6 +179,15 @@ class Terminal(QWidget):
             self.view.quote_file = lambda path: quote_path(absolute(host, path, "/"), "linux")
         self.bound_keys = keyboard.BoundKeys(self)
         self.view.key_filters.append(partial(keyboard.notice_enter, self))
+
+    def _read_report(self, payload: bytes) -> None:
+        self.reports.feed(payload, self.launcher.program)
+
+    def _share_environment(self) -> None:
+        """On the reader thread, at each prompt."""
+        found, folder = self.reports.environment, self.tracker.cwd
+        if found and folder and not self.pane.private:
+            project_environment.note_prompt(self.reports, self.pane.host, folder, found)
 
     def _begin_activity(self, block: Block) -> None:
         """On the reader thread, before the command's first report."""
@@ -198,6 +216,7 @@ class Terminal(QWidget):
         if not keyboard.is_input(typed):
             return
         self.used = True
+        self.workbench.note_user_action()
         self.typed.emit()
         if not self.tracker.cwd or self.tracker.running:
             self._settled.start()

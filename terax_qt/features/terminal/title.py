@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from terax_qt.features.terminal import wording
 from terax_qt.hosts.base import shorten
-from terax_qt.shell.integration import SCRIPTS, shell_name
+from terax_qt.hosts.shell_environment import shell_name
+from terax_qt.shell.integration import SCRIPTS
 from terax_qt.vt.blocks.activity import without_sign
 from terax_qt.vt.blocks.block import Block
 

@@ -11,6 +11,14 @@ from terax_qt.hosts.base import Forward, Process
 from terax_qt.hosts.remote.channel import read_some
 
 MAX_CONNECTIONS = 64
+# For `sh -c`: joins its pipes to the port of `localhost` that its argument names.
+DIAL_SCRIPT = """
+if command -v bash >/dev/null; then
+    exec bash -c 'exec 3<>/dev/tcp/localhost/$0 4<&0 || exit
+        cat <&3 & down=$!; { cat <&4 >&3; kill $down; } >/dev/null & wait $down' "$1"
+fi
+exec nc localhost "$1"
+"""
 
 
 def forward(port: int, dial: Callable[[int], Process]) -> Forward:

@@ -63,9 +63,10 @@ class RemoteHost:
     def login_shell(self) -> str:
         return self.link.connection().shell
 
-    def which(self, program: str) -> str | None:
+    def which(self, program: str, path: str | None = None) -> str | None:
         connection = self.link.connection()
-        script = f"{connection.prelude}; which {quote(program)}"
+        setting = connection.prelude if path is None else f"PATH={quote(path)}"
+        script = f"({setting}; which {quote(program)})"
         return decode(connection.call("eval", quote(script))) or None
 
     def stat(self, path: str) -> FileInfo | None:

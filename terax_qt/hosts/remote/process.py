@@ -29,6 +29,7 @@ from terax_qt.hosts.remote.transport import Offline
 LOST = 255  # the exit code when the link ended first, as ssh has it
 _KILL_SECONDS = 3
 _KILLED = -9
+_READ_ONLY = ("UID", "EUID", "PPID")  # where sh is bash
 
 
 def preparation(connection: Connection, argv: Sequence[str], cwd: str, env: EnvChanges) -> str:
@@ -37,7 +38,7 @@ def preparation(connection: Connection, argv: Sequence[str], cwd: str, env: EnvC
     # Through `env` go only the names that sh cannot hold, since `ps` shows its arguments.
     odd = []
     for name, value in env.items():
-        if not (name.isascii() and name.isidentifier()):
+        if not (name.isascii() and name.isidentifier()) or name in _READ_ONLY:
             odd += [] if value is None else [f"{name}={value}"]
         elif name != "PWD":
             steps.append(f"unset {name}" if value is None else f"export {name}={quote(value)}")

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
-from terax_qt.hosts.base import Host
+from terax_qt.hosts.base import EnvChanges, Host
+from collections.abc import Callable
+from terax_qt.hosts.shell_environment import ShellEnvironment
+from terax_qt.services.project_environment import project_environment
 from terax_qt.hosts.run import run
 from terax_qt.services.files.lines import ENDING, keep_line_endings
 from terax_qt.services.files.project import nearest_with, project_folders, project_program
@@ -39,25 +42,32 @@ class Formatter(NamedTuple):
     argv: list[str]
     folder: str
     needs_trust_in: str | None
+    env: EnvChanges
 
 
-def find_formatter(host: Host, path: str, language: str, choice: str = "") -> Formatter | None:
-    """`choice` is a preset's name or a command. None: no preset for the language is installed."""
+def find_formatter(
+    host: Host, path: str, language: str, choice: str = "", trusts: Callable[[str], bool] = lambda _: False
+) -> Formatter | None:
+    """`choice` is a preset's name or a command. None: no preset for the language is installed.
+
+    In a project that `trusts` accepts, the formatter is found and run in the project's environment.
+    """
     folders = project_folders(host, path)
+    user = project_environment(host, folders[-1]) if trusts(folders[-1]) else None
     if choice:
-        if formatter := _locate(host, path, folders, choice):
+        if formatter := _locate(host, path, folders, choice, user):
             return formatter
         raise TeraxError(f"The formatter {choice!r} is not installed")
     names = [name for name, preset in PRESETS.items() if language in preset.languages.split()]
     if "biome" in names and nearest_with(host, folders, ("biome.json", "biome.jsonc")):
         names = ["biome"]
-    return next(filter(None, (_locate(host, path, folders, name) for name in names)), None)
+    return next(filter(None, (_locate(host, path, folders, name, user) for name in names)), None)
 
 
 def format_text(host: Host, formatter: Formatter, text: str, cancel: Cancel | None = None) -> str:
     source = ENDING.sub("\n", text).encode()
     done = run(
-        host, formatter.argv, formatter.folder, stdin=source, timeout=TIMEOUT_SECONDS, cancel=cancel
+        host, formatter.argv, formatter.folder, env=formatter.env, stdin=source, timeout=TIMEOUT_SECONDS, cancel=cancel
     )
     if done.exit_code:
         reason = (done.stderr or done.stdout).decode(errors="replace").strip()
@@ -70,7 +80,7 @@ def format_text(host: Host, formatter: Formatter, text: str, cancel: Cancel | No
         raise TeraxError(f"{formatter.name} printed text that is not UTF-8") from None
 
 
-def _locate(host: Host, path: str, folders: list[str], choice: str) -> Formatter | None:
+def _locate(host: Host, path: str, folders: list[str], choice: str, user: ShellEnvironment | None) -> Formatter | None:
     preset = PRESETS.get(choice.strip().lower())
     command = f"{choice.lower()} {preset.arguments}" if preset else choice
     try:
@@ -81,9 +91,10 @@ def _locate(host: Host, path: str, folders: list[str], choice: str) -> Formatter
         program = own = host.paths.join(folders[-1], name)
     else:
         own = project_program(host, folders, name) or ""
-        program = own or host.which(name) or ""
+        program = own or (user.which(host, name) if user else host.which(name)) or ""
     if not program:
         return None
     argv = [program, *(argument.replace("{file}", path) for argument in arguments)]
     harmless = preset and not preset.runs_project_code and not own
-    return Formatter(name, argv, folders[0], None if harmless else folders[-1])
+    env = user.changes(host) if user else {}
+    return Formatter(name, argv, folders[0], None if harmless else folders[-1], env)

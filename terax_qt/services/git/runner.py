@@ -10,6 +10,7 @@ from terax_qt.hosts.base import EnvChanges, Host, Process
 from terax_qt.services.git import guard, pipes
 from terax_qt.services.git.errors import GitError, GitMissing, NotARepository, Untrusted, failure
 from terax_qt.services.git.names import decode
+from terax_qt.services.project_environment import project_environment
 
 # Time for git to remove its lock files after being asked to stop.
 STOP_GRACE_SECONDS = 2.0
@@ -161,11 +162,14 @@ class GitRunner:
     ) -> Process:
         from terax_qt.services.git.wrapper import HostGit  # GitPython is slow to import
 
-        changes = {**_ENVIRONMENT, **env, **self._env}
+        # Hooks and filters find the project's tools as they would in its terminal.
+        user = project_environment(self.host, self.folder) if self.trusted else None
+        changes = {**(user.changes(self.host) if user else {}), **_ENVIRONMENT, **env, **self._env}
         if arguments[0] in _TAKE_PATHS:
             changes.setdefault("GIT_LITERAL_PATHSPECS", "1")
         if entries := {**self._config, **config}:
-            first = int(self.host.environment().get("GIT_CONFIG_COUNT") or 0)
+            variables = user.variables if user else self.host.environment()
+            first = int(variables.get("GIT_CONFIG_COUNT") or 0)
             for number, (key, value) in enumerate(entries.items(), first):
                 changes |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
             changes["GIT_CONFIG_COUNT"] = str(first + len(entries))

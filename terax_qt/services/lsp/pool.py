@@ -12,6 +12,8 @@ from terax_qt.services.files.project import nearest_with, project_folders, proje
 from terax_qt.services.lsp.presets import ServerSpec, specs_for
 from terax_qt.services.lsp.protocol import Diagnostic
 from terax_qt.services.lsp.server import Server
+from functools import partial
+from terax_qt.services.project_environment import project_environment
 from terax_qt.services.store.trust import Trust
 
 MAX_FILE_BYTES = 2 << 20  # the whole text is sent after each pause in typing
@@ -87,9 +89,12 @@ class LanguageServers:
         trusted = [folder for folder in folders if self._trust.covers(host, folder)]
         folders = trusted or folders
         plan.project = folders[-1]
+        which: Callable[[str], str | None] = host.which
+        if trusted:
+            which = partial(project_environment(host, plan.project).which, host)
         for spec in specs:
             name, *arguments = spec.command
-            if program := project_program(host, folders, name) or host.which(name):
+            if program := project_program(host, folders, name) or which(name):
                 root = nearest_with(host, folders, spec.roots) or plan.project
                 plan.launches.append((spec._replace(command=(program, *arguments)), root))
             else:

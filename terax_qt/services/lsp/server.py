@@ -16,6 +16,8 @@ from terax_qt.core.errors import Cancelled, describe
 from terax_qt.hosts.base import Host
 from terax_qt.hosts.local_process import tethered
 from terax_qt.services.lsp import protocol
+from terax_qt.services.files.project import project_folders
+from terax_qt.services.project_environment import project_environment
 from terax_qt.services.lsp.presets import ServerSpec
 from terax_qt.services.lsp.protocol import Diagnostic, PublishedDiagnostics, ServerError
 from terax_qt.services.lsp.rpc import Connection
@@ -138,7 +140,9 @@ class Server:
     def _run_once(self) -> str:
         """Returns why it ended."""
         try:
-            process = tethered(self.host.spawn(self.spec.command, self.root))
+            project = project_folders(self.host, self.host.paths.join(self.root, "file"))[-1]
+            env = project_environment(self.host, project).changes(self.host)
+            process = tethered(self.host.spawn(self.spec.command, self.root, env))
         except OSError as error:
             return describe(error)
         connection = Connection(self.spec.name, process, self._handle)

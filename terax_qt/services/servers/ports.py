@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Mapping
 
 from terax_qt.hosts.base import Host
+from terax_qt.services.servers.networks import listening_sockets, networks_on
 
 Lineages = dict[int, set[int]]  # by port: the listening processes and their ancestors
 
 _SECONDS = 10
-_LISTENING = re.compile(rb"^ *\d+: \w+:(\w{4}) \S+ 0A(?: +\S+){5} +(\d+)", re.MULTILINE)
 _LINUX_OWNERS = "grep -s ^PPid: /proc/[0-9]*/status; ls -l /proc/[0-9]*/fd/ 2>/dev/null"
 _MAC_OWNERS = "lsof -nP -iTCP -sTCP:LISTEN -Fpn; ps -axo pid=,ppid="
 
@@ -26,11 +26,9 @@ class Ports:
         return _on_windows() if self._host.system == "windows" else self._on_mac()
 
     def _on_linux(self) -> Lineages:
-        sockets: dict[bytes, int] = {}
-        for table in ("/proc/net/tcp", "/proc/net/tcp6"):
-            with contextlib.suppress(FileNotFoundError):
-                rows = _LISTENING.findall(self._host.read_bytes(table))
-                sockets |= {inode: int(port, 16) for port, inode in rows}
+        sockets = listening_sockets(self._host)
+        for network in networks_on(self._host):
+            sockets |= listening_sockets(self._host, network)
         # Finding owners means listing every descriptor, so only after a change.
         if sockets != self._sockets:
             text = self._run(_LINUX_OWNERS)

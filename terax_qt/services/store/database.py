@@ -14,7 +14,7 @@ from terax_qt.core import paths
 from terax_qt.core.atomic import set_aside
 from terax_qt.core.errors import TeraxError
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 BUSY_SECONDS = 15
 _DAMAGED = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
 

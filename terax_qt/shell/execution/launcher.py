@@ -1,16 +1,15 @@
-"""Starts an agent's processes: with a clean environment, and in the sandbox when told to."""
+"""Starts an agent's processes: with nothing that waits for a person, and in the sandbox when told to."""
 
 import contextlib
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import IO, Literal
+from typing import IO, Literal, NamedTuple
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import EnvChanges, Host, Process
 from terax_qt.hosts.local_process import tethered
-from terax_qt.services.models.providers import key_variables
 from terax_qt.shell.sandbox.profiles import Mount
 from terax_qt.shell.sandbox.sandbox import Sandbox
 
@@ -27,7 +26,6 @@ _UNATTENDED: EnvChanges = {
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_OPTIONAL_LOCKS": "0",
     "TERM": "dumb",
-    "NO_COLOR": "1",
     "PYTHONUNBUFFERED": "1",
     "BASH_ENV": None,
     "CDPATH": None,
@@ -36,11 +34,18 @@ _UNATTENDED: EnvChanges = {
 }
 
 
+class Launch(NamedTuple):
+    """Where and how a command runs."""
+
+    cwd: str
+    confinement: Confinement
+    env: EnvChanges
+
+
 class Launcher:
-    def __init__(self, host: Host, sandbox: Sandbox, env: EnvChanges) -> None:
+    def __init__(self, host: Host, sandbox: Sandbox) -> None:
         self.host = host
         self.sandbox = sandbox
-        self._env = {**_UNATTENDED, **env}
         # A sandbox dies with the thread that started it, so one lasting thread starts them all.
         self._parent = ThreadPoolExecutor(1, thread_name_prefix="sandbox-parent")
 
@@ -51,23 +56,35 @@ class Launcher:
         names = ("pwsh", "powershell") if windows else ("bash", "sh")
         return next(filter(self.host.which, names), names[-1])
 
+    @cached_property
+    def program(self) -> str:
+        """The shell by its full path, so that a command's PATH has no say in it."""
+        return self.host.which(self.shell) or self.shell
+
     def shell_words(self, command: str) -> list[str]:
         check_command(command)
         if self.shell in ("pwsh", "powershell"):
-            return [self.shell, "-NoProfile", "-NonInteractive", "-Command", command]
-        return [self.shell, "-c", "--", command]
+            return [self.program, "-NoProfile", "-NonInteractive", "-Command", command]
+        return [self.program, "-c", "--", command]
 
-    def mounts(self, confinement: Confinement) -> list[Mount] | None:
-        return None if confinement == "none" else self.sandbox.mounts(confinement == "workspace")
+    def mounts(self, launch: Launch) -> list[Mount] | None:
+        if launch.confinement == "none":
+            return None
+        search_path = launch.env.get("PATH") or self.host.environment().get("PATH", "")
+        return self.sandbox.mounts(launch.confinement == "workspace", search_path)
 
     def spawn(
-        self, argv: Sequence[str], cwd: str, mounts: list[Mount] | None, merge_stderr: bool = True
+        self,
+        argv: Sequence[str],
+        launch: Launch,
+        mounts: list[Mount] | None,
+        merge_stderr: bool = True,
     ) -> Process:
-        env = {**dict.fromkeys(key_variables(self.host.environment())), **self._env}
+        env: EnvChanges = {**launch.env, **_UNATTENDED}
         if mounts is None:
-            return tethered(self.host.spawn(argv, cwd, env, merge_stderr))
-        words = self.sandbox.wrap(argv, cwd, mounts)
-        starting = self._parent.submit(self.host.spawn, words, cwd, env, merge_stderr)
+            return tethered(self.host.spawn(argv, launch.cwd, env, merge_stderr))
+        words, env = self.sandbox.wrap(argv, launch.cwd, mounts, env)
+        starting = self._parent.submit(self.host.spawn, words, launch.cwd, env, merge_stderr)
         return tethered(starting.result())
 
     def close(self) -> None:

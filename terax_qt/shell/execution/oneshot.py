@@ -3,7 +3,7 @@
 import threading
 
 from terax_qt.core.cancel import Cancel
-from terax_qt.shell.execution.launcher import Confinement, Launcher, OnOutput, start_reading
+from terax_qt.shell.execution.launcher import Launch, Launcher, OnOutput, start_reading
 from terax_qt.shell.execution.output import Capture, Outcome
 
 _DRAIN_SECONDS = 2
@@ -12,8 +12,7 @@ _DRAIN_SECONDS = 2
 def run_once(
     launcher: Launcher,
     command: str,
-    cwd: str,
-    confinement: Confinement,
+    launch: Launch,
     timeout: float,
     cancel: Cancel,
     on_output: OnOutput,
@@ -29,7 +28,7 @@ def run_once(
         timed_out.set()
         process.kill()
 
-    process = launcher.spawn(launcher.shell_words(command), cwd, launcher.mounts(confinement))
+    process = launcher.spawn(launcher.shell_words(command), launch, launcher.mounts(launch))
     process.stdin.close()
     reader = start_reading(process, receive)
     timer = threading.Timer(timeout, expire)
@@ -44,7 +43,7 @@ def run_once(
         reader.join(_DRAIN_SECONDS)
     cancel.check()
     code = None if timed_out.is_set() else shell_status(exit_code or 0)
-    return Outcome(capture.text(), code, cwd, capture.truncated)
+    return Outcome(capture.text(), code, launch.cwd, capture.truncated)
 
 
 def shell_status(exit_code: int) -> int:

@@ -17,6 +17,7 @@ class Outcome(NamedTuple):
     cwd: str
     truncated: bool = False
     notes: tuple[str, ...] = ()
+    blocked: bool = False  # the sandbox took back part of what it did
 
 
 def plain_text(data: bytes) -> str:

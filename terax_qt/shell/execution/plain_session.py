@@ -7,7 +7,7 @@ import re
 import shlex
 
 from terax_qt.core.cancel import Cancel
-from terax_qt.shell.execution.launcher import Confinement, Launcher, OnOutput
+from terax_qt.shell.execution.launcher import Launch, Launcher, OnOutput
 from terax_qt.shell.execution.oneshot import run_once
 from terax_qt.shell.execution.output import Outcome
 from terax_qt.shell.execution.session import Session
@@ -46,7 +46,7 @@ class PlainSession(Session):
     def run(
         self,
         command: str,
-        confinement: Confinement,
+        launch: Launch,
         timeout: float,
         cancel: Cancel,
         on_output: OnOutput | None = None,
@@ -64,8 +64,8 @@ class PlainSession(Session):
             script = (_SH if self._is_sh else _POWERSHELL).format(
                 mark=self._mark, restore=self._restoring_script(), command=self._quote(command)
             )
-            launcher, root = self._launcher, self._root
-            outcome = run_once(launcher, script, root, confinement, timeout, cancel, pass_on)
+            launch = launch._replace(cwd=self._root)
+            outcome = run_once(self._launcher, script, launch, timeout, cancel, pass_on)
             report = re.search(rf"{self._mark}((?:[\w+/]{{2}}[\w+/=]{{2}})*)", outcome.output)
             if not report:
                 return outcome._replace(cwd=self.cwd)

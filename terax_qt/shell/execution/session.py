@@ -7,7 +7,7 @@ import time
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.shell.execution.bash_process import BashProcess
-from terax_qt.shell.execution.launcher import Confinement, Launcher, OnOutput, check_command
+from terax_qt.shell.execution.launcher import Launch, Launcher, OnOutput, check_command
 from terax_qt.shell.execution.output import Outcome
 from terax_qt.shell.execution.state import State
 
@@ -26,7 +26,7 @@ class Session:
         self._root = root
         self._state = self._fresh = State(root, {}, {}, {})
         self._bash: BashProcess | None = None
-        self._confinement: Confinement = "none"
+        self._launch: Launch | None = None
         self._view: object = None
         self._checked_at = 0.0
         self._altered = False
@@ -53,19 +53,20 @@ class Session:
             f"{state.restoring_script()}\n[[ . -ef {shlex.quote(self.cwd)} ]] || exit\n{command}"
         )
         check_command(script)
-        return ["env", *state.function_imports(), "bash", "-O", "expand_aliases", "-c", script]
+        return [*self._bash_words(), "-O", "expand_aliases", "-c", script]
 
     def run(
         self,
         command: str,
-        confinement: Confinement,
+        launch: Launch,
         timeout: float,
         cancel: Cancel,
         on_output: OnOutput | None = None,
     ) -> Outcome:
         check_command(command)
         with self.lock:
-            reply = self._ready(confinement, cancel).run(command, timeout, cancel, on_output)
+            bash = self._ready(launch._replace(cwd=self._root), cancel)
+            reply = bash.run(command, timeout, cancel, on_output)
             if reply.state:
                 self._state = reply.state.since(self._fresh)._replace(
                     cwd=reply.state.cwd or self.cwd
@@ -79,23 +80,27 @@ class Session:
         if bash:
             bash.close()
 
-    def _ready(self, confinement: Confinement, cancel: Cancel) -> BashProcess:
-        bash = self._bash if self._bash and self._bash.alive else None
+    def _bash_words(self) -> list[str]:
+        return ["/usr/bin/env", *self._state.function_imports(), self._launcher.program]
+
+    def _ready(self, launch: Launch, cancel: Cancel) -> BashProcess:
+        """Return the running shell, or a new one with its state if it must be launched otherwise."""
+        bash = self._bash if self._bash and self._bash.alive and launch == self._launch else None
         recent = time.monotonic() - self._checked_at < _RECHECK_SECONDS
-        if bash and confinement == self._confinement and recent:
+        if bash and recent:
             return bash
-        host, mounts = self._launcher.host, self._launcher.mounts(confinement)
+        host, mounts = self._launcher.host, self._launcher.mounts(launch)
         # Saving a hidden file by renaming over it lifts its cover, so its date is part of the view.
         view = [
             (mount, mount.access == "hidden_file" and host.stat(mount.path))
             for mount in mounts or ()
         ]
-        self._checked_at, self._confinement = time.monotonic(), confinement
+        self._checked_at, self._launch = time.monotonic(), launch
         if bash and view == self._view:
             return bash
         self.close()
-        argv = ["env", *self._state.function_imports(), "bash", "--noprofile", "--norc", "-s"]
-        bash = BashProcess(self._launcher.spawn(argv, self._root, mounts, merge_stderr=False))
+        argv = [*self._bash_words(), "--noprofile", "--norc", "-s"]
+        bash = BashProcess(self._launcher.spawn(argv, launch, mounts, merge_stderr=False))
         self._bash, self._view = bash, view
         fresh = bash.run("", _START_SECONDS, cancel)
         if not fresh.state:

@@ -10,7 +10,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import EnvChanges, Host
 from terax_qt.shell.execution.background import BackgroundShell
-from terax_qt.shell.execution.launcher import Confinement, Follower, Launcher, OnOutput
+from terax_qt.shell.execution.launcher import Confinement, Follower, Launch, Launcher, OnOutput
 from terax_qt.shell.execution.oneshot import run_once
 from terax_qt.shell.execution.output import Outcome
 from terax_qt.shell.execution.plain_session import PlainSession
@@ -22,19 +22,12 @@ MAX_BACKGROUND = 64
 
 
 class Shells:
-    def __init__(
-        self,
-        host: Host,
-        root: str,
-        settings: Settings,
-        origin: str = "",
-        env: EnvChanges | None = None,
-    ) -> None:
+    def __init__(self, host: Host, root: str, settings: Settings, origin: str = "") -> None:
         """With `origin`, `root` is a copy that links to folders there."""
         self.sandbox = Sandbox(host, root, settings, origin)
-        # Given the pid and text of each background command that the user's browser can reach.
+        # Given the pid and text of each background command, to watch it for servers.
         self.follow: Callable[[int, str], Follower] | None = None
-        self._launcher = Launcher(host, self.sandbox, env or {})
+        self._launcher = Launcher(host, self.sandbox)
         self._root = root
         self._lock = threading.Lock()
         self._sessions: dict[str, Session] = {}
@@ -66,42 +59,41 @@ class Shells:
     def run(
         self,
         command: str,
+        launch: Launch,
         session: Session | None,
-        confinement: Confinement,
         timeout: float,
         cancel: Cancel,
         on_output: OnOutput,
     ) -> Outcome:
-        with self._disarming(confinement) as notes:
+        with self._disarming(launch.confinement) as notes:
             if session:
-                outcome = session.run(command, confinement, timeout, cancel, on_output)
+                outcome = session.run(command, launch, timeout, cancel, on_output)
             else:
                 outcome = run_once(
-                    self._launcher, command, self._root, confinement, timeout, cancel, on_output
+                    self._launcher, command, launch, timeout, cancel, on_output
                 )
-        return outcome._replace(notes=(*outcome.notes, *notes))
+        return outcome._replace(notes=(*outcome.notes, *notes), blocked=bool(notes))
+
+    def words(self, command: str) -> list[str]:
+        """What starts `command` in a fresh shell."""
+        return self._launcher.shell_words(command)
 
     def spawn(
-        self,
-        command: str,
-        confinement: Confinement,
-        words: list[str] | None = None,
-        follower: Follower = (len, lambda: None),
+        self, command: str, words: list[str], launch: Launch, follower: Follower | None = None
     ) -> BackgroundShell:
-        """`words` start the command, in place of a fresh shell."""
+        """Start `words` in the background. `command` is what lists show of it."""
         finished = [shell for shell in self.background() if not shell.running]
         if len(self.background()) - len(finished) >= MAX_BACKGROUND:
             raise TeraxError(f"{MAX_BACKGROUND} background commands run already; end one first")
         launcher = self._launcher
-        absent = self.sandbox.absent_guarded() if confinement == "workspace" else []
-        words = words or launcher.shell_words(command)
-        process = launcher.spawn(words, self._root, launcher.mounts(confinement))
-        follow = self.follow if confinement == "none" else None
-        feed, end = follow(process.pid, command) if follow else follower
+        absent = self.sandbox.absent_guarded() if launch.confinement == "workspace" else []
+        process = launcher.spawn(words, launch, launcher.mounts(launch))
+        watched = self.follow(process.pid, command) if self.follow else None
+        feed, end = follower or watched or (len, lambda: None)
 
         def ended() -> None:
             end()
-            self.sandbox.disarm(absent)
+            self.sandbox.disarm(absent, in_place=True)
 
         with self._lock:
             for old in finished[:-MAX_BACKGROUND]:

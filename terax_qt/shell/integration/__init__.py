@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from terax_qt.hosts.base import Host
+from terax_qt.hosts.shell_environment import shell_name
+from terax_qt.hosts.shell_report import report_script
 from terax_qt.vt.blocks.marks import Secrets
 
 SCRIPTS = {
@@ -23,19 +25,21 @@ class Launch(NamedTuple):
     env: dict[str, str]
 
 
-def shell_name(program: str) -> str:
-    """`bash` for `/usr/bin/bash`; `pwsh` for both PowerShells."""
-    name = program.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
-    return "pwsh" if name == "powershell" else name
-
-
 def prepare(
-    host: Host, argv: Sequence[str], env: Mapping[str, str], secrets: Secrets
+    host: Host, argv: Sequence[str], env: Mapping[str, str], secrets: Secrets, reports: bool = True
 ) -> Launch | None:
-    """None unless `argv` starts a known shell interactively. Blocks on a remote host."""
+    """None unless `argv` starts a known shell interactively. Blocks on a remote host.
+
+    With `reports`, the shell also reports its environment.
+    """
     inject = _INJECTORS.get(shell_name(argv[0]))
     launch = inject(host, argv[0], list(argv[1:]), env) if inject else None
-    return launch and Launch(launch.argv, {**env, **launch.env, "TERAX_QT_SECRET": secrets.own})
+    if not launch:
+        return None
+    added = {**launch.env, "TERAX_QT_SECRET": secrets.own}
+    if reports and (script := report_script(host, argv[0])):
+        added["TERAX_QT_REPORT"] = script
+    return Launch(launch.argv, {**env, **added})
 
 
 def _bash(host: Host, program: str, flags: list[str], _: Mapping[str, str]) -> Launch | None:

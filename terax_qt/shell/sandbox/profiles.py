@@ -6,10 +6,11 @@ Access = Literal["writable", "read_only", "scratch", "hidden_folder", "hidden_fi
 
 
 class Mount(NamedTuple):
-    """`scratch` is an empty folder whose contents end with the command."""
+    """`scratch` is a shared folder such as /tmp, whose real contents are hidden."""
 
     path: str
     access: Access
+    source: str = ""  # what the command finds there instead; only bubblewrap can do this
 
 
 def _outer_first(mounts: list[Mount]) -> list[Mount]:
@@ -17,21 +18,23 @@ def _outer_first(mounts: list[Mount]) -> list[Mount]:
     return sorted(mounts, key=lambda mount: mount.path.rstrip("/").count("/"))
 
 
-def bubblewrap(mounts: list[Mount], cwd: str) -> list[str]:
+def bubblewrap(program: str, mounts: list[Mount], cwd: str, shares_network: bool = False) -> list[str]:
+    """With `shares_network` it stays in the network that it is started in."""
     # Without --cap-drop, root could mount the rest writable again.
-    words = ["bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
+    words = [program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
+    words += ["--share-net"] * shares_network
     words += ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]
-    for path, access in _outer_first(mounts):
+    for path, access, source in _outer_first(mounts):
         match access:
-            case "writable":
-                words += ["--bind", path, path]
+            case "writable" | "scratch":
+                words += ["--bind", source or path, path]
             case "read_only":
-                words += ["--ro-bind-try", path, path]
+                words += ["--ro-bind-try", source or path, path]
             case "hidden_file":
-                words += ["--ro-bind", "/dev/null", path]
-            case _:
+                words += ["--ro-bind", source or "/dev/null", path]
+            case "hidden_folder":
                 words += ["--tmpfs", path]
-    for path, access in mounts:
+    for path, access, _ in mounts:
         if access == "hidden_folder":
             words += ["--remount-ro", path]
     return [*words, "--chdir", cwd, "--"]
@@ -43,22 +46,22 @@ _SEATBELT_BASE = """(version 1)
 (allow signal process-info* (target same-sandbox))
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))
 (allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))
+(allow network-bind network-inbound (local ip "localhost:*"))
+(allow network-outbound (remote ip "localhost:*"))
 """
 _SEATBELT_RULES: dict[Access, str] = {
-    "writable": "(allow file-read* file-write* {0})",
-    "read_only": "(allow file-read* {0}) (deny file-write* {0})",
+    "writable": "(allow file-read* file-read-data file-write* {0})",
+    "read_only": "(allow file-read* file-read-data {0}) (deny file-write* {0})",
     "scratch": "(deny file-read-data file-write* {0})",
     "hidden_folder": "(deny file-read-data file-write* {0})",
     "hidden_file": "(deny file-read-data file-write* {0})",
 }
 
 
-def seatbelt(mounts: list[Mount], proxy_port: int | None) -> list[str]:
+def seatbelt(program: str, mounts: list[Mount]) -> list[str]:
     """Paths go in as parameters, so that no file name can be read as part of the profile."""
-    words, rules = ["sandbox-exec"], []
-    for number, (path, access) in enumerate(_outer_first(mounts)):
+    words, rules = [program], []
+    for number, (path, access, _) in enumerate(_outer_first(mounts)):
         words += ["-D", f"P{number}={path}"]
         rules.append(_SEATBELT_RULES[access].format(f'(subpath (param "P{number}"))'))
-    if proxy_port:
-        rules.append(f'(allow network-outbound (remote ip "localhost:{proxy_port}"))')
     return [*words, "-p", _SEATBELT_BASE + "\n".join(rules)]

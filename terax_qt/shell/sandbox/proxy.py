@@ -7,16 +7,20 @@ import asyncio
 import contextlib
 import ipaddress
 import os
+import re
 import socket
 import sys
 import threading
 from collections.abc import Callable, Coroutine, Sequence
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
 Resolver = Callable[[str, int], list[str]]
+_Handler = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Coroutine[Any, Any, None]]
 _WEB_PORTS = (80, 443)
 _CONNECT_SECONDS = 20
+_MAX_LISTENERS = 200
 
 
 class Refused(Exception):
@@ -71,11 +75,19 @@ class DomainProxy:
             if not self._port:
                 listener = socket.create_server(("127.0.0.1", 0))
                 self._port = listener.getsockname()[1]
-                self._start(self._serve(listener, None))
+                self._start(self._serve(listener, self._answer))
             return self._port
 
-    def receive_listeners(self, folder: str) -> str:
-        """For a sandbox with its own network: where `listen.py` hands over its port."""
+    def local_ports(self) -> list[int]:
+        """The ports of this machine's `localhost` that are allowed, as `localhost:8000` is."""
+        named = (re.search(r":(\d{1,5})/?\s*$", domain) for domain in self._domains())
+        return [port for found in named if found and self._local_addresses(port := int(found[1]))]
+
+    def receive_listeners(self, folder: str, proxy_port: int) -> str:
+        """For a sandbox with its own network: where `listen.py` hands over its ports.
+
+        Any but `proxy_port` leads straight to the same port of this machine.
+        """
         if sys.platform == "win32":
             raise OSError("Windows cannot pass a socket over another")
         path = os.path.join(folder, "proxy.sock")
@@ -84,7 +96,7 @@ class DomainProxy:
                 door = socket.create_server(path, family=socket.AF_UNIX)
                 door.setblocking(False)
                 self._socket_path = path
-                self._start(self._admit(door))
+                self._start(self._admit(door, proxy_port))
         return path
 
     def close(self) -> None:
@@ -106,31 +118,40 @@ class DomainProxy:
 
         self._loop.call_soon_threadsafe(start)
 
-    async def _admit(self, door: socket.socket) -> None:
+    def _local_addresses(self, port: int) -> list[str]:
+        names = {"localhost": ["127.0.0.1", "::1"], "127.0.0.1": ["127.0.0.1"], "::1": ["::1"]}
+        allowed = (n for n in names if any(_matches(domain, n, port) for domain in self._domains()))
+        return names.get(next(allowed, ""), [])
+
+    async def _admit(self, door: socket.socket, proxy_port: int) -> None:
         if sys.platform == "win32":
             return
         with door:
             while True:
-                lifeline, _ = await self._loop.sock_accept(door)
-                lifeline.settimeout(_CONNECT_SECONDS)
-                try:
-                    received = await asyncio.to_thread(socket.recv_fds, lifeline, 1, 1)
-                    self._start(self._serve(socket.socket(fileno=received[1][0]), lifeline))
-                except (OSError, IndexError):
-                    lifeline.close()
+                sender, _ = await self._loop.sock_accept(door)
+                with sender, contextlib.suppress(OSError):
+                    sender.settimeout(_CONNECT_SECONDS)
+                    received = await asyncio.to_thread(socket.recv_fds, sender, 1, _MAX_LISTENERS)
+                    for listener in (socket.socket(fileno=number) for number in received[1]):
+                        port = listener.getsockname()[1]
+                        answer = self._answer if port == proxy_port else partial(self._pass, port)
+                        self._start(self._serve(listener, answer))
 
-    async def _serve(self, listener: socket.socket, lifeline: socket.socket | None) -> None:
-        server = await asyncio.start_server(self._accept, sock=listener)
-        with contextlib.closing(server):
-            if lifeline is None:
-                await asyncio.Event().wait()
-            else:
-                with lifeline:
-                    lifeline.setblocking(False)
-                    await self._loop.sock_recv(lifeline, 1)
+    async def _serve(self, listener: socket.socket, answer: _Handler) -> None:
+        def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+            self._start(answer(reader, writer))
 
-    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._start(self._answer(reader, writer))
+        with contextlib.closing(await asyncio.start_server(accept, sock=listener)):
+            await asyncio.Event().wait()
+
+    async def _pass(
+        self, port: int, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        with contextlib.closing(writer), contextlib.suppress(OSError):
+            if addresses := self._local_addresses(port):
+                far_reader, far_writer = await _connect(addresses, port)
+                with contextlib.closing(far_writer):
+                    await asyncio.gather(_copy(reader, far_writer), _copy(far_reader, writer))
 
     async def _answer(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with contextlib.closing(writer):

@@ -1,11 +1,15 @@
 """Finds the files under a folder that an agent may not read, or may not change unasked."""
 
+import contextlib
+import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from terax_qt.core import paths
-from terax_qt.hosts.base import Host
+from terax_qt.hosts.base import Host, is_inside
 from terax_qt.hosts.run import TimedOut, run
-from terax_qt.shell.safety.secret_paths import secret_reason
+from terax_qt.services.files.bin import data_folder
+from terax_qt.shell.safety.secret_paths import secret_globs, secret_reason
 
 # Other programs run what these hold, outside any sandbox.
 GUARDED_NAMES = (".git", ".envrc", ".mcp.json")
@@ -13,6 +17,11 @@ GUARDED_NAMES = (".git", ".envrc", ".mcp.json")
 _NOT_ENTERED = (".git", "node_modules", "site-packages", "__pycache__")
 _SECONDS = 5
 _SHALLOW = ("-maxdepth", "3")
+# Around the workspace, hidden folders and these hold toolchains and caches, not projects.
+_NOT_ENTERED_AROUND = (".*", "node_modules", "site-packages", "Library", "pkg", "target")
+MAX_AROUND = 400  # each costs every command a mount
+_REST_FACTOR = 50  # a search is repeated after this many times its own duration
+_KINDS = 'for it; do [ -d "$it" ] && printf d || { [ -e "$it" ] && printf f; } || printf n; done'
 
 
 class Survey(NamedTuple):
@@ -21,11 +30,20 @@ class Survey(NamedTuple):
 
 
 def app_folders(host: Host) -> list[str]:
-    """Our settings, database and logs, when they are on this host."""
+    """Our settings, database and logs, or what we keep on another host."""
     if host.local_path(host.home) != host.home:
-        return []
+        return [data_folder(host)]
     folders = (paths.config_dir(), paths.data_dir(), paths.cache_dir(), paths.log_dir())
     return sorted({host.resolve(str(folder)) for folder in folders})
+
+
+def existing(host: Host, candidates: Sequence[str]) -> dict[str, bool]:
+    """Those of the paths that exist, each with whether it is a folder. One trip to a far host."""
+    if not candidates:
+        return {}
+    argv = ["sh", "-c", _KINDS, "sh", *candidates]
+    kinds = run(host, argv, "/", timeout=_SECONDS * 4).stdout.decode()
+    return {path: kind == "d" for path, kind in zip(candidates, kinds, strict=True) if kind != "n"}
 
 
 class Surveyor:
@@ -34,6 +52,7 @@ class Surveyor:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._plain: set[str] = set()
+        self._around: dict[str, tuple[float, list[str]]] = {}  # each with when it is due again
 
     def survey(self, folder: str) -> Survey:
         secret, guarded = [], []
@@ -45,6 +64,33 @@ class Surveyor:
             else:
                 self._plain.add(path)
         return Survey(tuple(secret), tuple(guarded))
+
+    def secrets_around(self, root: str) -> list[str]:
+        """The secret files in the folders beside `root` and in the home folder, nearest first."""
+        host = self._host
+        home, parent = host.resolve(host.home), host.paths.dirname(root)
+        found = [*self._search(parent, 4), *self._search(home, 6)]
+        outside = (path for path in found if not is_inside(host.paths, path, root))
+        return list(dict.fromkeys(outside))[:MAX_AROUND]
+
+    def _search(self, folder: str, depth: int) -> list[str]:
+        due, found = self._around.get(folder, (0.0, []))
+        if (started := time.monotonic()) < due:
+            return found
+        skipped = [word for name in _NOT_ENTERED_AROUND for word in ("-o", "-name", name)][1:]
+        names = (glob for glob in secret_globs() if "/" not in glob)
+        wanted = [word for name in names for word in ("-o", "-iname", name)][1:]
+        tests = ["-type", "f", "(", *wanted, ")", "-print0", "-o", "(", *skipped, ")", "-prune"]
+        for limit in (depth, 3, 2):
+            with contextlib.suppress(TimedOut):
+                argv = ["find", folder, "-xdev", "-mindepth", "1", "-maxdepth", str(limit), *tests]
+                listed = run(self._host, argv, "/", env={"LC_ALL": "C"}, timeout=_SECONDS).stdout
+                paths = filter(secret_reason, listed.decode(errors="surrogateescape").split("\0"))
+                found = sorted(paths, key=lambda path: (path.count("/"), path))
+                break
+        now = time.monotonic()
+        self._around[folder] = now + (now - started) * _REST_FACTOR, found
+        return found
 
     def _list(self, folder: str) -> list[str]:
         if self._host.system == "windows":

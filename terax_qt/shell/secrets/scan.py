@@ -10,6 +10,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import FileInfo, Host, is_inside
 from terax_qt.hosts.run import TimedOut, run
 from terax_qt.services.files.project import project_folders
+from terax_qt.services.project_environment import take_new_variables
 from terax_qt.services.secrets.variables import learn_variables
 from terax_qt.shell.safety.secret_paths import SECRET_NAME_GLOBS, holds_values
 from terax_qt.shell.secrets.contents import MAX_BYTES, learn_contents
@@ -35,6 +36,7 @@ def learn_secrets(host: Host, folder: str, search: bool = True) -> None:
     Files that were found before are read again if they have changed. Without `search`, new files
     in subfolders are looked for only every few seconds.
     """
+    _learn_from_terminals()
     with _lock:
         scanner = _scanners.setdefault(host, {}).setdefault(folder, _FolderScanner(folder))
     scanner.update(host, search)
@@ -59,7 +61,14 @@ def learn_files(host: Host, paths: Iterable[str]) -> None:
 
 def learn_folder(host: Host, folder: str) -> None:
     """Learn the secret files that lie directly in `folder`."""
+    _learn_from_terminals()
     learn_files(host, _entries(host, folder))
+
+
+def _learn_from_terminals() -> None:
+    with _lock:
+        for variables in take_new_variables():
+            learn_variables(variables)
 
 
 def _learn_file(host: Host, path: str, info: FileInfo | None) -> None:

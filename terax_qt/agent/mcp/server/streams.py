@@ -7,7 +7,7 @@ from terax_qt.agent.mcp.server.lines import Lines
 from terax_qt.agent.mcp.server.messages import Activity
 from terax_qt.core.errors import TeraxError
 from terax_qt.shell.execution.background import BackgroundShell
-from terax_qt.shell.execution.launcher import Confinement
+from terax_qt.shell.execution.launcher import Follower
 from terax_qt.shell.execution.shells import Shells
 
 
@@ -25,16 +25,14 @@ class Streams:
         self._shells, self._changed = shells, changed
         self._streams: dict[int, Stream] = {}
 
-    def start(
-        self, command: str, words: list[str], confinement: Confinement, client: str, cwd: str
-    ) -> int:
+    def start(self, spawn: Callable[[Follower], BackgroundShell], client: str, cwd: str) -> int:
         lines = Lines()
 
         def ended() -> None:
             lines.finish()
             self._changed()
 
-        shell = self._shells.spawn(command, confinement, words, (lines.feed, ended))
+        shell = spawn((lines.feed, ended))
         self._streams[shell.id] = Stream(shell, lines, client, cwd)
         for id in set(self._streams) - {each.id for each in self._shells.background()}:
             self._streams.pop(id, None)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QLineEdit
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.features.preview import opening
 from terax_qt.hosts.base import Forward, Host
+from terax_qt.services.servers.networks import forward_port, networks_on
 from terax_qt.services.servers.addresses import local_port, typed_address
 from terax_qt.ui.pane import Pane, State
 from terax_qt.ui.requests import Attachment
@@ -112,7 +113,8 @@ class PreviewPane(Pane):
         if not self.address.isModified():
             self.address.setText(self.url)
         self.changed.emit()
-        port = local_port(self.url) if self.host is not self._workbench.local else None
+        is_direct = self.host is self._workbench.local and not networks_on(self.host)
+        port = None if is_direct else local_port(self.url)
         if port is None or port in self._forwards:
             self._navigate()
             return
@@ -123,7 +125,7 @@ class PreviewPane(Pane):
             self._navigate()
 
         self._workbench.tasks.run(
-            lambda _: self.host.forward(port),
+            lambda _: forward_port(self.host, port),
             forwarded,
             lambda error: None if self._disposed else self._ended(describe(error), False),
         )

@@ -1,6 +1,7 @@
 """Commands in a session, and streams."""
 
 import time
+from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -11,7 +12,7 @@ from terax_qt.agent.mcp.server.sessions import Busy, Held
 from terax_qt.agent.mcp.server.tools.base import OUTPUT_LIMIT, Output, Served
 from terax_qt.agent.needs import Command
 from terax_qt.agent.policy import Decision
-from terax_qt.agent.tools.commands import MAX_SECONDS, Seconds, Text, hints
+from terax_qt.agent.tools.commands import MAX_SECONDS, Seconds, Text
 from terax_qt.agent.workplace import Denied
 from terax_qt.core.schema import agent as options
 from terax_qt.shell.execution.launcher import check_command
@@ -65,10 +66,9 @@ class _InSession(Served):
     session: Annotated[str, Meta(max_length=100)] = ""
     outside_sandbox: bool = False
 
-    def _authorise(self, call: ClientCall, held: Held) -> Decision:
-        check_command(self.command)
-        changes = tuple(held.shell.meaning_changes())
-        return call.authorise(Command(self.command, held.shell.cwd, self.outside_sandbox, changes))
+    def _authorise(self, call: ClientCall, held: Held) -> tuple[Command, Decision]:
+        need = call.workplace.commands.need(self.command, self.outside_sandbox, held.shell)
+        return need, call.authorise(need)
 
 
 class ExecuteCommand(_InSession):
@@ -88,20 +88,14 @@ class ExecuteCommand(_InSession):
         try:
             with call.service.sessions.using(call, self.session, seconds) as held:
                 cwd, held.command = held.shell.cwd, self.command
-                decision = self._authorise(call, held)
-                if decision.alters_shell:
-                    held.shell.mark_altered()
-                outcome = workplace.shells.run(
-                    self.command, held.shell, decision.confinement, seconds, call, len
-                )
+                need, decision = self._authorise(call, held)
+                outcome = workplace.commands.run(need, decision, seconds, call, session=held.shell)
         except (Denied, Busy) as error:
             kind: ErrorType = "denied" if isinstance(error, Denied) else "session_busy"
             return CommandResult("", None, cwd, False, kind, [str(error)])
         notes = [*outcome.notes]
         if outcome.exit_code is None:
             notes.append(f"It was ended after {seconds:g} s. Use start_stream for what goes on.")
-        else:
-            notes += hints(self.command, decision.confinement, outcome)
         notes += [] if self.session or call.client else [_NO_STATE]
         text = mask_result(workplace.workspace, outcome.output, ran_command=True)
         return CommandResult(
@@ -131,8 +125,8 @@ class Started(Output):
 
 class StartStream(_InSession):
     """Start a command that keeps running, such as `tail -f` or a server, in the folder and with the
-    variables of a session. Follow it with read_stream. Nothing can reach a server in the sandbox,
-    so start one with `outside_sandbox`."""
+    variables of a session. Follow it with read_stream. Only other sandboxed commands
+    can reach a server in the sandbox; for anything else, start it with `outside_sandbox`."""
 
     name = "start_stream"
     output = Started
@@ -140,12 +134,10 @@ class StartStream(_InSession):
     def serve(self, call: ClientCall) -> Started:
         patience = call.workplace.settings[options.COMMAND_TIMEOUT]
         with call.service.sessions.using(call, self.session, patience) as held:
-            confinement = self._authorise(call, held).confinement
-            words, cwd = held.shell.words_for(self.command), held.shell.cwd
-        if call.workplace.host.which("stdbuf"):  # or `grep` in a pipe would hold its lines back
-            words = ["stdbuf", "-oL", *words]
-        id = call.service.streams.start(self.command, words, confinement, call.name, cwd)
-        return Started(id, confinement != "none")
+            need, decision = self._authorise(call, held)
+            start = partial(call.workplace.commands.spawn, need, decision, held.shell)
+            id = call.service.streams.start(start, call.name, need.cwd)
+        return Started(id, decision.confinement != "none")
 
 
 class Chunk(Struct):

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from terax_qt.hosts import open_host
-from terax_qt.hosts.login_path import login_path
+from terax_qt.hosts.login_shell import login_environment
 
 RC_FILES = {
     "bash": (".bash_profile", 'echo Hello; export PATH="/opt/my tools:$PATH"'),
@@ -19,9 +19,11 @@ def test_the_path_comes_from_the_user_s_rc_file_whatever_it_prints(shell, home, 
     (home / name).write_text(text)
     (home / ".local/share/fish/generated_completions").mkdir(parents=True)
     monkeypatch.setenv("SHELL", shutil.which(shell))
-    assert login_path(open_host("local")).startswith("/opt/my tools:/")
+    found = login_environment(open_host("local"), str(home))
+    assert found.variables["PATH"].startswith("/opt/my tools:/")
 
 
-def test_a_missing_shell_changes_nothing(monkeypatch):
+def test_a_missing_shell_changes_nothing(monkeypatch, home):
     monkeypatch.setenv("SHELL", "/no/such/shell")
-    assert login_path(open_host("local")) is None
+    host = open_host("local")
+    assert login_environment(host, str(home)).changes(host) == {}

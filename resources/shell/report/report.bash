@@ -1,0 +1,59 @@
+# Reports bash's exported variables, aliases and functions, when they have changed.
+
+__terax_send=${BASH_SOURCE[0]%/*}/send.sh
+
+# SECRET WITH_DEFINITIONS
+__terax_describe() {
+    local name IFS=$'\n'
+    builtin printf '%s\n' "$1"
+    /usr/bin/env -0
+    [[ -n $2 ]] || return 0
+    set -f
+    builtin printf 'definitions =\0'
+    shopt -q extglob && builtin printf 'setup =shopt -s extglob\0'
+    for name in $(builtin compgen -a); do
+        builtin printf 'alias %s=' "$name"
+        builtin alias -- "$name"
+        builtin printf '\0'
+    done
+    for name in $(builtin compgen -A function); do
+        [[ $name == __terax_* || $name == _[!_]* ]] && continue # ours, and completions
+        builtin printf 'function %s=' "$name"
+        builtin declare -f -- "$name"
+        builtin printf '\0'
+    done
+}
+
+# What tells one state from another. Call it in a subshell. Functions count by name, because nvm's
+# alone take longer to print than a prompt may.
+__terax_fingerprint() {
+    builtin export -n PWD OLDPWD
+    builtin export -p
+    builtin printf '\1%s' "${__terax_client-}"
+    builtin alias -p
+    builtin declare -F
+}
+
+# SECRET FINGERPRINT LAST_LINE
+__terax_report() {
+    local definitions=
+    # Such a line may have changed a function and kept its name.
+    [[ $3 == *'()'* || $3 == *'function '* || $3 == *'source '* || " $3" == *' . '* ]] &&
+        __terax_seen=
+    [[ $2 == "${__terax_seen-}" ]] && return 0
+    local IFS=$'\1' before now
+    builtin read -r -d '' -a before <<<"${__terax_seen-}" || :
+    builtin read -r -d '' -a now <<<"$2" || :
+    [[ ${before[*]:1} == "${now[*]:1}" ]] || definitions=1
+    __terax_seen=$2
+    (__terax_describe "$1" "$definitions" | /bin/sh "$__terax_send") || :
+}
+
+# SECRET. For a shell that draws no prompt: the tools that follow the folder get their turn first.
+__terax_report_once() {
+    local hook
+    for hook in _direnv_hook _mise_hook _pyenv_virtualenv_hook; do
+        builtin declare -F "$hook" >/dev/null && "$hook"
+    done
+    __terax_describe "$1" 1 | /bin/sh "$__terax_send"
+}

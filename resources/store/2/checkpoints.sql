@@ -1,0 +1,5 @@
+ALTER TABLE checkpoint_steps ADD COLUMN before_mode INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE checkpoint_steps ADD COLUMN after_mode INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE checkpoint_steps ADD COLUMN certain INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE checkpoint_steps ADD COLUMN calls TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE checkpoint_steps ADD COLUMN state TEXT NOT NULL DEFAULT 'undoable';
