@@ -40,7 +40,14 @@ class Task(NamedTuple):
         shells = Shells(open_host("local"), str(folder), Settings())
         with contextlib.closing(shells):
             confinement = "none" if shells.sandbox.problem else "workspace"
-            outcome = shells.run(self.check, Launch(str(folder), confinement, env), None, CHECK_SECONDS, Cancel(), len)
+            outcome = shells.run(
+                self.check,
+                Launch(str(folder), confinement, env),
+                None,
+                CHECK_SECONDS,
+                Cancel(),
+                len,
+            )
         return outcome.exit_code == 0
 
 

@@ -124,7 +124,9 @@ class ChangeSet:
             raise TeraxError(f"{draft.path} has become a link in the meantime")
         expected = draft.original.info if draft.original else None
         was_current = same_file_state(workplace.seen.get(draft.path, expected), expected)
-        info = workplace.checkpoints.write(draft.path, draft.encoded(text), expected, draft.call_ids)
+        info = workplace.checkpoints.write(
+            draft.path, draft.encoded(text), expected, draft.call_ids
+        )
         if was_current:
             workplace.seen[draft.path] = info
         self.written.append(draft.path)

@@ -14,7 +14,6 @@ import msgspec
 from terax_qt.agent.acp.agents import is_outside
 from terax_qt.agent.approval import Approver
 from terax_qt.agent.checkpoints import FileChange
-from terax_qt.agent.questions import undo_question
 from terax_qt.agent.context import attachments as attaching
 from terax_qt.agent.context.budget import Budget
 from terax_qt.agent.context.compaction import compact
@@ -36,6 +35,7 @@ from terax_qt.agent.events import (
 from terax_qt.agent.mcp.client.consent import Consent
 from terax_qt.agent.mcp.client.mount import Mount
 from terax_qt.agent.profiles import Profile, load_profiles
+from terax_qt.agent.questions import undo_question
 from terax_qt.agent.routing import Models
 from terax_qt.agent.team import lessons
 from terax_qt.agent.team.state import TeamState

@@ -89,7 +89,9 @@ class Reach:
         folders = [*_SYSTEM_FOLDERS.split(), *(f"{host.home}/{it}" for it in _TOOLCHAINS.split())]
         on_path = [path for path in search_path.split(":") if path.startswith("/")]
         prefixes = [path.removesuffix("/bin") or path for path in on_path]
-        folders += [path for path in prefixes if not is_inside(posixpath, f"{host.home}/.local", path)]
+        folders += [
+            path for path in prefixes if not is_inside(posixpath, f"{host.home}/.local", path)
+        ]
         is_tool = any(is_inside(posixpath, place.path, folder) for folder in folders)
         is_program = any(part.argv[:1] == (named.path,) for part in self._judgement.parts)
         return not named.writes and (is_tool or (is_program and self._sandbox.shows(place.path)))

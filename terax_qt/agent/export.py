@@ -30,7 +30,8 @@ def _paragraphs(history: Iterable[events.Event]) -> Iterator[str]:
             case events.Compacted(summary):
                 yield f"*The chat was compacted to this summary:*\n\n{fenced(summary)}"
             case events.Undone(restored):
-                yield f"*{'Redone' if event.redo else 'Undone'}: {', '.join(restored) or 'nothing'}*"
+                verb = "Redone" if event.redo else "Undone"
+                yield f"*{verb}: {', '.join(restored) or 'nothing'}*"
             case events.TurnEnded(reason, message) if reason != "done":
                 yield f"*{message or 'Stopped.'}*"
 

@@ -8,8 +8,8 @@ import msgspec
 from terax_qt.agent import events
 from terax_qt.agent.context.attachments import delimited, user_message
 from terax_qt.agent.events import AssistantMessage, Event, ToolFinished
-from terax_qt.shell.execution.output import head_and_tail
 from terax_qt.services.models.types import Message, ToolCall
+from terax_qt.shell.execution.output import head_and_tail
 
 _NOT_RUN = "This call was not run: the turn was stopped first."
 _CUT_SHORT = "This call was interrupted. Check what it did before you repeat it."

@@ -1,7 +1,7 @@
 """The one function that decides every tool call, whoever makes it. It changes nothing."""
 
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from terax_qt.agent.command_reach import Reach
@@ -18,7 +18,6 @@ from terax_qt.agent.needs import (
     Write,
 )
 from terax_qt.agent.workspace import Place, Workspace
-from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import agent as options
 from terax_qt.hosts.base import is_inside
 from terax_qt.shell.execution.launcher import Confinement
@@ -226,7 +225,9 @@ def _doubts_about_names(command: Command) -> tuple[str, ...]:
     return tuple(doubts)
 
 
-def _project_programs(command: Command, judgement: Judgement, workspace: Workspace) -> tuple[str, ...]:
+def _project_programs(
+    command: Command, judgement: Judgement, workspace: Workspace
+) -> tuple[str, ...]:
     """With a virtualenv active, even `ls` can be a file that the agent wrote."""
     if not (environment := command.environment):
         return ()

@@ -1,6 +1,7 @@
 """Words a policy's `ask` for the user."""
 
 from terax_qt.agent.approval import Kind, Request
+from terax_qt.agent.checkpoints import FileChange
 from terax_qt.agent.needs import (
     Command,
     Delegation,
@@ -14,11 +15,9 @@ from terax_qt.agent.needs import (
 )
 from terax_qt.agent.policy import Decision
 from terax_qt.agent.workspace import Workspace
-from terax_qt.shell.safety import confirmation_word, visible
-from terax_qt.agent.checkpoints import FileChange
 from terax_qt.services.diff import Diff
-from terax_qt.services.files import is_binary
 from terax_qt.shell.execution.output import head_and_tail
+from terax_qt.shell.safety import confirmation_word, visible
 
 MAX_DIFFS = 20
 
@@ -46,10 +45,8 @@ def undo_question(changes: list[FileChange], workspace: Workspace) -> Request:
     shown = []
     for path, before, after, _ in changes:
         shown.append(workspace.show(path))
-        versions = (before or b"", after or b"")
-        if len(changes) <= MAX_DIFFS and not any(len(v) > 1 << 20 or is_binary(v) for v in versions):
-            diff = Diff(*(version.decode(errors="replace") for version in versions)).unified()
-            shown.append(head_and_tail(diff, 2000))
+        if len(changes) <= MAX_DIFFS:
+            shown.append(head_and_tail(Diff(before or "", after or "").unified(), 2000))
     reason = "These files changed while the agent's commands ran, but you may have changed them"
     detail = "\n".join(map(visible, "\n".join(shown).splitlines()))
     return Request("", "path", "Undo these changes too?", detail, workspace.root, "", (reason,))

@@ -14,7 +14,7 @@ from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 from terax_qt.agent.changes import ChangeSet
-from terax_qt.agent.events import FilesChanged, Mode, Status, ToolFinished, ToolStarted
+from terax_qt.agent.events import Mode, Status, ToolFinished, ToolStarted
 from terax_qt.agent.masking import mask_result
 from terax_qt.agent.needs import Foreign
 from terax_qt.agent.policy import Decision, stricter
@@ -25,7 +25,6 @@ from terax_qt.agent.workplace import Denied
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError, describe
 from terax_qt.services.models.types import ToolCall, ToolSpec
-from terax_qt.services.secrets.redact import redact
 from terax_qt.shell.execution.output import head_and_tail
 from terax_qt.shell.safety import visible
 

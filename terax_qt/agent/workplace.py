@@ -8,7 +8,6 @@ from terax_qt.agent.allow_rules import AllowRules
 from terax_qt.agent.approval import Answer, Approver, ProposedChange, Request, Review, Unattended
 from terax_qt.agent.checkpoints import Checkpoints, NoCheckpoints
 from terax_qt.agent.command_runner import CommandRunner, UserEnvironment
-from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.agent.events import Emit, Mode, ModeChanged
 from terax_qt.agent.git_trust import git_risk
 from terax_qt.agent.needs import Need
@@ -21,6 +20,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import agent as options
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import EnvChanges, FileInfo
+from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.services.store.database import Database
 from terax_qt.services.store.trust import Trust
 from terax_qt.shell.execution.shells import Shells
@@ -57,7 +57,9 @@ class Workplace:
             self.shells.follow = lambda pid, label: preview.follow(self.host, pid, label)
         self.user_environment = UserEnvironment(workspace, window)
         self.checkpoints = Checkpoints(database, self.host, id)
-        self.commands = CommandRunner(workspace, self.shells, self.checkpoints, self.user_environment)
+        self.commands = CommandRunner(
+            workspace, self.shells, self.checkpoints, self.user_environment
+        )
         # Each file as the agent last saw it, to notice when it would overwrite newer work.
         self.seen: dict[str, FileInfo | None] = {}
         self._allow_rules = AllowRules(database, self.host, workspace.root)

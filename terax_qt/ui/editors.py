@@ -31,6 +31,10 @@ class TextPane(Pane):
         """`path` with its links followed."""
         raise NotImplementedError
 
+    def diagnostics(self) -> list[tuple[int, str]]:
+        """The errors and warnings that it shows now, each with its line, from 0."""
+        return []
+
     def save(self, then: Callable[[], object] | None = None) -> None:
         """`then` is called only once it is on disk."""
         raise NotImplementedError

@@ -59,7 +59,7 @@ def test_an_answer_of_many_parts_is_built_and_destroyed_between_events(chat):
     answer = transcript.findChild(MarkdownView)
     assert len(answer.parts) == PARTS_A_TURN
     chat.see("echo 19")
-    codes = [card.code.toPlainText() for card in answer.findChildren(CodeCard)]
+    codes = [card.code.block.toPlainText() for card in answer.findChildren(CodeCard)]
     assert codes == [f"echo {n}" for n in range(20)]
     bar = transcript.verticalScrollBar()
     chat.wait(lambda: bar.value() == bar.maximum() > 0)

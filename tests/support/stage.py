@@ -7,9 +7,11 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QDialog
+from terax_qt.agent.checkpoints.diffs import FileChange
 
 from terax_qt.agent.approval import ProposedChange
 from terax_qt.core.schema import agent, updates
+from terax_qt.ui.diff.changes import ChangesPane
 from terax_qt.ui.diff.review import ReviewPane
 from terax_qt.ui.picker import Picker
 from terax_qt.ui.space import Space
@@ -18,7 +20,7 @@ from tests.support.teams import Cast, plan, task
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 PAGES = ("settings", "shortcuts", "theme-editor", "welcome", "lessons")
 OF_A_TEAM = ("team-plan", "team", "replay")
-OF_FILES = ("editor", "markdown", "media", "git-diff", "git-history", "ai-diff")
+OF_FILES = ("editor", "markdown", "media", "git-diff", "git-history", "ai-diff", "ai-changes")
 KINDS = (None, "terminal", "preview", *OF_FILES, *PAGES, *OF_A_TEAM)
 _SCHEMES = ("file", "http", "https")
 
@@ -37,6 +39,10 @@ def opener(kind, workbench, root, server):
     def review():
         changes = [ProposedChange(f"{root}/a.py", "a\nb\n", "a\nc\n")]
         workbench.window.add_pane(ReviewPane(workbench, workbench.host, changes, print))
+
+    def changes():
+        done = [FileChange(f"{root}/a.py", "a\nb\n", "a\nc\n")]
+        workbench.window.add_pane(ChangesPane(workbench, workbench.host, done))
 
     def team():
         workbench.settings.override(agent.MODE, "ask" if kind == "team-plan" else "auto")
@@ -59,6 +65,7 @@ def opener(kind, workbench, root, server):
         "git-diff": diff,
         "git-history": lambda: workbench.window.run("git.history"),
         "ai-diff": review,
+        "ai-changes": changes,
         **{page: lambda: workbench.open_single(kind) for page in PAGES},
     }[kind]
 

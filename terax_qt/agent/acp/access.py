@@ -9,7 +9,7 @@ from acp import schema
 from terax_qt.agent.acp.recorder import OutsideCall
 from terax_qt.agent.approval import ProposedChange
 from terax_qt.agent.changes import ChangeSet
-from terax_qt.agent.events import Emit, FilesChanged, Status
+from terax_qt.agent.events import Emit, Status
 from terax_qt.agent.needs import Command, Foreign, Need, Read, Rearrange, Write
 from terax_qt.agent.policy import Decision
 from terax_qt.agent.workplace import Denied, Workplace
@@ -19,7 +19,6 @@ from terax_qt.services.diff import Diff
 from terax_qt.services.files import keep_line_endings, read_text, replace_text, split_lines
 from terax_qt.services.secrets.redact import redact
 from terax_qt.shell.execution.background import BackgroundShell
-from terax_qt.shell.execution.launcher import check_command
 
 
 class _Outcome(NamedTuple):

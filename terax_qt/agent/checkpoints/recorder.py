@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from terax_qt.agent.checkpoints.diffs import FileChange, net_changes
 from terax_qt.agent.checkpoints.disk import Disk
 from terax_qt.agent.checkpoints.revert import Reverted, Reverter
-from terax_qt.agent.checkpoints.steps import FileChange, Journal, Step, net_changes, new_checkpoint
+from terax_qt.agent.checkpoints.steps import Journal, Step, new_checkpoint
 from terax_qt.agent.events import Emit, FilesChanged, Notice
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.hosts.base import FileInfo, Host
@@ -44,7 +45,7 @@ class Checkpoints:
     def cover_commands(self, root: str, emit: Emit, user_acted_at: Callable[[], float]) -> None:
         """Make `watching` record changes under `root`.
 
-        `user_acted_at` gives the monotonic time at which the user last saved or typed in a terminal.
+        `user_acted_at` gives the monotonic time of the user's last save, or key in a terminal.
         """
         self._root, self._emit, self._user_acted_at = root, emit, user_acted_at
 

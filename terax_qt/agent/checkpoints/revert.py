@@ -39,7 +39,9 @@ class Reverter:
         refused = bool(doubtful) and not confirm(doubtful)
         declined = {step.path for step in doubtful} if refused else set()
         groups, folders = _group(self._host, steps)
-        restored, kept, copies = set(), set(), []
+        restored: set[str] = set()
+        kept: set[str] = set()
+        copies: list[tuple[str, str]] = []
         for group in reversed(groups):
             paths = {step.path for step in group if step.kind not in _FOLDER_KINDS}
             if paths & declined:
@@ -54,8 +56,7 @@ class Reverter:
             if not groups:
                 is_gone = self._host.stat(step.path) is None
                 (restored if is_gone == (step.kind == "folder") else kept).add(step.path)
-        lists = (tuple(sorted(each)) for each in (restored, kept, copies, declined))
-        return Reverted(*lists)  # type: ignore[arg-type]
+        return Reverted((*sorted(restored),), (*sorted(kept),), (*copies,), (*sorted(declined),))
 
     def _revert_group(self, group: Sequence[Step]) -> bool:
         self._made = []

@@ -29,7 +29,9 @@ _LOCK_SECONDS = 600  # after this long, a lock is from a process that died
 _SETTINGS = {
     **dict.fromkeys(("core.bare", "core.autocrlf", "core.safecrlf", "core.fsmonitor"), "false"),
     **dict.fromkeys(("core.sparseCheckout", "core.splitIndex", "core.ignoreStat"), "false"),
-    **{"core.hooksPath": "/dev/null", "core.compression": "1", "gc.auto": "0"},
+    "core.hooksPath": "/dev/null",
+    "core.compression": "1",
+    "gc.auto": "0",
 }
 _ATTRIBUTES = b"* -text -eol -filter -ident -working-tree-encoding\n"
 _FOLDER = 0o40000
@@ -45,8 +47,8 @@ class Snapshots:
         self._store = host.paths.join(data_folder(host), "snapshots", name)
         self._top = ""  # of the user's repository, whose ignore files apply
         self._excludes: list[str] = []
-        self._user_index, self._user_index_seen = "", None
-        self._tracked_but_ignored: list[str] = []
+        self._user_index = ""
+        self._user_index_seen: FileInfo | None = None
         self._index_seen: FileInfo | None = None
         self._tree = ""
 
@@ -68,22 +70,22 @@ class Snapshots:
         if before == after:
             return []
         listed = fields(self._git("diff-tree", "-rt", "-z", "--no-renames", before, after))
-        removals, folders, files = [], [], []
+        entries, folders = [], []
         for change, name in zip(map(_CHANGE.match, listed[::2]), listed[1::2], strict=True):
             assert change
             path = self._host.paths.join(self._top, *name.split("/"))
             old_mode, new_mode = int(change[1], 8), int(change[2], 8)
             if _FOLDER not in (old_mode, new_mode):
-                entry = path, change[3], change[4], old_mode, new_mode
-                (files if new_mode else removals).append(entry)
+                entries.append((path, change[3], change[4], old_mode, new_mode))
             elif not old_mode and len(path) > len(self._root):
                 folders.append(Step("folder", path))
-        blobs = self._read({id for entry in removals + files for id in entry[1:3] if id.strip("0")})
-        gone, written = (
-            [Step("write", path, "", blobs.get(a), blobs.get(b), x, y) for path, a, b, x, y in each]
-            for each in (removals, files)
-        )
-        return [*gone, *folders, *written]
+        blobs = self._read({id for entry in entries for id in entry[1:3] if id.strip("0")})
+        writes = [
+            Step("write", path, "", blobs.get(old), blobs.get(new), old_mode, new_mode)
+            for path, old, new, old_mode, new_mode in entries
+        ]
+        removals = [step for step in writes if step.after is None]
+        return [*removals, *folders, *(step for step in writes if step.after is not None)]
 
     def _prepare(self) -> None:
         host, join = self._host, self._host.paths.join
@@ -113,7 +115,7 @@ class Snapshots:
         """The files that differ from the last snapshot, relative to the root."""
         with ThreadPoolExecutor(1, thread_name_prefix="snapshot") as pool:
             known = pool.submit(self._git, "diff-files", "-z", "--name-only", "--relative")
-            new, placeholders = self._new(), []
+            new, placeholders = self._new(), list[str]()
             modified = fields(known.result())
         # Git lists a nested repository as a folder, and enters it once it knows a file there.
         while nested := [name for name in new if name.endswith("/")]:
@@ -143,7 +145,9 @@ class Snapshots:
 
     def _small(self, names: list[str]) -> list[str]:
         if len(names) > MAX_NEW_FILES:
-            raise TeraxError(f"there are more than {MAX_NEW_FILES:,} files that git does not ignore")
+            raise TeraxError(
+                f"there are more than {MAX_NEW_FILES:,} files that git does not ignore"
+            )
         sizes = self._sizes(names) if names else {}
         small = [name for name in names if sizes.get(name, 0) <= MAX_FILE_BYTES]
         if sum(sizes.get(name, 0) for name in small) > MAX_NEW_BYTES:
@@ -161,7 +165,9 @@ class Snapshots:
 
     def _read(self, ids: Collection[str]) -> dict[str, bytes]:
         asked = "".join(f"{id}\n" for id in ids).encode()
-        sizes = [int(size) for size in self._git("cat-file", "--batch-check", stdin=asked).split()[2::3]]
+        sizes = [
+            int(size) for size in self._git("cat-file", "--batch-check", stdin=asked).split()[2::3]
+        ]
         if sum(sizes) > MAX_CHANGE_BYTES:
             raise TeraxError(f"a command changed more than {MAX_CHANGE_BYTES >> 20} MB of files")
         output, blobs = io.BytesIO(self._git("cat-file", "--batch", stdin=asked)), {}

@@ -29,13 +29,6 @@ class Step(NamedTuple):
     certain: bool = True  # False if the user may have made it
 
 
-class FileChange(NamedTuple):
-    path: str
-    before: bytes | None
-    after: bytes | None
-    note: str = ""  # for what has no contents to compare
-
-
 class Journal:
     """One chat's steps."""
 
@@ -64,7 +57,9 @@ class Journal:
             db.execute(sql, (self._chat, checkpoint))
 
     def latest(self, state: State) -> str | None:
-        sql = "SELECT checkpoint FROM checkpoint_steps WHERE chat = ? AND state = ? ORDER BY id DESC"
+        sql = (
+            "SELECT checkpoint FROM checkpoint_steps WHERE chat = ? AND state = ? ORDER BY id DESC"
+        )
         rows = self._database.query(f"{sql} LIMIT 1", (self._chat, state))
         return next((row[0] for row in rows), None)
 
@@ -89,22 +84,6 @@ class Journal:
 
 def new_checkpoint() -> str:
     return os.urandom(8).hex()
-
-
-def net_changes(steps: Iterable[Step]) -> list[FileChange]:
-    """Each path once, from its first version to its last."""
-    changes: dict[str, FileChange] = {}
-    for step in steps:
-        earlier = changes.get(step.path)
-        if step.kind == "write":
-            before = earlier.before if earlier and not earlier.note else step.before
-            changes[step.path] = FileChange(step.path, before, step.after)
-        elif step.kind == "rename":
-            changes[step.path] = FileChange(step.path, None, None, f"Renamed to {step.target}")
-        elif step.kind == "delete":
-            note = f"Deleted. It is kept at {step.target}"
-            changes[step.path] = FileChange(step.path, None, None, note)
-    return list(changes.values())
 
 
 def _stored(step: Step) -> tuple[object, ...]:

@@ -4,13 +4,13 @@ import contextlib
 import datetime
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
-from functools import partial
-from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.hosts.run import run
+from terax_qt.hosts.shell_environment import ShellEnvironment
 
 _SYSTEMS = {"linux": "Linux", "darwin": "macOS", "windows": "Windows"}
 # A file at the root, what it says of the project, and the program whose version then matters.
@@ -64,7 +64,9 @@ def describe_environment(workspace: Workspace, shell: str, user: ShellEnvironmen
         "Workspace": workspace.root,
         "Your shell": shell,
         "The user's shell": user.shell,
-        "Your commands' variables and PATH": user.describe().replace("your ", "from the user's ", 1),
+        "Your commands' variables and PATH": user.describe().replace(
+            "your ", "from the user's ", 1
+        ),
         "Project": ", ".join(dict.fromkeys(kind for kind, _ in found)),
         "Installed": ", ".join(f"{name} {versions.get(name, '')}".strip() for name in installed),
     }

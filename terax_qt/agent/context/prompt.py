@@ -33,7 +33,7 @@ def template(name: str) -> str:
 
 
 class Prompts:
-    """One for a chat. The map is found once, the instructions every turn, and the environment when it changes."""
+    """One for a chat. The map is found once, and the instructions every turn."""
 
     def __init__(self, workplace: Workplace) -> None:
         self._workplace = workplace

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from terax_qt.agent.events import CheckFinished, Task
-from terax_qt.agent.needs import Command
 from terax_qt.agent.team.project import Project
 from terax_qt.agent.workplace import Denied, Workplace
 from terax_qt.core.errors import TeraxError

@@ -4,9 +4,9 @@ import contextlib
 import io
 import itertools
 import tarfile
-from functools import partial
 import tempfile
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from terax_qt.agent.checkpoints import same_file_state
 from terax_qt.agent.team.inventory import Inventory, locate, take_inventory
@@ -15,8 +15,8 @@ from terax_qt.agent.workplace import Workplace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import EnvChanges, Host
-from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.hosts.run import run
+from terax_qt.hosts.shell_environment import ShellEnvironment
 
 MAX_CHANGED_BYTES = 32 << 20
 _PREFIX = "terax-team."

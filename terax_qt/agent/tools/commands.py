@@ -13,10 +13,8 @@ from terax_qt.agent.workplace import Workplace
 from terax_qt.core.schema import agent as options
 from terax_qt.services.secrets.redact import redact
 from terax_qt.shell.execution.background import BackgroundShell
-from terax_qt.shell.execution.launcher import Confinement, check_command
-from terax_qt.shell.execution.output import Outcome, plain_text
+from terax_qt.shell.execution.output import plain_text
 from terax_qt.shell.execution.session import Session
-from terax_qt.shell.failures import classify
 
 Text = Annotated[str, Meta(min_length=1)]
 Seconds = Annotated[float, Meta(ge=0)]
@@ -73,7 +71,9 @@ class RunCommand(Tool):
             notes = [f"Timed out after {seconds:g} s, and was ended."]
             notes.append("Use shell_bg_spawn for what keeps running.")
         if outcome.cwd != workplace.workspace.root:
-            notes.append(f"The shell is in {outcome.cwd}" if session else f"It ran in {outcome.cwd}")
+            notes.append(
+                f"The shell is in {outcome.cwd}" if session else f"It ran in {outcome.cwd}"
+            )
         lines = [outcome.output.rstrip("\n") or "(no output)"]
         lines += [f"[{note}]" for note in (*notes, *outcome.notes)]
         status: Status = "ok" if outcome.exit_code == 0 and not outcome.blocked else "error"

@@ -7,14 +7,13 @@ from collections.abc import Collection
 from importlib.metadata import entry_points
 from typing import Any
 
-from terax_qt.agent.needs import Command, Foreign, Read
+from terax_qt.agent.needs import Foreign, Read
 from terax_qt.agent.tools.base import Call, Context, Tool, ToolKind
 from terax_qt.agent.workplace import Workplace
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.core.schema import agent as options
 from terax_qt.services.files import read_text
 from terax_qt.services.models.types import ToolSpec
-from terax_qt.shell.execution.launcher import check_command
 
 GROUP = "terax_qt.tools"
 RISKS = ("safe", "ask", "confirm")

@@ -97,6 +97,7 @@ def _register_actions(workbench: Workbench) -> None:
     on_view("delete", "Delete the chat…", lambda view: view.library.delete())
     on_view("stop", "Stop the agent", lambda view: view.session.stop(), remote=True)
     on_view("undo", "Undo the agent's last changes", lambda view: view.session.undo())
+    on_view("redo", "Redo the agent's changes", lambda view: view.session.redo())
     on_view("compact", "Compact the chat", lambda view: view.session.compact())
     on_view("replay", "Replay a run of this chat", lambda view: view.tabs.replay(), remote=True)
     on_view("replay_stored", "Replay another chat…", lambda v: v.tabs.replay_stored(), remote=True)

@@ -1,4 +1,4 @@
-"""The cards that ask for leave: for a command, a path or a plan, and for a review of edits."""
+"""The cards that ask for permission: for a command, a path or a plan, and for a review of edits."""
 
 from collections.abc import Callable
 from functools import partial
@@ -74,7 +74,7 @@ class Card(Surface):
         self, icon: str, title: str, risk: tuple[str, Tone], *parts: QWidget | QBoxLayout
     ) -> None:
         label, tone = risk
-        heading = ElidedLabel(title, size="heading")
+        heading = ElidedLabel(visible(title), size="heading")
         head = row(Glyph(icon, tone), heading, STRETCH, Label(label, tone, "small"), spacing=7)
         self.setLayout(column(head, *parts, margins=10, spacing=8))
         self.setAccessibleName(title)
@@ -89,7 +89,7 @@ class ApprovalCard(Card):
         yes = {"command": "Run", "plan": "Approve", "input": "Type it"}.get(request.kind, "Allow")
         super().__init__(window, yes, "Keep planning" if is_plan else "Deny")
         self.request, self._answer = request, answer
-        self.detail = TextBlock(request.detail, mono=True, max_lines=DETAIL_LINES)
+        self.detail = TextBlock(visible(request.detail), mono=True, max_lines=DETAIL_LINES)
         self.word = QLineEdit(placeholderText=f"Type {request.word} to confirm")
         self.word.setAccessibleName(self.word.placeholderText())
         self.word.textChanged.connect(self._check_word)
@@ -98,7 +98,7 @@ class ApprovalCard(Card):
         if is_plan:
             self.always = Button("Approve and allow edits", partial(self._allow, mode="edits"))
         elif request.always:
-            rules = ", ".join(request.always)
+            rules = visible(", ".join(request.always))
             tip = f"From now on, run without asking in this project: {rules}"
             self.always = Button(f"Always allow {rules}", partial(self._allow, True), tip=tip)
         # A plan is the answer just above the card, so it is not shown twice.
@@ -134,13 +134,14 @@ class ApprovalCard(Card):
         well = Surface("background", column(self.detail, margins=8))
         restyle(well, well=True)
         lines = request.detail.count("\n") + 1
-        place = [f"in {visible(shorten(host, request.folder))}"] if request.folder else []
+        place = [f"in {shorten(host, request.folder)}"] if request.folder else []
         place += ["sandboxed"] if request.sandboxed else []
         # What scrolls out of sight must not pass for the whole.
         if lines > DETAIL_LINES or len(request.detail) > 300:
             place.append(f"{count(lines, 'line')}, {len(request.detail):,} characters in all")
-        text = "\n".join(filter(None, [" · ".join(place), *request.reasons[:6]]))
-        self.facts = TextBlock(text, max_lines=8)
+        environment = f"Environment: {request.environment}" if request.environment else ""
+        text = "\n".join(filter(None, [" · ".join(place), environment, *request.reasons[:6]]))
+        self.facts = TextBlock(visible(text), max_lines=10)
         restyle(self.facts, tone="muted", text_size="small")
         return [well, self.facts] if text else [well]
 
@@ -206,4 +207,4 @@ def _describe(host: Host, root: str, change: ProposedChange) -> str:
     inside = is_inside(host.paths, change.path, root)
     name = host.paths.relpath(change.path, root) if inside else shorten(host, change.path)
     remarks = filter(None, ["new" if change.old is None else "", change.warning])
-    return " · ".join([visible(name), *remarks])
+    return visible(" · ".join([name, *remarks]))

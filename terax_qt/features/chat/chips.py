@@ -17,6 +17,7 @@ _ICONS = {
     "file": "file",
     "terminal": "terminal",
     "selection": "selection",
+    "editor": "code",
     "snippet": "hash",
     "image": "image",
 }
@@ -26,9 +27,7 @@ class Chip(Button):
     @classmethod
     def of(cls, attachment: Attachment, remove: Callable[[], object] | None = None) -> "Chip":
         """A click removes it, given `remove`, and otherwise shows what was sent."""
-        label = " ".join(_name(attachment).split())
-        if len(label) > MAX_LABEL:
-            label = f"{label[: MAX_LABEL // 3]}…{label[-MAX_LABEL * 2 // 3 :]}"
+        label = shortened(_name(attachment))
         content = "" if attachment.kind == "image" else attachment.content
         tip = f"{attachment.label}\n{content[:400]}".strip()
         chip = cls(f"{label}  ×" if remove else label, icon=_ICONS[attachment.kind], tip=tip)
@@ -42,8 +41,15 @@ class Chip(Button):
         return chip
 
 
+def shortened(name: str) -> str:
+    label = " ".join(name.split())
+    if len(label) <= MAX_LABEL:
+        return label
+    return f"{label[: MAX_LABEL // 3]}…{label[-MAX_LABEL * 2 // 3 :]}"
+
+
 def _name(attachment: Attachment) -> str:
-    if attachment.kind == "file":
+    if attachment.kind in ("file", "editor"):
         return PureWindowsPath(attachment.label).name or attachment.label  # splits at / too
     if attachment.kind == "terminal" and attachment.content.startswith("$ "):
         return attachment.content[2:200].partition("\n")[0]

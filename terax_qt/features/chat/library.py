@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
@@ -11,6 +12,7 @@ from terax_qt.core.atomic import write_atomically
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.chat.session import Session
+from terax_qt.hosts.base import shorten
 from terax_qt.services.store.chats import ChatInfo, Chats
 from terax_qt.ui import dialogs
 from terax_qt.ui.picker import Item, Picker
@@ -30,13 +32,21 @@ class Library:
     def pick(
         self, title: str = "Search chats", then: Callable[[ChatInfo], object] | None = None
     ) -> Picker:
+        project = cache(self._session.project_finder())
+
+        def find(query: str) -> list[Item]:
+            here, wanted = project(), " ".join(query.casefold().split())
+
+            def rank(info: ChatInfo) -> tuple[bool, bool, bool]:
+                title = info.title.casefold()
+                return (info.host, info.root) != here, title != wanted, wanted not in title
+
+            return [self._item(info, here) for info in sorted(self._chats.list(query), key=rank)]
+
         def search(query: str) -> None:
             self._search.cancel()
             self._search = self._tasks.run(
-                lambda _: [self._item(info) for info in self._chats.list(query)],
-                picker.set_items,
-                owner=picker,
-                lane=self,
+                lambda _: find(query), picker.set_items, owner=picker, lane=self
             )
 
         picker = Picker(
@@ -111,9 +121,13 @@ class Library:
             return
         text = "Its background jobs end too." if jobs else "You can continue it later."
         choice = dialogs.Choice("Stop and leave", then, "danger")
-        dialogs.ask(self._window, "This chat is still at work", text, choice)
+        dialogs.ask(self._window, "This chat is still running", text, choice)
 
-    def _item(self, info: ChatInfo) -> Item:
-        folder = self._window.host.paths.basename(info.root)
+    def _item(self, info: ChatInfo, here: tuple[str, str]) -> Item:
+        host = self._window.host
+        if info.host != host.name:
+            folder = f"{info.host}: {info.root}"
+        else:
+            folder = "" if (info.host, info.root) == here else shorten(host, info.root)
         when = time.strftime("%d %b, %H:%M", time.localtime(info.updated))
         return Item(info.title, info, folder, when, "chat-circle")

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from terax_qt.core.cancel import Cancel
 from terax_qt.core.schema import models
 from terax_qt.features.chat.composer import templates
 from terax_qt.features.chat.composer.composer import Composer
@@ -25,7 +26,8 @@ class Sender(QObject):
         super().__init__(composer)
         self._window, self._session, self._composer = window, session, composer
         self._workbench = window.workbench
-        self._commands = {"compact": session.compact, "undo": session.undo, "new": library.new}
+        self._commands = {"compact": session.compact, "new": library.new}
+        self._commands |= {"undo": session.undo, "redo": session.redo}
         composer.submitted.connect(self._submit)
 
     def send(self, draft: Draft, replacing: int | None = None) -> None:
@@ -66,6 +68,16 @@ class Sender(QObject):
             return
         lead, text = (TEAM, rest) if name == "team" else ("", draft.text)
 
+        host, folder = self._window.host, self._window.root
+        editor = self._composer.editor_chip.capture() if replacing is None else None
+        already_sent = self._session.timeline.attachments
+
+        def expand(_: Cancel) -> templates.Expanded:
+            message = templates.expand(text, host, folder)
+            if editor and (state := editor.attachment(already_sent)):
+                message.attachments.append(state)
+            return message
+
         def expanded(message: templates.Expanded) -> None:
             new = (one for one in message.attachments if one not in draft.attachments)
             self.send(Draft(lead + message.text, (*draft.attachments, *new)), replacing)
@@ -74,11 +86,4 @@ class Sender(QObject):
             self._composer.restore(draft)
             self._composer.show_problem(error)
 
-        host, folder = self._window.host, self._window.root
-        self._workbench.tasks.run(
-            lambda _: templates.expand(text, host, folder),
-            expanded,
-            failed,
-            owner=self,
-            lane=self,
-        )
+        self._workbench.tasks.run(expand, expanded, failed, owner=self, lane=self)

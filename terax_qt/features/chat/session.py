@@ -90,6 +90,20 @@ class Session(QObject):
     def busy(self) -> bool:
         return self._cancel is not None
 
+    def project_finder(self) -> Callable[[], tuple[str, str]]:
+        """Returns a blocking function that gives the host's name and the root of a new chat."""
+        host, folder, opened = self._space.host, self._window.root, self._space.root
+
+        def find() -> tuple[str, str]:
+            from terax_qt.agent.workspace import find_root
+
+            try:
+                return host.name, find_root(host, folder, opened)
+            except (TeraxError, OSError):
+                return host.name, folder
+
+        return find
+
     def open(
         self, stored: ChatInfo | None = None, then: Callable[[], object] | None = None
     ) -> None:
@@ -138,7 +152,10 @@ class Session(QObject):
         self._when_idle(lambda chat, _: chat.keep_lesson())
 
     def undo(self) -> None:
-        self._when_idle(lambda chat, _: chat.undo())
+        self._when_idle(lambda chat, cancel: chat.undo(cancel))
+
+    def redo(self) -> None:
+        self._when_idle(lambda chat, _: chat.redo())
 
     def compact(self) -> None:
         self._when_idle(lambda chat, cancel: chat.compact(cancel))
@@ -267,7 +284,7 @@ class Session(QObject):
         started, slot = time.thread_time(), self._slot
         slot.announced = False
         while slot.inbox:
-            event = slot.inbox.popleft()
+            event = _take(slot.inbox)
             self.timeline.add(event)
             if isinstance(event, events.UserMessage):
                 self.title = self.title or " ".join(event.text.split())[:80]
@@ -297,6 +314,18 @@ class Session(QObject):
         for draft in reversed(unsent):
             self.returned.emit(draft)
         self.changed.emit()
+
+
+def _take(inbox: deque[events.Event]) -> events.Event:
+    """The next event. A run of deltas comes as one, since adding each copies the whole text."""
+    event = inbox.popleft()
+    if not isinstance(event, events.TextDelta | events.ReasoningDelta):
+        return event
+    pieces = [event.text]
+    while inbox and isinstance(following := inbox[0], type(event)):
+        pieces.append(following.text)
+        inbox.popleft()
+    return type(event)("".join(pieces))
 
 
 def _replayed(chat: Chat) -> Timeline:

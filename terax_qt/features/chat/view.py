@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -16,6 +16,8 @@ from terax_qt.features.chat.keeping import keep_across_restarts
 from terax_qt.features.chat.library import Library
 from terax_qt.features.chat.links import Links
 from terax_qt.features.chat.meter import Meter
+from terax_qt.features.chat.opener import Opener
+from terax_qt.features.chat.project_notice import ProjectNotice
 from terax_qt.features.chat.questions import Questions, WindowApprover
 from terax_qt.features.chat.sending import TEAM, Sender
 from terax_qt.features.chat.session import Draft, Session
@@ -33,7 +35,7 @@ from terax_qt.ui.window import Window
 
 _MENU = (
     *("chat.rename", "chat.export", "chat.delete", ""),
-    *("chat.undo", "chat.compact", "chat.rules", ""),
+    *("chat.undo", "chat.redo", "chat.compact", "chat.rules", ""),
     *("team.start", "chat.replay", "team.lessons", ""),
     *("chat.new_snippet", "chat.new_command", ""),
     *("chat.choose_model", "chat.voice", "chat.providers"),
@@ -55,6 +57,7 @@ class ChatView(QWidget):
         self.session = Session(window, space, self.bridge, approver)
         self.library = Library(window, self.session)
         self.tabs = Tabs(window, space, self.session, self.library)
+        self.opener = Opener(window, space, self.session)
         self.choices = Choices(window, self.session)
         self.outbox = Sender(window, self.session, self.composer, self.library)
         self.transcript = Transcript(self._handlers())
@@ -128,7 +131,9 @@ class ChatView(QWidget):
             spacing=2,
         )
         line.insertWidget(0, self.title, 1)
-        return Surface("panel", line)
+        return Surface(
+            "panel", column(line, ProjectNotice(self._window, self._space, self.session))
+        )
 
     def _show_menu(self) -> None:
         menu = menus.action_menu(self._window, _MENU)
@@ -139,31 +144,19 @@ class ChatView(QWidget):
     def _handlers(self) -> Handlers:
         return Handlers(
             self._workbench,
-            open_link=self._open_link,
-            open_path=self._open_path,
+            open_link=self.opener.open_link,
+            open_changes=self.opener.open_changes,
+            open_edit=self.opener.open_edit,
             insert_command=self._insert_command,
             edit=self.outbox.edit,
             resume=self.session.resume,
             undo=self.session.undo,
+            redo=self.session.redo,
             show_setup=self.show_setup,
             replay=self.tabs.replay,
             keep_lesson=self.session.keep_lesson,
             run=self._window.run,
         )
-
-    def _open_link(self, url: QUrl) -> None:
-        if url.scheme() in ("http", "https"):
-            self._workbench.requests.open_url.emit(url.toString())
-        elif url.isRelative() and url.path() and not url.host():
-            line = url.fragment().removeprefix("L").partition("-")[0]
-            self._open_path(url.path(), int(line) if line.isdecimal() else 0)
-        else:
-            self._workbench.toast(f"Only web links and files are opened: {url.toString()[:200]}")
-
-    def _open_path(self, path: str, line: int = 0) -> None:
-        chat, host = self.session.chat, self._space.host
-        root = chat.workspace.root if chat else self._window.root
-        self._workbench.open_path(host.paths.normpath(host.paths.join(root, path)), line, host=host)
 
     def _insert_command(self, command: str) -> None:
         try:

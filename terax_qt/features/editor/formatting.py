@@ -95,7 +95,9 @@ def _format(
         if not path or choice.lower() == "none":
             raise missing if path else NoFormatter("Save the file first: its name picks the rules")
         trusts = partial(workbench.trust.covers, host)
-        formatter = choice.lower() != "lsp" and find_formatter(host, path, language.id, choice, trusts)
+        formatter = choice.lower() != "lsp" and find_formatter(
+            host, path, language.id, choice, trusts
+        )
         if not formatter:
             return edits_between(text, by_server(cancel))
         if formatter.needs_trust_in and not trusts(formatter.needs_trust_in):

@@ -100,7 +100,10 @@ class Questions(QObject):
         card.raise_()
 
     def _answered(self, question: Question, answer: Answer | Review) -> None:
-        self._settle(question, answer[:4])
+        if isinstance(answer, Review):
+            self._settle(question, (answer.texts, answer.always, answer.note, [*answer.edited]))
+        else:
+            self._settle(question, (answer.approved, answer.always, answer.typed, answer.note))
 
     def _settle(self, question: Question, answer: object) -> None:
         if question not in self._waiting:

@@ -45,7 +45,9 @@ class Plan(NamedTuple):
 class Launcher:
     """`open_pty` blocks, and is called on the session's own thread."""
 
-    def __init__(self, host: Host, plan: Plan, settings: Settings, socket_path: str, private: bool = False) -> None:
+    def __init__(
+        self, host: Host, plan: Plan, settings: Settings, socket_path: str, private: bool = False
+    ) -> None:
         self.secrets = plan.secrets or Secrets.new()
         self._host, self._plan, self._settings = host, plan, settings
         self._socket_path = socket_path

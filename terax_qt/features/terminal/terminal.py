@@ -5,6 +5,7 @@ The session and the tracker speak on the reader thread; this passes that on to t
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -22,8 +23,8 @@ from terax_qt.features.terminal.title import SETTLE_SECONDS, Title
 from terax_qt.features.terminal.view.transfer import quote_path
 from terax_qt.features.terminal.view.widget import Input, TerminalView
 from terax_qt.hosts import shell_report
-from terax_qt.services import project_environment
 from terax_qt.hosts.base import absolute
+from terax_qt.services import project_environment
 from terax_qt.ui.pane import State
 from terax_qt.ui.shell_pane import CommandRecord, ShellPane
 from terax_qt.ui.widgets import column
@@ -156,7 +157,7 @@ class Terminal(QWidget):
 
     def _connect(self) -> None:
         post = partial(self.workbench.tasks.post, owner=self)
-        self._disconnects = [
+        self._disconnects: list[Callable[[], object]] = [
             self.session.on_osc(shell_report.OSC, self._read_report),
             self.tracker.prompted.connect(self._share_environment),
             partial(project_environment.forget_terminal, self.reports),

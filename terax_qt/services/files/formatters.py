@@ -1,17 +1,17 @@
 """Chooses a file's formatter and runs it over the text. It never touches the file itself."""
 
 import shlex
+from collections.abc import Callable
 from typing import NamedTuple
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import EnvChanges, Host
-from collections.abc import Callable
-from terax_qt.hosts.shell_environment import ShellEnvironment
-from terax_qt.services.project_environment import project_environment
 from terax_qt.hosts.run import run
+from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.services.files.lines import ENDING, keep_line_endings
 from terax_qt.services.files.project import nearest_with, project_folders, project_program
+from terax_qt.services.project_environment import project_environment
 
 TIMEOUT_SECONDS = 20
 _SCRIPTS = "javascript jsx typescript tsx json css"
@@ -46,7 +46,11 @@ class Formatter(NamedTuple):
 
 
 def find_formatter(
-    host: Host, path: str, language: str, choice: str = "", trusts: Callable[[str], bool] = lambda _: False
+    host: Host,
+    path: str,
+    language: str,
+    choice: str = "",
+    trusts: Callable[[str], bool] = lambda _: False,
 ) -> Formatter | None:
     """`choice` is a preset's name or a command. None: no preset for the language is installed.
 
@@ -67,7 +71,13 @@ def find_formatter(
 def format_text(host: Host, formatter: Formatter, text: str, cancel: Cancel | None = None) -> str:
     source = ENDING.sub("\n", text).encode()
     done = run(
-        host, formatter.argv, formatter.folder, env=formatter.env, stdin=source, timeout=TIMEOUT_SECONDS, cancel=cancel
+        host,
+        formatter.argv,
+        formatter.folder,
+        env=formatter.env,
+        stdin=source,
+        timeout=TIMEOUT_SECONDS,
+        cancel=cancel,
     )
     if done.exit_code:
         reason = (done.stderr or done.stdout).decode(errors="replace").strip()
@@ -80,7 +90,9 @@ def format_text(host: Host, formatter: Formatter, text: str, cancel: Cancel | No
         raise TeraxError(f"{formatter.name} printed text that is not UTF-8") from None
 
 
-def _locate(host: Host, path: str, folders: list[str], choice: str, user: ShellEnvironment | None) -> Formatter | None:
+def _locate(
+    host: Host, path: str, folders: list[str], choice: str, user: ShellEnvironment | None
+) -> Formatter | None:
     preset = PRESETS.get(choice.strip().lower())
     command = f"{choice.lower()} {preset.arguments}" if preset else choice
     try:

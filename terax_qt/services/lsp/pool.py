@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 from terax_qt.core.schema import lsp as lsp_settings
 from terax_qt.core.settings import Settings
@@ -12,7 +13,6 @@ from terax_qt.services.files.project import nearest_with, project_folders, proje
 from terax_qt.services.lsp.presets import ServerSpec, specs_for
 from terax_qt.services.lsp.protocol import Diagnostic
 from terax_qt.services.lsp.server import Server
-from functools import partial
 from terax_qt.services.project_environment import project_environment
 from terax_qt.services.store.trust import Trust
 

@@ -15,13 +15,13 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, describe
 from terax_qt.hosts.base import Host
 from terax_qt.hosts.local_process import tethered
-from terax_qt.services.lsp import protocol
 from terax_qt.services.files.project import project_folders
-from terax_qt.services.project_environment import project_environment
+from terax_qt.services.lsp import protocol
 from terax_qt.services.lsp.presets import ServerSpec
 from terax_qt.services.lsp.protocol import Diagnostic, PublishedDiagnostics, ServerError
 from terax_qt.services.lsp.rpc import Connection
 from terax_qt.services.lsp.workspace import Workspace
+from terax_qt.services.project_environment import project_environment
 
 START_SECONDS = 60
 REQUEST_SECONDS = 30

@@ -1,6 +1,5 @@
 """Which TCP ports listen on a host, and who started each. Reads the system's tables only."""
 
-import contextlib
 import re
 from collections.abc import Iterable, Mapping
 

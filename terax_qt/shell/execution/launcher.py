@@ -1,4 +1,4 @@
-"""Starts an agent's processes: with nothing that waits for a person, and in the sandbox when told to."""
+"""Starts an agent's processes: with no pager or editor, and in the sandbox when told to."""
 
 import contextlib
 import threading

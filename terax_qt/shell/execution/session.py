@@ -84,7 +84,7 @@ class Session:
         return ["/usr/bin/env", *self._state.function_imports(), self._launcher.program]
 
     def _ready(self, launch: Launch, cancel: Cancel) -> BashProcess:
-        """Return the running shell, or a new one with its state if it must be launched otherwise."""
+        """Return the running shell, or a new one with its state if `launch` is another."""
         bash = self._bash if self._bash and self._bash.alive and launch == self._launch else None
         recent = time.monotonic() - self._checked_at < _RECHECK_SECONDS
         if bash and recent:

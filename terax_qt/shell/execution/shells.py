@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.settings import Settings
-from terax_qt.hosts.base import EnvChanges, Host
+from terax_qt.hosts.base import Host
 from terax_qt.shell.execution.background import BackgroundShell
 from terax_qt.shell.execution.launcher import Confinement, Follower, Launch, Launcher, OnOutput
 from terax_qt.shell.execution.oneshot import run_once
@@ -69,9 +69,7 @@ class Shells:
             if session:
                 outcome = session.run(command, launch, timeout, cancel, on_output)
             else:
-                outcome = run_once(
-                    self._launcher, command, launch, timeout, cancel, on_output
-                )
+                outcome = run_once(self._launcher, command, launch, timeout, cancel, on_output)
         return outcome._replace(notes=(*outcome.notes, *notes), blocked=bool(notes))
 
     def words(self, command: str) -> list[str]:

@@ -70,7 +70,7 @@ def plan_user_call(
 
 
 def _sources(names: Iterable[str], environment: ShellEnvironment) -> list[str]:
-    """The definitions of `names` and of what they call. Functions first: aliases would alter them."""
+    """The definitions of `names` and of what they call. Functions first, before any alias."""
     definitions, needed = environment.definitions, dict.fromkeys(names)
     waiting = list(needed)
     for name in waiting:
@@ -85,7 +85,9 @@ def _sources(names: Iterable[str], environment: ShellEnvironment) -> list[str]:
     return [definition.source for definition in sorted(definitions[name] for name in needed)]
 
 
-def _script(command: str, environment: ShellEnvironment, foreign: bool, names: Iterable[str]) -> str:
+def _script(
+    command: str, environment: ShellEnvironment, foreign: bool, names: Iterable[str]
+) -> str:
     if environment.shell == "pwsh":
         text = " + ".join(f"$env:{name}" for name in names)
         script = f"Invoke-Expression ({text})\n{command}"

@@ -30,7 +30,9 @@ def explain_failure(
         causes.append("hides secret files, and lets it write only to the workspace and /tmp")
     if "File size limit exceeded" in output or "CPU time limit exceeded" in output:
         causes.append("limits CPU time and the size of files")
-    return [f"The likely cause is the sandbox, which {' and '.join(causes)}. {WAY_ON}"] * any(causes)
+    return [f"The likely cause is the sandbox, which {' and '.join(causes)}. {WAY_ON}"] * any(
+        causes
+    )
 
 
 def _changes_repository(part: Part) -> bool:

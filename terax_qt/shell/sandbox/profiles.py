@@ -18,7 +18,9 @@ def _outer_first(mounts: list[Mount]) -> list[Mount]:
     return sorted(mounts, key=lambda mount: mount.path.rstrip("/").count("/"))
 
 
-def bubblewrap(program: str, mounts: list[Mount], cwd: str, shares_network: bool = False) -> list[str]:
+def bubblewrap(
+    program: str, mounts: list[Mount], cwd: str, shares_network: bool = False
+) -> list[str]:
     """With `shares_network` it stays in the network that it is started in."""
     # Without --cap-drop, root could mount the rest writable again.
     words = [program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]

@@ -150,8 +150,10 @@ class Sandbox:
 
     def close(self) -> None:
         with self._lock:
-            for part in filter(None, (self._proxy, self._network)):
-                part.close()
+            if self._proxy:
+                self._proxy.close()
+            if self._network:
+                self._network.close()
             if self._folder:
                 with contextlib.suppress(OSError):
                     self.host.remove(self._folder)
@@ -245,7 +247,7 @@ class Sandbox:
 
     def _hide(self, targets: list[str], earlier: list[Mount]) -> list[Mount]:
         folders: list[Mount] = []
-        files = []
+        files: list[Mount] = []
         for path, is_folder in sorted(existing(self.host, targets).items()):
             if _shown(path, earlier + folders):
                 kept = folders if is_folder else files

@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from terax_qt.ui.diff.changes import ChangesPane
     from terax_qt.ui.diff.pane import DiffPane
     from terax_qt.ui.diff.review import ReviewPane
     from terax_qt.ui.workbench import Workbench
 
-DIFF_KINDS = ("ai-diff", "git-diff", "git-history")
+DIFF_KINDS = ("ai-diff", "ai-changes", "git-diff", "git-history")
 
 
 def install(workbench: Workbench) -> None:
@@ -31,6 +32,10 @@ def install(workbench: Workbench) -> None:
     def unfold(pane: DiffPane) -> None:
         pane.view.unfold()
 
+    @action("diff.open_file", "Open the file at this change", "O", pane="ai-changes", remote=True)
+    def open_file(pane: ChangesPane) -> None:
+        pane.open_file()
+
     # Never remote, and never a plain letter: the tab can appear while the user is typing.
     @action("review.accept", "Accept this change", "Ctrl+Y", pane="ai-diff")
     def accept(pane: ReviewPane) -> None:
@@ -43,6 +48,10 @@ def install(workbench: Workbench) -> None:
     @action("review.undo", "Undo the last decision", "Ctrl+Z", pane="ai-diff")
     def undo(pane: ReviewPane) -> None:
         pane.undo()
+
+    @action("review.edit", "Edit the proposed text, or finish editing", "Ctrl+E", pane="ai-diff")
+    def edit(pane: ReviewPane) -> None:
+        pane.toggle_editing()
 
     @action("review.accept_all", "Accept all undecided changes", "Ctrl+Enter", pane="ai-diff")
     def accept_all(pane: ReviewPane) -> None:

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from terax_qt.services.diff import Diff
 from terax_qt.services.diff.words import Span, word_changes
-from terax_qt.services.files.languages import Language
 from terax_qt.ui.code.colours import bgr
 from terax_qt.ui.code.view import CodeView, Sci
+from terax_qt.ui.diff.highlighting import RowsDocument
 from terax_qt.ui.diff.layout import Layout, Stretch
 from terax_qt.ui.diff.painting import RowPainter, Target, line_colour
 from terax_qt.ui.menus import add_entry, popup_menu
@@ -38,8 +38,13 @@ _INVISIBLE = (
 
 
 class DiffColumn(CodeView):
+    document: RowsDocument
+
+    allows_ligatures = False  # half of a joined `>=` could not be marked
+
     def __init__(self, workbench: Workbench, owner: DiffView, parent: QWidget) -> None:
-        super().__init__(workbench, parent=parent)
+        super().__init__(workbench, RowsDocument(owner.sides, parent), parent)
+        self.document.unfinished.connect(self.viewport().update, Qt.ConnectionType.QueuedConnection)
         self.owner = owner
         self.rows = Layout(Diff("", ""), "unified", 0, ())
         self.targets: list[Target] = []
@@ -67,12 +72,11 @@ class DiffColumn(CodeView):
         add_entry(menu, "Select all", self.selectAll)
         menu.popup(event.globalPos())
 
-    def show_rows(self, rows: Layout, language: Language) -> None:
+    def show_rows(self, rows: Layout) -> None:
         self.rows, self.targets = rows, []
         self._coloured.clear()
         self._words.clear()
-        self.document.set_text(rows.text())
-        self.document.set_language(language)
+        self.document.show_rows(rows)
         self.markerDeleteAll(-1)
         self.showLines(0, self.lineCount() - 1)
         for stretch in rows.stretches:

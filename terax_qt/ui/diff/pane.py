@@ -39,6 +39,8 @@ class DiffPane(Pane):
         self.notes = Label("", "muted", "small", wrap=True)
         self.notes.setContentsMargins(12, 4, 12, 4)
         self.notes.hide()
+        self._column = column()
+        self._stand_in: QWidget | None = None
 
     @cached_property
     def frame(self) -> Surface:
@@ -81,10 +83,25 @@ class DiffPane(Pane):
         moves.setLayout(arrows)
         facts = (self.state_label, self.name_label, self._added, self._removed)
         heading = row(*facts, STRETCH, moves, *buttons, margins=(12, 4, 8, 4), spacing=8)
-        layout = column(_Heading(heading, moves), self.notes)
-        layout.addWidget(self.view, 1)
-        self.frame.setLayout(layout)
+        self._column.addWidget(_Heading(heading, moves))
+        self._column.addWidget(self.notes)
+        self._column.addWidget(self.view, 1)
+        self.frame.setLayout(self._column)
         return self.frame
+
+    def show_in_place_of_view(self, widget: QWidget | None) -> None:
+        """It takes the keyboard. None deletes it, and brings the view back."""
+        before, self._stand_in = self._stand_in, widget
+        shown = widget or self.view
+        if widget:
+            self._column.addWidget(widget, 1)
+        shown.show()
+        self.setFocusProxy(shown)
+        if widget or (before and QWidget.hasFocus(before)):
+            self.setFocus()
+        (before or self.view).hide()
+        if before:
+            before.deleteLater()
 
     def describe(
         self, name: str, diff: Diff | None, notes: Sequence[str] = (), tone: Tone = "muted"

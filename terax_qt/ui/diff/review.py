@@ -3,21 +3,23 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QSplitter
-
 from terax_qt.agent.approval import ProposedChange, Review
-from terax_qt.hosts.base import Host, is_inside, shorten
-from terax_qt.services.git.names import printable
+from terax_qt.core.errors import TeraxError
+from terax_qt.hosts.base import Host
+from terax_qt.shell.safety import visible
+from terax_qt.ui import dialogs
 from terax_qt.ui.diff.bars import Bar, BarButton
 from terax_qt.ui.diff.decisions import Decisions, Place
-from terax_qt.ui.diff.pane import DiffPane
+from terax_qt.ui.diff.files_pane import FilesDiffPane
+from terax_qt.ui.diff.proposal_editor import ProposalEditor
 from terax_qt.ui.theme import Tone
-from terax_qt.ui.widgets import Button, Surface, column, restyle
+from terax_qt.ui.widgets import Button, restyle
 from terax_qt.ui.workbench import Workbench
 
+_EDITING_NOTE = "Nothing is written until you accept. Esc shows the diff again"
 
-class ReviewPane(DiffPane):
+
+class ReviewPane(FilesDiffPane):
     kind = "ai-diff"
 
     def __init__(
@@ -27,12 +29,11 @@ class ReviewPane(DiffPane):
         changes: Sequence[ProposedChange],
         on_answer: Callable[[Review], object],
     ) -> None:
-        super().__init__(workbench, host, self._bar)
+        super().__init__(workbench, host, [change.path for change in changes], self._bar)
         self.changes = changes
         self.decisions: Decisions | None = None  # until the diffs are worked out
-        self.file = 0
+        self.editor: ProposalEditor | None = None  # while the text of `file` is being edited
         self._on_answer: Callable[[Review], object] | None = on_answer
-        self._root = workbench.window.root
         hint = workbench.actions.with_hint
         self.accept_button = Button(
             "Accept all",
@@ -44,33 +45,29 @@ class ReviewPane(DiffPane):
         self.reject_button = Button(
             "Reject all", self.reject_all, icon="x", tip=hint("Reject", "review.reject_all")
         )
-        self.files = QListWidget()
-        self.files.setAccessibleName("Files to review")
-        self.files.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.files.addItems([self._name(change) for change in changes])
-        self.files.currentRowChanged.connect(self._show_file)
-        side = Surface("background", column(self.files, margins=4))
-        splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        splitter.addWidget(side)
-        splitter.addWidget(self.framed_view(self.reject_button, self.accept_button))
-        splitter.setStretchFactor(1, 1)
-        splitter.setSizes([workbench.themes.px(180), workbench.themes.px(700)])
-        side.setVisible(len(changes) > 1)
-        self.setLayout(column(splitter))
+        tip = hint("Edit the proposed text", "review.edit")
+        self.edit_button = Button("Edit", self._edit, icon="pencil-simple", look="flat", tip=tip)
+        self.lay_out(self.edit_button, self.reject_button, self.accept_button)
         restyle(self.state_label, tone="warning")
         workbench.tasks.run(lambda _: Decisions(changes), self._loaded, owner=self)
 
     def title(self) -> str:
-        if len(self.changes) == 1:
-            return f"{printable(self.host.paths.basename(self.changes[0].path))} (review)"
-        return f"{len(self.changes)} files (review)"
+        return f"{self.subject()} (review)"
 
     def badge(self) -> Tone | None:
         return "warning"
 
-    def folder(self) -> str | None:
-        return self._root
+    def confirm_close(self, proceed: Callable[[], None]) -> None:
+        self._finish_editing()
+        decisions = self.decisions
+        undecided = (
+            {p.file for p in decisions.places if p not in decisions.made} if decisions else ()
+        )
+        if self._on_answer and decisions and decisions.edited.intersection(undecided):
+            text = "Closing rejects the undecided changes, and your edits to them are lost."
+            dialogs.ask(self, "Close the review?", text, dialogs.Choice("Close", proceed, "danger"))
+        else:
+            proceed()
 
     def dispose(self) -> None:
         self._answer(accept_rest=False, close=False)
@@ -90,7 +87,29 @@ class ReviewPane(DiffPane):
             self._on_answer = None
             self.close_requested.emit()
 
+    def toggle_editing(self) -> None:
+        if self.editor:
+            self._finish_editing()
+            return
+        if not self.decisions:
+            return
+        line = self.decisions.line_to_edit(self.file, self.view.caret_line())
+        editor = ProposalEditor(self.workbench, self.frame)
+        try:
+            editor.load(self.decisions.text_to_edit(self.file), self.changes[self.file].path, line)
+        except TeraxError:
+            editor.deleteLater()
+            raise
+        self.editor = editor
+        editor.finished.connect(self._finish_editing)
+        self.show_in_place_of_view(editor)
+        self.workbench.tasks.post(editor.verticalCentreCaret, editor)  # once it has its size
+        self.edit_button.set_label("Done")
+        self.state_label.setText("Editing")
+        self.describe(self.name_label.text(), None, [_EDITING_NOTE])
+
     def decide(self, accepted: bool, hunk: int | None = None) -> None:
+        self._finish_editing()
         if not self.decisions:
             return
         place = self._place() if hunk is None else Place(self.file, hunk)
@@ -103,15 +122,34 @@ class ReviewPane(DiffPane):
 
     def undo(self, hunk: int | None = None) -> None:
         """Take back the decision on a hunk of this file; by default, the latest one of all."""
+        self._finish_editing()
         if self.decisions and self.decisions.made:
             place = next(reversed(self.decisions.made)) if hunk is None else Place(self.file, hunk)
             self.decisions.made.pop(place, None)
             self._go_to(place)
 
     def step(self, hunks: int) -> None:
+        self._finish_editing()
         if self.decisions:
             places = self.decisions.places
             self._go_to(places[(places.index(self._place()) + hunks) % len(places)])
+
+    def _edit(self) -> None:
+        try:
+            self.toggle_editing()
+        except TeraxError as error:
+            self.workbench.report(error)
+
+    def _finish_editing(self) -> None:
+        editor, self.editor = self.editor, None
+        if editor and self.decisions:
+            self.decisions.replace_text(self.file, editor.document.text())
+            self.show_in_place_of_view(None)
+            self.edit_button.set_label("Edit")
+            self._show_diff()
+            hunks, line = self.decisions.diffs[self.file].hunks, editor.caret()[0]
+            self.view.go_to_hunk(sum(hunk.new_start <= line for hunk in hunks) - 1)
+            self._show_progress()
 
     def _place(self) -> Place:
         return Place(self.file, self.view.current)
@@ -121,9 +159,12 @@ class ReviewPane(DiffPane):
         self._go_to(Place(0, 0))
 
     def _go_to(self, place: Place) -> None:
-        assert self.decisions
         self.files.setCurrentRow(place.file)
         self.view.go_to_hunk(place.hunk)
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        assert self.decisions
         made, places = self.decisions.made, self.decisions.places
         self.state_label.setText(
             f"{len(made)} of {len(places)} decided" if made else "Pending review"
@@ -132,24 +173,24 @@ class ReviewPane(DiffPane):
         self.reject_button.set_label("Reject the rest" if made else "Reject all")
         for file, change in enumerate(self.changes):
             done, total = self.decisions.count(file)
-            self.files.item(file).setText(f"{self._name(change)}  {done}/{total}")
+            self.files.item(file).setText(f"{self.name_of(change.path)}  {done}/{total}")
 
-    def _show_file(self, file: int) -> None:
-        if not self.decisions:
-            return
-        self.file = file
-        change, diff = self.changes[file], self.decisions.diffs[file]
-        created = "New file" if change.new else "New empty file"
-        notes = list(filter(None, (created if change.old is None else "", change.warning)))
-        self.describe(self._name(change), diff, notes, "warning" if change.warning else "muted")
-        self.view.show_diff(diff, change.path)
+    def show_file(self, file: int) -> None:
+        if self.decisions:
+            self._finish_editing()
+            self.file = file
+            self._show_diff()
 
-    def _name(self, change: ProposedChange) -> str:
-        paths = self.host.paths
-        inside = is_inside(paths, change.path, self._root)
-        return printable(
-            paths.relpath(change.path, self._root) if inside else shorten(self.host, change.path)
+    def _show_diff(self) -> None:
+        assert self.decisions
+        change, diff = self.changes[self.file], self.decisions.diffs[self.file]
+        created = "New file" if diff.new else "New empty file"
+        notes = [created] * (change.old is None) + [visible(change.warning)] * bool(change.warning)
+        notes += ["Edited by you"] * (self.file in self.decisions.edited)
+        self.describe(
+            self.name_of(change.path), diff, notes, "warning" if change.warning else "muted"
         )
+        self.view.show_diff(diff, change.path)
 
     def _bar(self, hunk: int) -> Bar:
         accepted = self.decisions.made.get(Place(self.file, hunk)) if self.decisions else None
@@ -173,10 +214,14 @@ class ReviewPane(DiffPane):
         on_answer, self._on_answer = self._on_answer, None
         if not on_answer:
             return
+        edited: set[str] = set()
         if self.decisions:
+            if self.editor:
+                self.decisions.replace_text(self.file, self.editor.document.text())
             texts = self.decisions.texts(accept_rest)
+            edited = {self.changes[file].path for file in self.decisions.edited}
         else:
             texts = {change.path: change.new for change in self.changes if accept_rest}
         if close:
             self.close_requested.emit()
-        on_answer(Review(texts, always, note))
+        on_answer(Review(texts, always, note, frozenset(edited & texts.keys())))

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from terax_qt.core.schema import diff as diff_settings
 from terax_qt.services.diff import Diff
-from terax_qt.services.files.languages import language_for
 from terax_qt.ui.diff.bars import Bar
 from terax_qt.ui.diff.column import DiffColumn
+from terax_qt.ui.diff.highlighting import Sides
 from terax_qt.ui.diff.layout import Column, Layout
 from terax_qt.ui.widgets import EmptyState, Surface, row
 from terax_qt.ui.workbench import Workbench
@@ -32,7 +32,7 @@ class DiffView(QWidget):
         self.diff: Diff | None = None
         self.current = 0
         self._settings = workbench.settings
-        self._name = ""
+        self.sides = Sides(self)
         self._unfolded: set[int] = set()
         self.notice = EmptyState("git-diff", "")
         self._pages = QStackedLayout(self)
@@ -64,16 +64,23 @@ class DiffView(QWidget):
         top = self.column.firstVisibleLine() if keep_place else 0
         if not (keep_place and self.diff and len(self.diff.hunks) == len(diff.hunks)):
             self._unfolded.clear()
-        self.diff, self._name = diff, name
+        self.diff = diff
+        self.sides.load(diff, name)
+        had_keyboard = self.notice.hasFocus()
         self._pages.setCurrentIndex(1)
+        if had_keyboard:
+            self.setFocus()
         self._lay_out(top)
         self.go_to_hunk(self.current if keep_place else 0, scroll=not keep_place)
 
     def show_notice(self, title: str, text: str = "") -> None:
         self.diff = None
+        had_keyboard = self.column.hasFocus()
         self.notice.title.setText(title)
         self.notice.detail.setText(text)
         self._pages.setCurrentIndex(0)
+        if had_keyboard:
+            self.notice.setFocus()
 
     def go_to_hunk(self, index: int, scroll: bool = True) -> None:
         if not (self.diff and self.diff.hunks):
@@ -124,12 +131,11 @@ class DiffView(QWidget):
 
     def _lay_out(self, top: int) -> None:
         assert self.diff
-        language = language_for(self._name, "".join(self.diff.new_lines[:1]))
         context = self._settings[diff_settings.CONTEXT]
         kinds: tuple[Column, ...] = ("old", "new") if len(self.columns) == 2 else ("unified",)
         self._pair[0].setVisible(len(kinds) == 2)
         for column, kind in zip(self.columns, kinds, strict=True):
-            column.show_rows(Layout(self.diff, kind, context, self._unfolded), language)
+            column.show_rows(Layout(self.diff, kind, context, self._unfolded))
         for column in self.columns:
             column.setFirstVisibleLine(top)
 

@@ -14,6 +14,7 @@ from terax_qt.core.schema import models
 from terax_qt.features.chat.chips import Chip, ChipRow
 from terax_qt.features.chat.composer import attachments
 from terax_qt.features.chat.composer.completions import Completions
+from terax_qt.features.chat.composer.editor_chip import EditorChip
 from terax_qt.features.chat.composer.field import Field
 from terax_qt.features.chat.composer.voice import VoiceButton
 from terax_qt.features.chat.session import Draft
@@ -42,18 +43,20 @@ class Composer(QWidget):
         self.field = Field()
         self.completions = Completions(window, self.field)
         self.chips = ChipRow()
+        self.editor_chip = EditorChip(window)
         self.problem = TextBlock(max_lines=5)
         restyle(self.problem, tone="error", text_size="small")
         self.editing = Button("Editing; later messages are dropped  ×", self._cancel_editing)
         restyle(self.editing, chip=True, tone="warning")
         self.voice = VoiceButton(window)
-        parts = (self.problem, self.completions, self.editing, self.chips, self.field)
-        inside = column(*parts, margins=(4, 2, 2, 0), spacing=6)
+        parts = (self.problem, self.completions, self.editing, self.editor_chip, self.chips)
+        inside = column(*parts, self.field, margins=(4, 2, 2, 0), spacing=6)
         self._box = Surface("card", column(inside, self._controls(), margins=6, spacing=4))
         self.setLayout(column(self._box, margins=(8, 0, 8, 8)))
         self.setFocusProxy(self.field)
         for part in (self.problem, self.editing, self.chips):
             part.hide()
+        self.editor_chip.refresh()
         self._connect()
 
     def draft(self) -> Draft:
@@ -63,7 +66,8 @@ class Composer(QWidget):
         """Put back what was not sent, ahead of anything typed since."""
         now = self.draft()
         text = "\n\n".join(filter(None, (draft.text, now.text)))
-        self._set(Draft(text, (*draft.attachments, *now.attachments)))
+        chosen = (one for one in draft.attachments if one.kind != "editor")  # that has its own chip
+        self._set(Draft(text, (*chosen, *now.attachments)))
 
     def attach(self, given: requests.Attachment) -> None:
         host, root = self._window.host, self._window.root
@@ -88,11 +92,13 @@ class Composer(QWidget):
         self._editing = turn, self._editing[1] if self._editing else self.draft()
         self._set(message)
         self.editing.show()
+        self.editor_chip.suspend(True)
         self.setFocus()
 
     def end_editing(self) -> None:
         self._editing = None
         self.editing.hide()
+        self.editor_chip.suspend(False)
 
     def show_state(self, mode: Item, agent: str, busy: bool, sandboxed: bool | None) -> None:
         self._busy = busy
@@ -145,6 +151,7 @@ class Composer(QWidget):
         field.image_pasted.connect(self._paste_image)
         field.files_pasted.connect(self._paste_files)
         field.text_pasted.connect(lambda text: self.add(Attachment("selection", "Pasted", text)))
+        self.editor_chip.removed.connect(field.setFocus)
         self.completions.attached.connect(self.add)
         self.voice.heard.connect(self._dictated)
         self.voice.failed.connect(self.show_problem)

@@ -20,6 +20,7 @@ BUILT_IN = {
     "team": "Have a planner, coders and a reviewer work on what follows",
     "compact": "Replace the chat so far with a summary",
     "undo": "Take back the agent's last changes to files",
+    "redo": "Bring back the changes that were last undone",
     "new": "Start a new chat",
 }
 _STARTERS: dict[Kind, str] = {

@@ -1,21 +1,18 @@
 """Markdown as it streams: prose as rich text, and code in cards with copy and insert."""
 
-import html
 from functools import partial
 from string import Template
 
-from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QCursor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from terax_qt.features.chat.text import TextBlock
+from terax_qt.features.chat.text import MAX_FITTED, GrowingText, TextBlock
 from terax_qt.features.chat.transcript.handlers import Handlers
 from terax_qt.features.chat.transcript.segments import Segment, Splitter
 from terax_qt.ui.theme import highlight
 from terax_qt.ui.widgets import STRETCH, ElidedLabel, IconButton, Surface, column, row, tooltip
 
-# An answer with more code blocks than this shows the rest as one.
-MAX_SEGMENTS = 150
 # A part takes milliseconds to build, so the window handles events between a few of them.
 PARTS_A_TURN = 2
 _SHELLS = {"sh", "bash", "zsh", "fish", "shell", "powershell", "pwsh", "cmd"}
@@ -51,6 +48,9 @@ class Prose(TextBlock):
         if segment.text != self.property("html"):
             self.setProperty("html", segment.text)
             self.setHtml(segment.text)
+            # Tab stops only where there is a link for Enter to open.
+            policy = Qt.FocusPolicy
+            self.setFocusPolicy(policy.StrongFocus if "<a " in segment.text else policy.ClickFocus)
 
     def _show_address(self, url: QUrl) -> None:
         QToolTip.showText(QCursor.pos(), tooltip(url.toString()), self)
@@ -62,7 +62,7 @@ class CodeCard(Surface):
         self._handlers = handlers
         self._segment = Segment("", "")
         self._coloured = False
-        self.code = TextBlock(mono=True)
+        self.code = GrowingText(mono=True)
         self._language = ElidedLabel("", "muted", "small")
         self.insert = IconButton("terminal", "Put on the terminal's line", self._insert)
         self.copy = IconButton("copy", "Copy", self._copy)
@@ -77,7 +77,7 @@ class CodeCard(Surface):
         language = (segment.language or "").lower()
         self._language.setText(language)
         self.insert.setVisible(finished and language in _SHELLS)
-        if finished and language and not self._coloured:
+        if finished and language and not self._coloured and len(segment.text) <= MAX_FITTED:
             self._coloured = True
             self._handlers.workbench.tasks.run(
                 lambda _: highlight.spans(segment.text, language),
@@ -90,7 +90,7 @@ class CodeCard(Surface):
         if segment != self._segment:
             return
         syntax = self._handlers.workbench.themes.current.syntax
-        document = self.code.document()
+        document = self.code.block.document()
         cursor, last = QTextCursor(document), document.characterCount() - 1
         cursor.beginEditBlock()
         for start, end, token in spans:
@@ -114,8 +114,8 @@ class MarkdownView(QWidget):
         super().__init__()
         self._handlers = handlers
         self._splitter = Splitter()
-        self._wanted: list[tuple[Segment, bool]] = []  # each, and whether it is finished
-        self._shown: list[tuple[Segment, bool]] = []
+        self._text, self._streaming = "", False
+        self._shown: list[tuple[Segment, bool]] = []  # each, and whether it is finished
         self.parts: list[Prose | CodeCard] = []
         self._column = column(spacing=8)
         self.setLayout(self._column)
@@ -123,13 +123,17 @@ class MarkdownView(QWidget):
         self._next_turn.timeout.connect(self._show_more)
 
     def set_text(self, text: str, streaming: bool = False) -> None:
-        segments = _limited(self._splitter.split(text))
-        self._wanted = [(one, not streaming or one is not segments[-1]) for one in segments]
+        self._text, self._streaming = text, streaming
         if not self._next_turn.isActive():
             self._show_more()
 
     def _show_more(self) -> None:
-        wanted = self._wanted[: len(self.parts) + PARTS_A_TURN]
+        segments = self._splitter.split(self._text, windows=1)
+        growing = segments[-1:] if self._streaming and not self._splitter.behind else []
+        wanted = [
+            (one, not (growing and one is growing[0]))
+            for one in segments[: len(self.parts) + PARTS_A_TURN]
+        ]
         for index, (segment, finished) in enumerate(wanted):
             if self._shown[index : index + 1] == [(segment, finished)]:
                 continue
@@ -142,7 +146,7 @@ class MarkdownView(QWidget):
             self.parts[index].show_segment(segment, finished)
         self._drop_from(len(wanted))
         self._shown = wanted
-        if len(wanted) < len(self._wanted):
+        if self._splitter.behind or len(wanted) < len(segments):
             self._next_turn.start()
 
     def _drop_from(self, index: int) -> None:
@@ -150,13 +154,3 @@ class MarkdownView(QWidget):
             part.hide()
             part.deleteLater()
         del self.parts[index:], self._shown[index:]
-
-
-def _limited(segments: list[Segment]) -> list[Segment]:
-    if len(segments) <= MAX_SEGMENTS:
-        return segments
-    rest = "".join(
-        one.text if one.language is None else f"<pre>{html.escape(one.text)}</pre>"
-        for one in segments[MAX_SEGMENTS:]
-    )
-    return [*segments[:MAX_SEGMENTS], Segment(rest)]

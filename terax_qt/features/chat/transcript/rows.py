@@ -9,19 +9,17 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from terax_qt.features.chat.chips import Chip, ChipRow
 from terax_qt.features.chat.team.rows import LessonRow, TeamRow
-from terax_qt.features.chat.text import TextBlock
+from terax_qt.features.chat.text import GrowingText, TextBlock
 from terax_qt.features.chat.transcript import timeline
 from terax_qt.features.chat.transcript.fold import Fold
 from terax_qt.features.chat.transcript.handlers import Handlers
 from terax_qt.features.chat.transcript.markdown import MarkdownView
 from terax_qt.features.chat.transcript.tool_row import ToolRow
-from terax_qt.ui import menus
 from terax_qt.ui.widgets import (
     STRETCH,
     Button,
     Glyph,
     IconButton,
-    Label,
     Surface,
     column,
     restyle,
@@ -90,7 +88,7 @@ class FoldedRow(Fold):
     def __init__(self, folded: timeline.Folded) -> None:
         super().__init__("lightbulb", folded.title, self._build)
         self._folded = folded
-        self.text: TextBlock | None = None
+        self.text: GrowingText | None = None
         restyle(self.title, tone="muted")
         restyle(self.detail, mono=False, text_size="small")
 
@@ -101,8 +99,9 @@ class FoldedRow(Fold):
             self.text.set_text(folded.text.lstrip())
 
     def _build(self) -> QWidget:
-        self.text = TextBlock(self._folded.text.lstrip(), max_lines=20)
-        restyle(self.text, tone="muted")
+        self.text = GrowingText(max_lines=20)
+        restyle(self.text.block, tone="muted")
+        self.text.set_text(self._folded.text.lstrip())
         return Surface("card", column(self.text, margins=8))
 
 
@@ -123,28 +122,28 @@ class RemarkRow(QWidget):
 class ChangesRow(QWidget):
     def __init__(self, changes: timeline.Changes, handlers: Handlers) -> None:
         super().__init__()
-        self._changes, self._handlers = changes, handlers
+        self._changes = changes
+        show = partial(handlers.open_changes, changes.checkpoints)
         self.undo = Button("Undo", handlers.undo, icon="arrow-counter-clockwise", look="flat")
-        title = Label(f"Changed {timeline.count(len(changes.paths), 'file')}", "muted")
+        self.redo = Button("Redo", handlers.redo, icon="arrow-clockwise", look="flat")
+        title = f"Changed {timeline.count(len(changes.paths), 'file')}"
+        self.title = Button(
+            title, partial(show, ""), icon="git-diff", look="flat", tip="Show the diff"
+        )
         chips = [
-            Button(PureWindowsPath(path).name, partial(handlers.open_path, path), tip=path)
+            Button(PureWindowsPath(path).name, partial(show, path), tip=path)
             for path in changes.paths[:MAX_FILE_CHIPS]
         ]
         if len(changes.paths) > MAX_FILE_CHIPS:
-            chips.append(Button("All…", self._list_all))
+            chips.append(Button("All…", partial(show, "")))
         for chip in chips:
             restyle(chip, chip=True)
-        head = row(Glyph("git-diff", scale=1.1), title, STRETCH, self.undo, spacing=7)
-        self.setLayout(column(head, ChipRow(*chips), margins=4, spacing=4))
+        head = row(self.title, STRETCH, self.undo, self.redo, spacing=7)
+        self.setLayout(column(head, ChipRow(*chips), margins=(0, 4, 4, 4), spacing=4))
 
     def refresh(self) -> None:
         self.undo.setVisible(self._changes.undoable)
-
-    def _list_all(self) -> None:
-        menu = menus.popup_menu(self)
-        for path in self._changes.paths:
-            menus.add_entry(menu, path, partial(self._handlers.open_path, path))
-        menu.popup(self.cursor().pos())
+        self.redo.setVisible(self._changes.redoable)
 
 
 class EndingRow(QWidget):
@@ -195,7 +194,7 @@ def row_for(entry: timeline.Entry, handlers: Handlers) -> Row:
         case timeline.Folded():
             return FoldedRow(entry)
         case timeline.ToolUse():
-            return ToolRow(entry)
+            return ToolRow(entry, handlers.open_edit)
         case timeline.Remark():
             return RemarkRow(entry)
         case timeline.Changes():

@@ -37,7 +37,10 @@ class ToolUse:
     started: events.ToolStarted
     status: events.Status | Literal["running"] = "running"
     output: str = ""
+    exit_code: int | None = None
+    timed_out: bool = False
     steps: list[str] = field(default_factory=list)  # of a sub-agent
+    has_diff: bool = False
 
 
 @dataclass(eq=False)
@@ -49,7 +52,9 @@ class Remark:
 @dataclass(eq=False)
 class Changes:
     paths: list[str]
+    checkpoints: list[str]
     undoable: bool = True
+    redoable: bool = False
 
 
 @dataclass(eq=False)
@@ -89,6 +94,7 @@ class Timeline:
         self.entries: list[Entry] = []
         self.touched: set[Entry] = set()
         self.todos: tuple[events.Todo, ...] = ()
+        self.attachments: tuple[events.Attachment, ...] = ()  # those that the model still has
         self.usage: events.Usage | None = None
         self.cost: float | None = None
         self.team = TeamState()  # of the latest run
@@ -101,7 +107,10 @@ class Timeline:
         self._ending: Ending | None = None
         self._running: dict[str, ToolUse] = {}
         self._changed: dict[str, None] = {}
+        self._checkpoints: dict[str, None] = {}
+        self._uses: dict[str, ToolUse] = {}  # of this turn
         self._undoable: list[Changes] = []
+        self._undone: list[Changes] = []
         self._in_turn = False
 
     @property
@@ -114,6 +123,7 @@ class Timeline:
             case events.UserMessage():
                 self._begin()
                 self._turn = event.turn
+                self.attachments += event.attachments
                 self._said = Said(event)
                 self.entries.append(self._said)
                 self._close_offer("lapsed")
@@ -138,13 +148,14 @@ class Timeline:
             case events.ToolStarted(call_id):
                 if plan := _submitted_plan(event):
                     self.entries.append(Answer(plan, streaming=False))
-                self._running[call_id] = ToolUse(event)
+                self._running[call_id] = self._uses[call_id] = ToolUse(event)
                 self.entries.append(self._running[call_id])
             case events.ToolOutput(call_id, text) if use := self._running.get(call_id):
                 use.output = (use.output + text)[-MAX_LIVE_OUTPUT:]
                 self.touched.add(use)
             case events.ToolFinished(call_id) if use := self._running.pop(call_id, None):
                 use.status, use.output = event.status, event.output
+                use.exit_code, use.timed_out = event.exit_code, event.timed_out
                 self.touched.add(use)
             case events.SubagentEvent(call_id, _, inner):
                 self._add_inner(self._running.get(call_id), inner)
@@ -166,19 +177,23 @@ class Timeline:
             case events.Usage():
                 self.usage = event
                 self._add_cost(event)
-            case events.FilesChanged(paths):
+            case events.FilesChanged(paths, checkpoint, calls):
                 self._changed |= dict.fromkeys(paths)
+                self._checkpoints[checkpoint] = None
+                for use in filter(None, map(self._uses.get, calls)):
+                    use.has_diff = True
+                    self.touched.add(use)
             case events.TodosChanged(todos):
                 self.todos = todos
             case events.PlanApproved():
                 self.entries.append(Remark("You approved the plan.", "check"))
             case events.Compacted(summary):
-                self.usage = None
+                self.usage, self.attachments = None, ()
                 self.entries.append(Folded("Compacted into a summary", summary, streaming=False))
-            case events.Undone(restored, kept):
-                self._mark_undone()
+            case events.Undone():
+                self._mark_undone(event)
                 self._close_offer("lapsed")
-                self.entries.append(Remark(_undo_report(restored, kept), "arrow-counter-clockwise"))
+                self.entries.append(Remark(_undo_report(event), "arrow-counter-clockwise"))
             case events.Notice(text):
                 self.entries.append(Remark(text))
             case events.LessonOffered(problem, environment, fix, checks):
@@ -214,8 +229,8 @@ class Timeline:
                 self.touched.add(use)
             case events.Usage():
                 self._add_cost(event)
-            case events.FilesChanged():
-                self._add_aside(event)
+            case events.FilesChanged(paths, checkpoint):
+                self._add_aside(events.FilesChanged(paths, checkpoint))
 
     def _add_cost(self, usage: events.Usage) -> None:
         if usage.cost is not None:
@@ -261,10 +276,11 @@ class Timeline:
             use.status = "stopped"
             self.touched.add(use)
         self._running.clear()
+        self._uses.clear()
         if self._changed:
-            self._undoable.append(Changes([*self._changed]))
+            self._undoable.append(Changes([*self._changed], [*self._checkpoints]))
             self.entries.append(self._undoable[-1])
-            self._changed = {}
+            self._changed, self._checkpoints = {}, {}
             self._offer_latest_undo()
         if reason != "done":
             team = self._team if self.team.running else None
@@ -273,16 +289,22 @@ class Timeline:
             if message or not self._ending.of_team:
                 self.entries.append(self._ending)
 
-    def _mark_undone(self) -> None:
-        if self._undoable:
-            undone = self._undoable.pop()
-            undone.undoable = False
-            self.touched.add(undone)
+    def _mark_undone(self, event: events.Undone) -> None:
+        source, target = self._undoable, self._undone
+        if event.redo:
+            source, target = target, source
+        if source:
+            changes = source.pop()
+            changes.undoable = changes.redoable = False
+            self.touched.add(changes)
+            if event.restored:
+                target.append(changes)
             self._offer_latest_undo()
 
     def _offer_latest_undo(self) -> None:
-        for changes in self._undoable[-2:]:
-            changes.undoable = changes is self._undoable[-1]
+        for changes in (*self._undoable[-2:], *self._undone[-2:]):
+            changes.undoable = [changes] == self._undoable[-1:]
+            changes.redoable = [changes] == self._undone[-1:]
             self.touched.add(changes)
 
 
@@ -297,6 +319,12 @@ def _submitted_plan(call: events.ToolStarted) -> str:
         return call.arguments
 
 
-def _undo_report(restored: tuple[str, ...], kept: tuple[str, ...]) -> str:
-    report = f"Undid the changes to {count(len(restored), 'file')}."
-    return f"{report} Left alone, since they changed later: {', '.join(kept)}" if kept else report
+def _undo_report(undone: events.Undone) -> str:
+    verb = "Brought back" if undone.redo else "Undid"
+    lines = [f"{verb} the changes to {count(len(undone.restored), 'file')}."]
+    if undone.kept:
+        lines[0] += f" Left alone, since they changed later: {', '.join(undone.kept)}"
+    lines += [f"An earlier version of {path} is at {copy}" for path, copy in undone.copies]
+    if undone.declined:
+        lines.append(f"Left alone, as you chose: {', '.join(undone.declined)}")
+    return "\n".join(lines)

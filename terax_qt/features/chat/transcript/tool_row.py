@@ -1,15 +1,18 @@
 """One tool call: a line that says what and how it went, and opens to its input and output."""
 
 import json
+import re
+from collections.abc import Callable
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from terax_qt.features.chat.text import TextBlock
 from terax_qt.features.chat.transcript.fold import Fold
 from terax_qt.features.chat.transcript.timeline import ToolUse
 from terax_qt.shell.safety import visible
 from terax_qt.ui.theme import Tone
-from terax_qt.ui.widgets import Surface, column, restyle
+from terax_qt.ui.widgets import ElidedLabel, Surface, column, restyle
 
 MAX_SHOWN = 20_000
 _TOOLS = {
@@ -41,6 +44,9 @@ _TOOLS = {
     "submit_plan": ("map-trifold", "Plan"),
     "run_subagent": ("robot", "Agent"),
 }
+_COMMANDS = ("run_command", "shell_session_run")
+# It follows a command's own output in the result, and notes for the model follow it.
+_ENDING = re.compile(r"^\[(?:Exit code -?\d+|Timed out .*)\]$", re.MULTILINE)
 _MARKS: dict[str, tuple[str, Tone]] = {
     "running": ("…", "accent"),
     "ok": ("", "muted"),
@@ -51,14 +57,21 @@ _MARKS: dict[str, tuple[str, Tone]] = {
 
 
 class ToolRow(Fold):
-    def __init__(self, use: ToolUse) -> None:
+    def __init__(self, use: ToolUse, open_edit: Callable[[str], None]) -> None:
+        self._open_edit = open_edit
         self._icon, verb = _TOOLS.get(use.started.name, ("wrench", use.started.name[:30]))
         super().__init__(self._icon, verb, self._build)
         self._use = use
         self.output: TextBlock | None = None
         self._peeking = False
+        self._is_command = use.started.name in _COMMANDS
+        self.last_line = ElidedLabel("", "muted", "small", mono=True)
+        self.last_line.elide = Qt.TextElideMode.ElideRight
+        self.last_line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.last_line.setContentsMargins(self.glyph.sizeHint().width() + 11, 0, 4, 2)
+        self.last_line.hide()
+        self._column.addWidget(self.last_line)
         self.head.clicked.connect(self._keep_as_it_is)
-        self.head.setAccessibleName(f"{verb} {use.started.summary}")
 
     def refresh(self) -> None:
         use = self._use
@@ -67,7 +80,14 @@ class ToolRow(Fold):
         summary = "" if use.started.name == "submit_plan" else summary
         self.detail.setText(visible(" ".join(summary[:300].split())))
         mark, tone = _MARKS[use.status]
+        if use.exit_code is not None or use.timed_out:
+            mark = "timed out" if use.timed_out else f"exit {use.exit_code}"
         self.mark.setText(mark)
+        self.head.setAccessibleName(f"{self.title.text()} {use.started.summary}")
+        self.head.setAccessibleDescription(mark)
+        if use.has_diff:
+            self.head.setToolTip("Show the diff")
+            self._caret.set_icon("git-diff", "muted")
         restyle(self.mark, tone=tone)
         self.glyph.set_icon(self._icon, tone)
         # A running command shows its output, and folds again unless the user took over.
@@ -78,6 +98,24 @@ class ToolRow(Fold):
             self._peeking = False
             self.set_open(False)
         self._show_output()
+        self._show_last_line()
+
+    def toggle(self) -> None:
+        """An edit that was written opens as a diff, and anything else folds out."""
+        if self._use.has_diff:
+            self._open_edit(self._use.started.call_id)
+        else:
+            super().toggle()
+
+    def set_open(self, opened: bool) -> None:
+        super().set_open(opened)
+        self._show_last_line()
+
+    def _show_last_line(self) -> None:
+        use = self._use
+        ran = self._is_command and use.status in ("ok", "error")
+        self.last_line.setText(_last_line(use.output) if ran else "")
+        self.last_line.setVisible(bool(self.last_line.text()) and not self.is_open)
 
     def _keep_as_it_is(self) -> None:
         self._peeking = False
@@ -86,6 +124,8 @@ class ToolRow(Fold):
         arguments = TextBlock(_readable(self._use.started.arguments), mono=True, max_lines=8)
         restyle(arguments, tone="muted")
         self.output = TextBlock(mono=True, max_lines=14)
+        if self._is_command or self._use.status == "running":
+            self.output.follow_end()
         card = Surface("card", column(arguments, self.output, margins=8, spacing=6))
         arguments.setVisible(bool(arguments.toPlainText()))
         self._show_output()
@@ -94,11 +134,21 @@ class ToolRow(Fold):
     def _show_output(self) -> None:
         if self.output:
             use = self._use
-            text = "\n".join([*use.steps[-100:], use.output[:MAX_SHOWN]]).strip("\n")
+            shown = use.output[-MAX_SHOWN:] if self._is_command else use.output[:MAX_SHOWN]
+            if left_out := len(use.output) - len(shown):
+                note = f"[… {left_out:,} more characters]"
+                shown = f"{note}\n{shown}" if self._is_command else f"{shown}\n{note}"
+            text = "\n".join([*use.steps[-100:], shown]).strip("\n")
             self.output.set_text(text or ("" if use.status == "running" else "(no output)"))
-            if use.status == "running":
-                bar = self.output.verticalScrollBar()
-                bar.setValue(bar.maximum())
+
+
+def _last_line(result: str) -> str:
+    """The last line that the command itself wrote."""
+    end = max((found.start() for found in _ENDING.finditer(result)), default=len(result))
+    line = result[:end].rstrip().rpartition("\n")[2]
+    # pytest and others pad their summary with a rule, which would push the words out of sight.
+    words = re.sub(r"^[=_-]{3,} (.+) [=_-]{3,}$", r"\1", " ".join(line[:500].split()))
+    return "" if words == "(no output)" else visible(words)
 
 
 def _readable(arguments: str) -> str:

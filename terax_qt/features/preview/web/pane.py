@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QLineEdit
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.features.preview import opening
 from terax_qt.hosts.base import Forward, Host
-from terax_qt.services.servers.networks import forward_port, networks_on
 from terax_qt.services.servers.addresses import local_port, typed_address
+from terax_qt.services.servers.networks import forward_port, networks_on
 from terax_qt.ui.pane import Pane, State
 from terax_qt.ui.requests import Attachment
 from terax_qt.ui.theme import Tone

@@ -15,7 +15,6 @@ from terax_qt.agent.policy import Decision
 from terax_qt.agent.tools.commands import MAX_SECONDS, Seconds, Text
 from terax_qt.agent.workplace import Denied
 from terax_qt.core.schema import agent as options
-from terax_qt.shell.execution.launcher import check_command
 from terax_qt.shell.execution.output import Outcome, head_and_tail
 from terax_qt.shell.failures import classify
 
