@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from terax_qt.agent.approval import ProposedChange, Review
 from terax_qt.agent.checkpoints import same_file_state
+from terax_qt.agent.edit_checks import format_problem
 from terax_qt.agent.events import Emit, FilesChanged, Status
 from terax_qt.agent.masks import unmask
 from terax_qt.agent.policy import Decision
@@ -115,7 +116,8 @@ class ChangeSet:
         report = (
             f"{'Edited' if draft.original else 'Created'} {name} (+{diff.added} -{diff.removed})."
         )
-        return "ok", report + describe_review(draft.text, text, edited)
+        report += describe_review(draft.text, text, edited)
+        return "ok", report + format_problem(draft.path, draft.old, text)
 
     def _write(self, draft: Draft, text: str) -> None:
         workplace = self._workplace

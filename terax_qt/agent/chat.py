@@ -86,6 +86,7 @@ class Chat:
         self.id = info.id
         self.model = ""
         self.agent = ""
+        self.cwd = self.workspace.root  # where the user is, when no terminal tells
         self._transcript = StoredTranscript(on_event, chats, info)
         self._transcript.recover()
         self._workplace = Workplace(
@@ -274,7 +275,7 @@ class Chat:
         if self.agent and self.agent not in helpers:
             raise TeraxError(f"There is no agent {self.agent!r}; there are {', '.join(helpers)}")
         profile = helpers.get(self.agent, Profile())
-        self._crew.prompts.new_turn()
+        self._crew.prompts.new_turn(self._workplace.user_environment.folder or self.cwd)
         loop = self._crew.lead(profile, helpers, self.model, self._transcript, self._add_queued)
         while True:
             start = len(self.events)

@@ -36,11 +36,13 @@ class UserEnvironment:
 
     def __init__(self, workspace: Workspace, window: Window | None) -> None:
         self._workspace, self._window = workspace, window
+        self.folder = ""  # of that terminal
         self._terminal: PinnedTerminal | None = None
         self._folders: dict[str, str] = {}  # of the user's commands that a model was shown
 
     def note_request(self) -> None:
         self._terminal = terminal = self._window.pin_terminal() if self._window else None
+        self.folder = self._workspace.host.resolve(terminal.folder) if terminal else ""
         if terminal and terminal.command and self._workspace.host.paths.isabs(terminal.cwd):
             self._folders[terminal.command.strip()] = terminal.cwd
 
@@ -142,7 +144,7 @@ class CommandRunner:
     def _launch(self, need: Command, decision: Decision) -> Launch:
         environment = need.environment or self._user.current()
         variables = environment.changes(self._workspace.host) | dict(self._adjust(environment))
-        variables |= dict.fromkeys(() if decision.approved else _secret_names(environment))
+        variables |= dict.fromkeys(_withheld(environment, decision))
         variables |= need.user_call.variables if need.user_call else {}
         return Launch(need.cwd, decision.confinement, variables)
 
@@ -153,7 +155,7 @@ class CommandRunner:
         if decision.confinement != "none":
             parts = check(need.text, shell=self._shells.shell).parts
             notes += explain_failure(self._shells.sandbox, parts, output, failure)
-        withheld = () if decision.approved else _secret_names(environment)
+        withheld = _withheld(environment, decision)
         if named := [name for name in withheld if name in output or name in need.text]:
             notes.append(
                 f"Secret variables reach only commands that the user approves, so this one did not "
@@ -166,7 +168,10 @@ def _script(need: Command) -> str:
     return need.user_call.script if need.user_call else need.text
 
 
-def _secret_names(environment: ShellEnvironment) -> list[str]:
+def _withheld(environment: ShellEnvironment, decision: Decision) -> list[str]:
+    """The variables that a command does not get. The keys meant for this app, none does."""
     variables = environment.variables
+    if decision.approved:
+        return [name for name in key_variables(variables) if name.startswith("TERAX_QT_")]
     secret = (name for name, value in variables.items() if is_secret_variable(name, value))
     return sorted({*secret, *key_variables(variables)})

@@ -25,10 +25,8 @@ class Crew:
     def __init__(self, workplace: Workplace, models: Models) -> None:
         self.prompts = Prompts(workplace)
         self.tools: Sequence[ToolKind] = all_tools()
-        self.cwd = ""  # where the user is, when no terminal tells
         self._workplace = workplace
         self._models = models
-        self._instructed: set[str] = set()
 
     def route(self, profile: Profile, model: str, priority: Priority = Priority.CHAT) -> Route:
         """`model` is the one to use unless the profile or the mode has its own."""
@@ -53,7 +51,7 @@ class Crew:
         route = self.route(profile, model)
         delegate = partial(self._delegate, profile, helpers, route)
         context = Context(self._workplace, transcript.add, delegate=delegate)
-        context.instructed = self._instructed
+        context.instructed = self.prompts.instructed
         may_delegate = profile.tools is None or "run_subagent" in profile.tools
         offered = helpers if may_delegate else {}
         return self._loop(profile, offered, route, transcript, context, before_step)

@@ -139,6 +139,12 @@ class PlanApproved(_Event, frozen=True, tag="plan_approved"):
     note: str = ""
 
 
+class Nudged(_Event, frozen=True, tag="nudged"):
+    """The app told the model that its answer was cut off or empty."""
+
+    text: str
+
+
 class Compacted(_Event, frozen=True, tag="compacted"):
     """From here on the model gets `summary` in place of all but the last `kept` messages."""
 
@@ -252,6 +258,7 @@ Event = (
     | TodosChanged
     | ModeChanged
     | PlanApproved
+    | Nudged
     | Compacted
     | Undone
     | Notice

@@ -29,6 +29,8 @@ def to_messages(history: Sequence[Event], images: bool = True) -> list[Message]:
                 messages.append(
                     Message("user", f"I approve the plan. Carry it out. {note}".strip())
                 )
+            case events.Nudged(text):
+                messages.append(Message("user", f"[{text}]"))
             case events.Undone(restored) if restored:
                 listed = head_and_tail(", ".join(restored), 4000)
                 verb = "brought back" if event.redo else "undid"

@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from terax_qt.agent import events
+from terax_qt.agent import events, progress
 from terax_qt.agent.context.budget import Budget
 from terax_qt.agent.context.compaction import compact
 from terax_qt.agent.events import Notice, TurnEnded
@@ -17,10 +18,13 @@ from terax_qt.core.errors import Cancelled, TeraxError, describe
 from terax_qt.core.schema import agent as options
 from terax_qt.services.models import types as wire
 from terax_qt.services.models.types import Message, Model, ModelError, Reply, ToolCall, ToolSpec
-from terax_qt.shell.execution.output import without_times
 
-REPEAT_LIMIT = 3
 _log = logging.getLogger(__name__)
+
+
+class _Fault(NamedTuple):
+    notice: str  # for the user
+    nudge: str  # for the model
 
 
 class Loop:
@@ -54,22 +58,25 @@ class Loop:
             return TurnEnded("error", describe(error))
 
     def _take_steps(self, cancel: Cancel) -> TurnEnded:
-        limit, outcomes = self._settings[options.MAX_STEPS], []
+        limit, repeats, bad_answers = self._settings[options.MAX_STEPS], progress.Repeats(), 0
         for step in range(1, limit + 1):
             self._before_step()
             cancel.check()
-            if not (calls := self._ask_any_model(step, cancel)):
-                return TurnEnded("done")
+            calls, fault = self._ask_any_model(step, cancel)
             self._toolbox.run(calls, cancel)
-            if self._toolbox.context.finished:
+            if self._toolbox.context.finished or not (calls or fault):
                 return TurnEnded("done")
-            outcomes.append(self._outcome(calls))
-            if outcomes[-REPEAT_LIMIT:] == outcomes[-1:] * REPEAT_LIMIT:
-                times = f"{REPEAT_LIMIT} times with the same result"
-                return TurnEnded("repeating", f"Paused: the model called {calls[0].name} {times}.")
+            bad_answers = bad_answers + 1 if fault else 0
+            if fault:
+                if bad_answers == progress.BAD_ANSWER_LIMIT:
+                    return TurnEnded("error", f"{fault.notice} It had {bad_answers} tries.")
+                self._transcript.add(Notice(f"{fault.notice} Asking it to go on."))
+                self._transcript.add(events.Nudged(fault.nudge))
+            if calls and (stuck := repeats.add(calls, self._transcript.results(calls))):
+                return TurnEnded("repeating", f"Paused: {stuck}.")
         return TurnEnded("step_limit", f"Paused at the step limit, agent.max_steps = {limit}.")
 
-    def _ask_any_model(self, step: int, cancel: Cancel) -> Sequence[ToolCall]:
+    def _ask_any_model(self, step: int, cancel: Cancel) -> tuple[Sequence[ToolCall], _Fault | None]:
         while True:
             model = self._route.model
             try:
@@ -85,7 +92,6 @@ class Loop:
     def _budget(self, model: Model, cancel: Cancel) -> Budget:
         if model.name not in self._budgets:
             self._budgets[model.name] = Budget(model.info(cancel), self._settings[options.LEAN])
-        self._toolbox.context.output_limit = self._budgets[model.name].output_characters
         return self._budgets[model.name]
 
     def _ask(self, step: int, model: Model, budget: Budget, cancel: Cancel) -> Reply:
@@ -136,24 +142,23 @@ class Loop:
         budget.calibrate(messages, tools, reply.usage.input_tokens)
         return reply
 
-    def _record(self, reply: Reply, budget: Budget) -> Sequence[ToolCall]:
-        message = reply.message
+    def _record(self, reply: Reply, budget: Budget) -> tuple[Sequence[ToolCall], _Fault | None]:
+        """Return the calls to run, and what is wrong with the answer."""
+        message, fault = reply.message, None
         text, calls = message.text, message.tool_calls
-        if not calls and reply.finish != "length":
+        if reply.finish == "length":
+            fault = _Fault("The model's answer was cut off at its limit.", progress.CUT_IN_TEXT)
+            if calls and not progress.is_complete(calls[-1]):
+                fault = fault._replace(nudge=progress.CUT_IN_CALL.format(calls[-1].name))
+                calls = calls[:-1]
+        elif not calls:
             text, calls = recover_calls(text, self._toolbox.all_specs())
+            if not (calls or text.strip()):
+                fault = _Fault("The model's answer was empty.", progress.EMPTY)
         calls = self._transcript.with_unique_ids(calls)
         self._transcript.add(
             events.AssistantMessage(text, message.reasoning, calls, message.replay)
         )
         self._transcript.add(budget.usage_event(reply.usage))
-        if reply.finish == "length":
-            self._transcript.add(Notice("The answer was cut off at the model's limit."))
-        elif not (calls or text.strip()):
-            self._transcript.add(Notice("The model's answer was empty."))
-        return calls
-
-    def _outcome(self, calls: Sequence[ToolCall]) -> list[tuple[str, str, str]]:
-        return [
-            (call.name, call.arguments, without_times(output))
-            for call, output in zip(calls, self._transcript.results(calls), strict=True)
-        ]
+        self._toolbox.context.output_limit = budget.result_characters(len(calls))
+        return calls, fault

@@ -11,9 +11,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import Any, NamedTuple
 
 from terax_qt.agent.changes import ChangeSet
+from terax_qt.agent.context.instructions import folder_instructions
 from terax_qt.agent.events import Mode, Status, ToolFinished, ToolStarted
 from terax_qt.agent.masking import mask_result
 from terax_qt.agent.needs import Foreign
@@ -21,6 +23,7 @@ from terax_qt.agent.policy import Decision, stricter
 from terax_qt.agent.tools.base import Call, Context, Result, Tool, ToolKind
 from terax_qt.agent.tools.catalogue import LEAN
 from terax_qt.agent.tools.editing import Edit
+from terax_qt.agent.tools.missing import no_such_file
 from terax_qt.agent.workplace import Denied
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError, describe
@@ -84,14 +87,16 @@ class Toolbox:
                     self._run_one(item, cancel)
 
     def _parse(self, call: ToolCall) -> _Parsed:
+        kind = self._kinds.get(call.name)
+        if not (kind and kind.available(self.context)):
+            names = ", ".join(spec.name for spec in self.specs())
+            message = f"There is no tool {call.name!r} here. The tools are: {names}"
+            return _Parsed(call, TeraxError(message))
         try:
-            kind = self._kinds.get(call.name)
-            if not (kind and kind.available(self.context)):
-                names = ", ".join(spec.name for spec in self.specs())
-                raise TeraxError(f"There is no tool {call.name!r} here. The tools are: {names}")
             return _Parsed(call, kind.parse(parse_arguments(call.arguments)))
         except TeraxError as error:
-            return _Parsed(call, error)
+            example = json.dumps(_example(kind.spec().parameters, ""))
+            return _Parsed(call, TeraxError(f"{error}. Its arguments look like this: {example}"))
 
     def _run_one(self, item: _Parsed, cancel: Cancel) -> None:
         workplace, (call, tool) = self.context.workplace, item
@@ -112,11 +117,12 @@ class Toolbox:
     def _run_edits(self, batch: list[_Parsed], cancel: Cancel) -> None:
         workplace = self.context.workplace
         changes = ChangeSet(workplace)
-        waiting: list[str] = []
+        waiting: dict[str, str] = {}  # each call's path
 
         def finish(call_id: str, status: Status, text: str) -> None:
-            waiting.remove(call_id)
-            self._finish(call_id, Result(text, status))
+            path, instructed = waiting.pop(call_id), self.context.instructed
+            notes = folder_instructions(workplace.workspace, path, instructed)
+            self._finish(call_id, Result("\n".join([text, *notes]), status))
 
         try:
             for item in batch:
@@ -126,13 +132,24 @@ class Toolbox:
                 with self._reporting_failure(call.id):
                     need = tool.need(workplace)
                     decision = workplace.authorise(need, self.context.ceiling, call.id, cancel)
-                    changes.stage(call.id, need.place.path, tool.apply, decision, tool.replaces_all)
-                    waiting.append(call.id)
+                    apply = partial(self._apply, tool, path := need.place.path)
+                    changes.stage(call.id, path, apply, decision, tool.replaces_all)
+                    waiting[call.id] = path
             changes.commit(cancel, finish)
         finally:
             for call_id in list(waiting):
                 finish(call_id, "stopped", "Stopped before the change was written.")
             changes.announce(self.context.emit)
+
+    def _apply(self, edit: Edit, path: str, old: str | None) -> str:
+        workplace = self.context.workplace
+        if old is None and not edit.replaces_all:
+            raise no_such_file(workplace.workspace, edit.path)
+        new = edit.apply(old)
+        if edit.replaces_all:
+            workplace.shown.require_read(path, old or "", new)
+        workplace.shown.add(path, set(new.splitlines()) - set((old or "").splitlines()))
+        return new
 
     def _announce(self, item: _Parsed, cancel: Cancel) -> None:
         cancel.check()
@@ -168,6 +185,23 @@ class Toolbox:
         if self._failures[name] == FAILURES_IN_A_ROW:
             self._failures[name] = 0
             self.context.on_failing()
+
+
+def _example(schema: dict[str, Any], name: str) -> object:
+    """A value that fits the schema. Small models follow an example better than a description."""
+    match schema.get("type"):
+        case "object":
+            fields = schema.get("properties", {})
+            return {
+                key: _example(fields.get(key, {}), key) for key in schema.get("required", fields)
+            }
+        case "array":
+            return [_example(schema.get("items", {}), name)]
+        case "integer" | "number":
+            return 1
+        case "boolean":
+            return False
+    return next(iter(schema.get("enum", ())), f"<{name}>")
 
 
 def parse_arguments(text: str) -> dict[str, Any]:

@@ -52,8 +52,18 @@ class Transcript:
         return [outputs.get(call.id, "") for call in calls]
 
     def last_answer(self) -> str:
-        answers = (e for e in reversed(self.events) if isinstance(e, events.AssistantMessage))
-        return next((answer.text for answer in answers), "")
+        """With its earlier parts, if it was cut off and went on."""
+        parts: list[str] = []
+        goes_back = True
+        for event in reversed(self.events):
+            if isinstance(event, events.Nudged):
+                goes_back = True
+            elif isinstance(event, events.AssistantMessage):
+                if not goes_back:
+                    break
+                parts.append(event.text)
+                goes_back = False
+        return "".join(reversed(parts))
 
     def with_unique_ids(self, calls: Sequence[ToolCall]) -> tuple[ToolCall, ...]:
         """Some servers number the calls of every answer from 0, and others refuse a repeated id."""

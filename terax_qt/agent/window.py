@@ -27,6 +27,7 @@ class TerminalState(NamedTuple):
 
 class PinnedTerminal(NamedTuple):
     environment: Callable[[], ShellEnvironment | None]  # as of its last prompt, whenever asked
+    folder: str
     command: str = ""  # its last, and where that ran
     cwd: str = ""
 

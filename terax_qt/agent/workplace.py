@@ -8,6 +8,7 @@ from terax_qt.agent.allow_rules import AllowRules
 from terax_qt.agent.approval import Answer, Approver, ProposedChange, Request, Review, Unattended
 from terax_qt.agent.checkpoints import Checkpoints, NoCheckpoints
 from terax_qt.agent.command_runner import CommandRunner, UserEnvironment
+from terax_qt.agent.edit_checks import LinesShown
 from terax_qt.agent.events import Emit, Mode, ModeChanged
 from terax_qt.agent.git_trust import git_risk
 from terax_qt.agent.needs import Need
@@ -62,6 +63,7 @@ class Workplace:
         )
         # Each file as the agent last saw it, to notice when it would overwrite newer work.
         self.seen: dict[str, FileInfo | None] = {}
+        self.shown = LinesShown()
         self._allow_rules = AllowRules(database, self.host, workspace.root)
         self._approver = approver
         self._emit = emit

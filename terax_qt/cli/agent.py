@@ -104,7 +104,8 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         chat.mode = wanted = parse_mode(arguments.mode or settings[options.MODE])
         if chat.mode != wanted:
             _warn(f"The workspace is {root}, so the mode is {chat.mode}.")
-        if task and (cwd := host.resolve(cwd)) != root:
+        chat.cwd = cwd = host.resolve(cwd)
+        if task and cwd != root:
             task += f"\n\n(I am in the subfolder {chat.workspace.show(cwd)}.)"
         ended = _on_worker(partial(_begin, chat, task, arguments))
         if not arguments.json:

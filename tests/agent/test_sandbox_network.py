@@ -44,8 +44,8 @@ proxy = urllib.parse.urlsplit(os.environ["https_proxy"])
 for root in sys.argv[1:]:
     try:
         print(urllib.request.urlopen(root + "/v1/models").status)
-    except urllib.error.HTTPError as error:
-        print(error.code)
+    except urllib.error.URLError:
+        print("refused")
     tunnel = http.client.HTTPConnection(proxy.hostname, proxy.port)
     tunnel.set_tunnel(urllib.parse.urlsplit(root).netloc)
     try:
@@ -63,4 +63,4 @@ def test_a_sandboxed_program_reaches_only_the_allowed_server(local_rig):
         rig.write({"fetch.py": FETCH})
         rig.open().mode = "auto"
         result = rig.call("run_command", command=f"python3 fetch.py {allowed.root} {other.root}")
-    assert not rig.user.asked and "200\n200\n403\nclosed" in result.output
+    assert not rig.user.asked and "200\n200\nrefused\nclosed" in result.output

@@ -20,10 +20,10 @@ def run(rig, command, **more):
 
 
 def test_there_is_no_pager_control_socket_or_key(rig, monkeypatch):
-    for name in ("TERAX_QT_SOCKET", "OPENAI_API_KEY"):
+    for name in ("TERAX_QT_SOCKET", "TERAX_QT_KEY_MINE"):
         monkeypatch.setenv(name, "inherited")
     monkeypatch.setenv("GIT_PAGER", "less")
-    output = run(rig, 'git var GIT_PAGER; echo "[$TERAX_QT_SOCKET$OPENAI_API_KEY]"').output
+    output = run(rig, 'git var GIT_PAGER; echo "[$TERAX_QT_SOCKET$TERAX_QT_KEY_MINE]"').output
     assert "less" not in output and "[]" in output
 
 

@@ -112,7 +112,7 @@ def test_a_new_command_opens_as_a_file_and_works(chat):
     chat.answer("Open")
     chat.wait(lambda: chat.window.pane and chat.window.pane.path().endswith("why.md"))
     chat.ask("/why the sky", say("ok"))
-    assert sent(chat) == "Explain the sky"
+    assert sent(chat).endswith("</data>\n\nExplain the sky")
 
 
 COMMAND = "---\ndescription: Café\n---\n\nReview $ARGUMENTS\nclosely\n"

@@ -117,7 +117,7 @@ def test_markdown_loads_nothing_and_markup_stays_text(chat, tmp_path):
     link.emit(QUrl("file:///bin/true"))
     assert chat.window.pane is None
     link.emit(QUrl("a.py#L2"))
-    assert chat.window.pane.path() == str(tmp_path / "a.py")
+    assert chat.wait(lambda: chat.window.pane).path() == str(tmp_path / "a.py")
 
 
 def test_the_to_do_list_is_live(chat):

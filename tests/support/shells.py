@@ -3,6 +3,7 @@
 import shutil
 
 from terax_qt.hosts.local import LocalHost
+from terax_qt.hosts.shell_report import OSC, ReportReader
 from terax_qt.shell.integration import prepare
 from terax_qt.vt.blocks.marks import GUEST_VARIABLE, Secrets
 from terax_qt.vt.blocks.tracker import BlockTracker
@@ -44,9 +45,16 @@ class Shell:
         self.tracker = BlockTracker(self.session, self.secrets)
         self.finished = []
         self.tracker.finished.connect(self.finished.append)
+        self.reports = ReportReader(self.secrets.own, "your terminal", False)
+        self.payloads = []
+        self.session.on_osc(OSC, lambda data: self._report(data, shutil.which(argv[0])))
         env = QUIET | {GUEST_VARIABLE: self.secrets.guest} | (env or {})
         launch = prepare(LocalHost(), argv, env, self.secrets)
         self.session.start(program(*launch.argv, cwd=cwd, env=launch.env))
+
+    def _report(self, payload, program):
+        self.payloads.append(payload)
+        self.reports.feed(payload, program)
 
     def wait(self, condition):
         return wait_for(condition, explain=self.session.all_text)

@@ -10,7 +10,8 @@ LEAN_WINDOW = 16_384
 BYTES_PER_TOKEN = 4
 _IMAGE_TOKENS = 1000
 _FULL = 0.8
-_MAX_OUTPUT_CHARACTERS = 30_000
+_MIN_OUTPUT_CHARACTERS, _MAX_OUTPUT_CHARACTERS = 400, 30_000
+STEP_SHARE = 0.35  # of the window, for all the results of one step
 
 
 def estimate(messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> int:
@@ -30,10 +31,10 @@ class Budget:
         self.lean = lean == "on" or (lean == "auto" and self.window <= LEAN_WINDOW)
         self._correction = 1.0
 
-    @property
-    def output_characters(self) -> int:
-        """The most that one tool result or attachment may take."""
-        return min(self.characters(0.2), _MAX_OUTPUT_CHARACTERS)
+    def result_characters(self, calls: int) -> int:
+        """The most that each result of a step with that many calls may take."""
+        share = min(0.2, STEP_SHARE / max(calls, 1))
+        return min(max(self.characters(share), _MIN_OUTPUT_CHARACTERS), _MAX_OUTPUT_CHARACTERS)
 
     def characters(self, share: float) -> int:
         return int(self.window * share * BYTES_PER_TOKEN / self._correction)

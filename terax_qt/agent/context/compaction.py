@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from terax_qt.agent import events
-from terax_qt.agent.context.budget import Budget, estimate
+from terax_qt.agent.context.budget import STEP_SHARE, Budget, estimate
 from terax_qt.agent.context.prompt import template
 from terax_qt.agent.routing import Route
 from terax_qt.agent.transcript import Transcript
@@ -12,6 +12,7 @@ from terax_qt.services.models.types import Message, Model, ModelError, Reply
 from terax_qt.shell.execution.output import head_and_tail
 
 _KEPT_SHARE = 0.25
+_UNSEEN_SHARE = STEP_SHARE + 0.15
 _READ_SHARE = 0.55
 _MAX_SUMMARY_TOKENS = 4000
 
@@ -58,6 +59,9 @@ def _recent_count(messages: Sequence[Message], budget: Budget) -> int:
         if message.role == "user" and count == 1 and not _follows_tools(messages):
             return 1
         if message.role == "assistant":
+            # Results that the model has not seen yet are of no use in a summary.
+            if count > 1 and estimate(messages[-count:]) <= budget.window * _UNSEEN_SHARE:
+                return count
             fits = estimate(messages[-count:]) <= budget.window * _KEPT_SHARE
             has_earlier = any(other.role == "assistant" for other in messages[:-count])
             return count if fits and has_earlier else 0

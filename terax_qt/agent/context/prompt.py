@@ -3,13 +3,14 @@
 import contextlib
 import threading
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 
 from terax_qt.agent.context.budget import BYTES_PER_TOKEN, Budget
 from terax_qt.agent.context.environment import describe_environment
 from terax_qt.agent.context.instructions import instructions
 from terax_qt.agent.events import Mode, Role
 from terax_qt.agent.profiles import Profile
+from terax_qt.agent.tools.missing import some_files
 from terax_qt.agent.workplace import Workplace
 from terax_qt.core import paths
 from terax_qt.core.cancel import Cancel
@@ -18,6 +19,7 @@ from terax_qt.core.schema import agent as options
 from terax_qt.services.secrets.redact import redact
 from terax_qt.shell.execution.output import head_and_tail
 
+LISTED_FILES = 40
 _MODE_LINES: dict[Mode, str] = {
     "plan": "You may only read and run commands that change nothing.",
     "ask": "The user reviews each edit and approves each command. Just call the tool.",
@@ -42,6 +44,10 @@ class Prompts:
         self._instructions: list[str] | None = None
         self._environment = ""
         self._described: object = None
+        self._folder = workplace.workspace.root
+        self._in_prompt: set[str] = set()
+        self._files: str | None = None
+        self.instructed: set[str] = set()  # folders whose instructions the lead agent has
 
     @property
     def environment(self) -> str:
@@ -55,8 +61,10 @@ class Prompts:
     def refresh_environment(self) -> None:
         self._environment = ""
 
-    def new_turn(self) -> None:
-        self._instructions = None
+    def new_turn(self, folder: str) -> None:
+        """`folder` is where the user is. Its instructions go into the prompt."""
+        self._instructions, self._folder = None, folder
+        self.instructed -= self._in_prompt
 
     def build(
         self,
@@ -85,13 +93,27 @@ class Prompts:
     def _project(self, budget: Budget, cancel: Cancel) -> list[str]:
         with self._lock:
             if self._instructions is None:
-                self._instructions = instructions(self._workplace.workspace)
+                workspace, self._in_prompt = self._workplace.workspace, set()
+                self._instructions = instructions(workspace, self._folder, self._in_prompt)
+                self.instructed |= self._in_prompt
             room = budget.characters(0.2) // max(len(self._instructions), 1)
             return [
                 f"# Environment\n{self.environment}",
                 *(head_and_tail(text, room) for text in self._instructions),
-                "" if budget.lean else self._repo_map(budget, cancel),
+                self._list_files() if budget.lean else self._repo_map(budget, cancel),
             ]
+
+    def _list_files(self) -> str:
+        """A small model makes paths up unless it is shown some."""
+        workspace = self._workplace.workspace
+        if self._files is None:
+            files = [] if workspace.holds_home else some_files(workspace)
+            files.sort(key=lambda path: (path.startswith("."), path.count("/"), path))
+            join = partial(workspace.host.paths.join, workspace.root)
+            shown = sorted(path for path in files[:LISTED_FILES] if workspace.is_open(join(path)))
+            more = [f"and {len(files) - LISTED_FILES} more"] * (len(files) > LISTED_FILES)
+            self._files = "\n".join(["# Files", *shown, *more]) if shown else ""
+        return self._files
 
     def _repo_map(self, budget: Budget, cancel: Cancel) -> str:
         workspace = self._workplace.workspace

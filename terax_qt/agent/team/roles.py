@@ -28,7 +28,8 @@ _TOOLS: dict[Role, tuple[ToolKind, ...]] = {
     "planner": (*_READING, tools.FindSymbol, tools.SubmitTasks),
     "coder": (
         *_READING,
-        *(editing.WriteFile, editing.EditFile, editing.MultiEdit, editing.Rename, editing.Delete),
+        *(editing.WriteFile, editing.EditFile, editing.MultiEdit, editing.EditNotebook),
+        *(editing.Rename, editing.Delete),
         *(commands.RunCommand, commands.ShellSessionRun, tools.AddSubtask),
     ),
     "runner": (*_READING, commands.RunCommand),

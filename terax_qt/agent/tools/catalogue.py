@@ -14,6 +14,7 @@ BUILT_IN: tuple[ToolKind, ...] = (
     editing.WriteFile,
     editing.EditFile,
     editing.MultiEdit,
+    editing.EditNotebook,
     editing.CreateDirectory,
     editing.Rename,
     editing.Delete,

@@ -2,16 +2,20 @@
 
 import errno
 import os
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
+from terax_qt.agent.edit_checks import require_whole
 from terax_qt.agent.events import FilesChanged
 from terax_qt.agent.needs import Rearrange, Write
 from terax_qt.agent.tools.base import Call, Tool
+from terax_qt.agent.tools.missing import no_such_file
 from terax_qt.agent.workplace import Workplace
 from terax_qt.core.errors import TeraxError
-from terax_qt.services.files import keep_line_endings, replace_text
+from terax_qt.services.files import keep_line_endings
+from terax_qt.services.files.near_match import replace_loosely
+from terax_qt.services.files.notebook import Notebook, is_notebook
 
 Path = Annotated[str, Meta(min_length=1)]
 
@@ -24,15 +28,31 @@ class Edit(Tool):
     path: Path
 
     def need(self, workplace: Workplace) -> Write:
-        return Write(workplace.workspace.locate(self.path))
+        place = workplace.workspace.locate(self.path)
+        if place.zone == "outside" and not workplace.host.stat(place.path):
+            folder = workplace.host.paths.dirname(place.path)
+            if not (self.replaces_all and workplace.host.stat(folder)):
+                raise no_such_file(workplace.workspace, self.path)
+        return Write(place)
 
     def apply(self, text: str | None) -> str:
+        """The file's new text. `text` is None if there is no such file."""
+        new = self._edit(text)
+        require_whole(text or "", new)
+        return new
+
+    def _edit(self, text: str | None) -> str:
         raise NotImplementedError
 
     def _existing(self, text: str | None) -> str:
         if text is None:
-            raise TeraxError(f"There is no file {self.path}; write_file creates one")
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), self.path)
         return text
+
+    def _replace(self, text: str, old: str, new: str, replace_all: bool) -> str:
+        if is_notebook(self.path) and (edited := _replace_in_cells(text, old, new, replace_all)):
+            return edited
+        return replace_loosely(text, old, new, replace_all)
 
 
 class WriteFile(Edit):
@@ -42,21 +62,21 @@ class WriteFile(Edit):
     replaces_all = True
     content: str
 
-    def apply(self, text: str | None) -> str:
+    def _edit(self, text: str | None) -> str:
         return keep_line_endings(text, self.content) if text else self.content
 
 
 class EditFile(Edit):
-    """Replace `old` with `new` in a file. `old` must match exactly, without line numbers, and only
-    once unless `replace_all` is true."""
+    """Replace `old` with `new` in a file. Quote `old` exactly, without line numbers. It must match
+    only once unless `replace_all` is true."""
 
     name = "edit_file"
     old: str
     new: str
     replace_all: bool = False
 
-    def apply(self, text: str | None) -> str:
-        return replace_text(self._existing(text), self.old, self.new, self.replace_all).text
+    def _edit(self, text: str | None) -> str:
+        return self._replace(self._existing(text), self.old, self.new, self.replace_all)
 
 
 class Replacement(Struct, forbid_unknown_fields=True):
@@ -72,15 +92,55 @@ class MultiEdit(Edit):
     name = "multi_edit"
     edits: Annotated[list[Replacement], Meta(min_length=1, max_length=1000)]
 
-    def apply(self, text: str | None) -> str:
+    def _edit(self, text: str | None) -> str:
         text = self._existing(text)
         for number, edit in enumerate(self.edits, 1):
             try:
-                text = replace_text(text, edit.old, edit.new, edit.replace_all).text
+                text = self._replace(text, edit.old, edit.new, edit.replace_all)
             except TeraxError as error:
                 count = len(self.edits)
-                raise TeraxError(f"Edit {number} of {count}: {error}. None was made") from None
+                raise TeraxError(f"None was made. Edit {number} of {count}: {error}") from None
         return text
+
+
+class EditNotebook(Edit):
+    """Replace, insert or delete a whole cell of a Jupyter notebook. Cells count from 1, and an
+    inserted one gets the number `cell`. To change part of a cell, use edit_file."""
+
+    name = "edit_notebook"
+    cell: int
+    source: str = ""
+    action: Literal["replace", "insert", "delete"] = "replace"
+    cell_type: Literal["code", "markdown"] = "code"
+
+    def _edit(self, text: str | None) -> str:
+        notebook = Notebook(self._existing(text))
+        if self.action == "replace":
+            notebook.replace(self.cell, self.source)
+        elif self.action == "insert":
+            notebook.insert(self.cell, self.source, self.cell_type)
+        else:
+            notebook.delete(self.cell)
+        return notebook.text()
+
+
+def _replace_in_cells(text: str, old: str, new: str, replace_all: bool) -> str | None:
+    """None if `old` is meant for the notebook's JSON: that is broken, or only it holds `old`."""
+    try:
+        notebook = Notebook(text)
+    except TeraxError:
+        return None
+    if old in text and not any(old in source for source in notebook.sources):
+        return None
+    # As one text, so that a match must be unique in the whole notebook.
+    border = f"\n[next cell {os.urandom(4).hex()}]\n"
+    sources = replace_loosely(border.join(notebook.sources), old, new, replace_all).split(border)
+    if len(sources) != len(notebook.sources):
+        raise TeraxError("An edit cannot join cells. Use edit_notebook")
+    for number, (before, after) in enumerate(zip(notebook.sources, sources, strict=True), 1):
+        if before != after:
+            notebook.replace(number, after)
+    return notebook.text()
 
 
 class CreateDirectory(Tool):

@@ -1,6 +1,8 @@
 """Tools that read and search files."""
 
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
@@ -8,9 +10,12 @@ from msgspec import Meta
 from terax_qt.agent.context.instructions import folder_instructions
 from terax_qt.agent.needs import Read
 from terax_qt.agent.tools.base import Call, Result, Tool
+from terax_qt.agent.tools.missing import require_existing
 from terax_qt.agent.workplace import Workplace
+from terax_qt.agent.workspace import Place
 from terax_qt.core.errors import TeraxError
 from terax_qt.services.files import read_text, split_lines
+from terax_qt.services.files.notebook import Notebook, is_notebook
 from terax_qt.services.models.types import Image
 from terax_qt.services.search.content import Query, search_content
 from terax_qt.services.search.files import list_files
@@ -29,11 +34,19 @@ class _Reader(Tool):
     parallel = True
 
     def need(self, workplace: Workplace) -> Read:
-        return Read(workplace.workspace.locate(getattr(self, "path", ".")))
+        workspace, written = workplace.workspace, getattr(self, "path", ".")
+        place = workspace.locate(written)
+        if place.zone == "outside" and (
+            made := workplace.shells.sandbox.find_temporary(place.path)
+        ):
+            return Read(Place(made, "inside"))
+        if not (workplace.window and workplace.window.unsaved_text(place.path) is not None):
+            require_existing(workspace, place, written)
+        return Read(place)
 
 
 class ReadFile(_Reader):
-    """Read a text file or an image. `offset` is the first line, from 1; `limit` is the number of
+    """Read a text file, a notebook's cells or an image. `offset` is the first line, from 1; `limit` is the number of
     lines. The line numbers in the result are not part of the file."""
 
     name = "read_file"
@@ -56,10 +69,15 @@ class ReadFile(_Reader):
         else:
             notes.append("[This is the editor's text, which the user has not saved.]")
         notes += folder_instructions(workplace.workspace, path, call.context.instructed)
-        room = max(call.context.output_limit - sum(map(len, notes)) - 200, MAX_LINE + 100)
-        return "\n".join([self._numbered(text, room), *notes])
+        room = max(call.context.output_limit - sum(map(len, notes)) - 200, 200)
+        if is_notebook(path):
+            try:
+                text = Notebook(text).describe()
+            except TeraxError as error:
+                notes.insert(0, f"[{error}]")
+        return "\n".join([self._numbered(text, room, partial(workplace.shown.add, path)), *notes])
 
-    def _numbered(self, text: str, room: int) -> str:
+    def _numbered(self, text: str, room: int, note_shown: Callable[[list[str]], None]) -> str:
         # A range that starts inside a private key would not be known for one.
         lines = split_lines(redact(text) if "PRIVATE KEY" in text else text)
         first = max(self.offset, 1)
@@ -71,9 +89,10 @@ class ReadFile(_Reader):
             if len(line) > MAX_LINE:
                 line = f"{line[:MAX_LINE]}[… {len(line) - MAX_LINE:,} more characters]"
             entry = f"{number}\t{line}"
-            if (room := room - len(entry) - 1) < 0:
+            if (room := room - len(entry) - 1) < 0 and shown:
                 break
             shown.append(entry)
+        note_shown(lines[first - 1 : first - 1 + len(shown)])
         if (last := first + len(shown) - 1) < len(lines):
             shown.append(f"[Lines {first} to {last} of {len(lines)}. Go on at offset {last + 1}.]")
         return "\n".join(shown)

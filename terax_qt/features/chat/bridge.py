@@ -50,10 +50,11 @@ class WindowBridge(QObject):
         return state._replace(blocks=[CommandBlock(*block) for block in blocks])
 
     def pin_terminal(self) -> PinnedTerminal | None:
-        if not (pane := self._on_gui_thread(self.shell)):
+        pane, folder = self._on_gui_thread(lambda: (pane := self.shell(), pane and pane.folder()))
+        if not pane:
             return None
         last = next(iter(pane.blocks(1)), None)
-        return PinnedTerminal(pane.environment, *(last[:2] if last else ()))
+        return PinnedTerminal(pane.environment, folder or "", *(last[:2] if last else ()))
 
     def user_acted_at(self) -> float:
         return self._workbench.user_acted_at

@@ -24,7 +24,7 @@ class Opener(QObject):
     def open_link(self, url: QUrl) -> None:
         if url.scheme() in ("http", "https"):
             self._workbench.requests.open_url.emit(url.toString())
-        elif url.scheme() in ("", "file") and url.path() and not url.host():
+        elif url.isRelative() and url.path() and not url.host():
             self._open_file(from_address(url.path(), url.fragment()))
         else:
             self._workbench.toast(f"Only web links and files are opened: {url.toString()[:200]}")

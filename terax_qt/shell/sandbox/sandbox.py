@@ -75,6 +75,11 @@ class Sandbox:
                 return f"{self._own_folder()}/tmp{path.removeprefix(shared)}"
         return None
 
+    def find_temporary(self, path: str) -> str | None:
+        """What a sandboxed command left at that path in its /tmp, unless it is a link."""
+        real = self.temporary_path(path) if self._folder else None
+        return real if real and self.host.stat(real) and self.host.resolve(real) == real else None
+
     def mounts(self, writable: bool, search_path: str = "") -> list[Mount]:
         """`search_path` is the command's PATH, whose folders it must see."""
         host, found, temp = self.host, self.survey(), f"{self._own_folder()}/tmp"

@@ -22,6 +22,7 @@ _TOOLS = {
     "fs_grep": ("magnifying-glass", "Search"),
     "write_file": ("file-plus", "Write"),
     "edit_file": ("pencil-simple", "Edit"),
+    "edit_notebook": ("pencil-simple", "Edit"),
     "multi_edit": ("pencil-simple", "Edit"),
     "create_directory": ("folder-plus", "New folder"),
     "rename": ("arrow-right", "Rename"),

@@ -7,6 +7,7 @@ from terax_qt.services.models.gateway.fragments import CallJoiner
 from terax_qt.services.models.types import (
     Finish,
     Message,
+    ModelError,
     ReasoningDelta,
     Reply,
     StreamEvent,
@@ -14,6 +15,9 @@ from terax_qt.services.models.types import (
     ToolCallStarted,
     Usage,
 )
+
+# About twice what the most generous model may write in one answer.
+MAX_CHARACTERS = 1_000_000
 
 
 class Answer:
@@ -24,10 +28,15 @@ class Answer:
         self._reasoning: list[str] = []
         self._calls = CallJoiner()
         self._cut_short = False
+        self._size = 0  # characters, and one for each chunk, since those can be empty
         self._fields: dict[str, Any] = {}
         self._unsigned: list[str] = []
 
     def add(self, chunk: Any) -> Iterator[StreamEvent]:
+        if self._size > MAX_CHARACTERS:
+            limit = f"{MAX_CHARACTERS:,} characters"
+            raise ModelError(f"The model's answer went on past {limit}, so it was stopped.")
+        self._size += 1
         self.usage = getattr(chunk, "usage", None) or self.usage
         for choice in chunk.choices[:1]:
             self._cut_short |= choice.finish_reason == "length"
@@ -50,11 +59,14 @@ class Answer:
     def _read(self, delta: Any) -> Iterator[StreamEvent]:
         if thought := getattr(delta, "reasoning_content", None):
             self._reasoning.append(thought)
+            self._size += len(thought)
             yield ReasoningDelta(thought)
         if delta.content:
             self._text.append(delta.content)
+            self._size += len(delta.content)
             yield TextDelta(delta.content)
         for fragment in delta.tool_calls or ():
+            self._size += len(getattr(fragment.function, "arguments", None) or "")
             if name := self._calls.add(fragment.model_dump()):
                 yield ToolCallStarted(name)
         for block in getattr(delta, "thinking_blocks", None) or ():
