@@ -51,7 +51,7 @@ __terax_keep_status() {
 
 __terax_look_back() {
     HISTTIMEFORMAT= builtin history 1
-    builtin echo
+    builtin printf '\n\2'
     [[ -z ${__terax_own-} ]] || __terax_fingerprint
 }
 
@@ -63,7 +63,7 @@ __terax_prompt() {
     # One subshell serves both, since each costs about as much as all the rest.
     local past=$(__terax_look_back) entry
     entry=${past:0:500} entry=${entry%%$'\n'*}
-    [[ -n ${__terax_own-} ]] && __terax_report "$__terax_own" "${past:${#entry}}" "$entry" >/dev/tty
+    [[ -n ${__terax_own-} ]] && __terax_report "$__terax_own" "${past#*$'\2'}" "$entry" >/dev/tty
     __terax_mark "prompt;$status;$HOSTNAME" "$PWD" >/dev/tty
     PS1=${PS1-} PS2=${PS2-}
     PS1=${PS1//"$__terax_top"/}

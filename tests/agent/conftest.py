@@ -5,6 +5,7 @@ import pytest
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.local import LocalHost
 from tests.support.agents import Rig
+from tests.support.git import repo  # noqa: F401
 
 
 @pytest.fixture

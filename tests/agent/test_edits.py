@@ -54,8 +54,8 @@ def rig(local_rig):
         (
             "class A:\n    def f(self):\n        return 1\n",
             "def f(self):\n    return 1",
-            "def f(self):\n    if x:\n        return 2\n\ndef g(self): ...",
-            "class A:\n    def f(self):\n        if x:\n            return 2\n\n    def g(self): ...\n",
+            "def f(self):\n    if x:\n        return 2\n\ny = 3",
+            "class A:\n    def f(self):\n        if x:\n            return 2\n\n    y = 3\n",
         ),
         ("Say “it’s old” now.\n", 'Say "it\'s old"', 'Say "it\'s new"', "Say “it’s new” now.\n"),
         ("\tx = f(a,\n\t\tb)\n", "f(a,\n        b)", "g(a,\n        c)", "\tx = g(a,\n\t\tc)\n"),

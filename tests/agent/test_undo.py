@@ -29,6 +29,7 @@ def run(rig, script):
     rig.user.answers.append(YES)
     result = rig.call("run_command", command="sh ../script.sh")
     assert result.status == "ok", result.output
+    return [notice.text for notice in rig.heard(events.Notice)]
 
 
 def tree(folder):
@@ -51,7 +52,7 @@ def test_what_a_command_did_is_undone_and_redone(request, which):
     rig.write({"a": "1\n", "b": "2\n", "d/e/f": b"\0\xff", "run.sh": "", "was file": "x"})
     (rig.folder / "link").symlink_to("a")
     before = tree(rig.folder)
-    run(
+    assert not run(
         rig,
         "echo 3 >> a; mv b c; rm -r d; chmod +x run.sh; ln -sf c link; mkdir -p x/y; echo > x/y/z\n"
         "rm 'was file'; mkdir 'was file'; echo > 'was file/in'; echo > \"$(printf 'caf\\351')\"",
@@ -141,8 +142,8 @@ def test_a_file_that_the_user_copied_back_is_left_as_it_is(auto):
 def test_a_workspace_too_large_to_watch_says_so_and_the_command_runs(auto, monkeypatch):
     monkeypatch.setattr("terax_qt.agent.checkpoints.snapshots.MAX_NEW_FILES", 1)
     auto.write({"a": "", "b": ""})
-    run(auto, "touch c")
-    assert "Undo will not cover" in auto.heard(events.Notice)[0].text and "c" in auto.files()
+    [notice] = run(auto, "touch c")
+    assert "Undo will not cover" in notice and "c" in auto.files()
 
 
 def test_a_checkpoint_of_format_1_is_undone(local_rig, tmp_path):

@@ -27,9 +27,9 @@ __terax_describe() {
 # What tells one state from another. Call it in a subshell. Functions count by name, because nvm's
 # alone take longer to print than a prompt may.
 __terax_fingerprint() {
-    builtin export -n PWD OLDPWD
+    builtin unset PWD OLDPWD
     builtin export -p
-    builtin printf '\1%s' "${__terax_client-}"
+    builtin printf '\3%s' "${__terax_client-}"
     builtin alias -p
     builtin declare -F
 }
@@ -41,7 +41,7 @@ __terax_report() {
     [[ $3 == *'()'* || $3 == *'function '* || $3 == *'source '* || " $3" == *' . '* ]] &&
         __terax_seen=
     [[ $2 == "${__terax_seen-}" ]] && return 0
-    local IFS=$'\1' before now
+    local IFS=$'\3' before now
     builtin read -r -d '' -a before <<<"${__terax_seen-}" || :
     builtin read -r -d '' -a now <<<"$2" || :
     [[ ${before[*]:1} == "${now[*]:1}" ]] || definitions=1

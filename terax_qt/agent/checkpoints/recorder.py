@@ -15,6 +15,7 @@ from terax_qt.agent.events import Emit, FilesChanged, Notice
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.hosts.base import FileInfo, Host
 from terax_qt.services.files.bin import empty_old
+from terax_qt.services.git.names import printable
 from terax_qt.services.store.database import Database
 
 if TYPE_CHECKING:
@@ -159,7 +160,7 @@ class Checkpoints:
                 self._prune()
                 marked = (step._replace(certain=certain) for step in steps)
                 self._journal.add(self.id, marked, "undoable")
-                paths = dict.fromkeys(step.path for step in steps if step.kind == "write")
+                paths = dict.fromkeys(printable(step.path) for step in steps if step.kind == "write")
                 self._emit(FilesChanged(tuple(paths), self.id))
 
     def _look(self) -> bool:

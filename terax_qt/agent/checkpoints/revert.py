@@ -14,6 +14,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
 from terax_qt.services.files.bin import new_place_in_bin
 from terax_qt.services.files.project import folders_above
+from terax_qt.services.git.names import printable
 
 _FOLDER_KINDS = ("folder", "remove_folder")
 
@@ -56,7 +57,8 @@ class Reverter:
             if not groups:
                 is_gone = self._host.stat(step.path) is None
                 (restored if is_gone == (step.kind == "folder") else kept).add(step.path)
-        return Reverted((*sorted(restored),), (*sorted(kept),), (*copies,), (*sorted(declined),))
+        named = tuple((printable(path), printable(copy)) for path, copy in copies)
+        return Reverted(_listed(restored), _listed(kept), named, _listed(declined))
 
     def _revert_group(self, group: Sequence[Step]) -> bool:
         self._made = []
@@ -94,6 +96,10 @@ class Reverter:
             self._journal.forget([id])
             raise
         self._made.append((id, step))
+
+
+def _listed(paths: set[str]) -> tuple[str, ...]:
+    return tuple(sorted(map(printable, paths)))
 
 
 def _revert(disk: Disk, step: Step) -> None:

@@ -69,7 +69,7 @@ class Snapshots:
         """What leads from one state to the other: removals, then folders, then the other files."""
         if before == after:
             return []
-        listed = fields(self._git("diff-tree", "-rt", "-z", "--no-renames", before, after))
+        listed = fields(self._git("diff-tree", "-r", "-t", "-z", "--no-renames", before, after))
         entries, folders = [], []
         for change, name in zip(map(_CHANGE.match, listed[::2]), listed[1::2], strict=True):
             assert change

@@ -46,8 +46,8 @@ class _Reader(Tool):
 
 
 class ReadFile(_Reader):
-    """Read a text file, a notebook's cells or an image. `offset` is the first line, from 1; `limit` is the number of
-    lines. The line numbers in the result are not part of the file."""
+    """Read a text file, a notebook's cells or an image. `offset` is the first line, from 1;
+    `limit` is the number of lines. The line numbers in the result are not part of the file."""
 
     name = "read_file"
     path: str
