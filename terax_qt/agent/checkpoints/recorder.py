@@ -160,7 +160,9 @@ class Checkpoints:
                 self._prune()
                 marked = (step._replace(certain=certain) for step in steps)
                 self._journal.add(self.id, marked, "undoable")
-                paths = dict.fromkeys(printable(step.path) for step in steps if step.kind == "write")
+                paths = dict.fromkeys(
+                    printable(step.path) for step in steps if step.kind == "write"
+                )
                 self._emit(FilesChanged(tuple(paths), self.id))
 
     def _look(self) -> bool:

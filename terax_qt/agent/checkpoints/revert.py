@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from terax_qt.agent.checkpoints.disk import Conflict, Disk, Version
 from terax_qt.agent.checkpoints.steps import FILE, LINK, Journal, State, Step, new_checkpoint
-from terax_qt.agent.merge import Overlap, merge
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
+from terax_qt.services.diff.merge import Overlap, merge
 from terax_qt.services.files.bin import new_place_in_bin
 from terax_qt.services.files.project import folders_above
 from terax_qt.services.git.names import printable

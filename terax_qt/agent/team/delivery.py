@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from terax_qt.agent.approval import ProposedChange, Review
 from terax_qt.agent.events import Emit, FilesChanged
-from terax_qt.agent.merge import Overlap, merge
 from terax_qt.agent.needs import Write
 from terax_qt.agent.team.copies import make_executable, read_file
 from terax_qt.agent.team.inventory import locate
@@ -14,6 +13,7 @@ from terax_qt.agent.workplace import Workplace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import FileInfo
+from terax_qt.services.diff.merge import Overlap, merge
 from terax_qt.services.files import decode, encode, is_binary
 
 _OVERLAP = "You changed the same lines during the run; accepting replaces your version"

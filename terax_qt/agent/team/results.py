@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from terax_qt.agent.merge import Overlap, merge
+from terax_qt.services.diff.merge import Overlap, merge
 from terax_qt.services.store.database import Database
 
 

@@ -66,13 +66,16 @@ def discard_all(source: WindowSource) -> None:
 
 
 def undo_discard(source: WindowSource) -> None:
-    def undo_latest(tracker: Tracker) -> None:
-        if tracker.operations.discarded:
-            _undo(tracker, tracker.operations.discarded[-1])
-        else:
+    def work(job: Job) -> bool:
+        if discarded := discarding.latest(job.repository):
+            discarding.undo(job.repository, discarded)
+        return discarded is not None
+
+    def report(undone: bool) -> None:
+        if not undone:
             source.workbench.toast("There is no discard to undo.")
 
-    source.with_tracker(undo_latest)
+    source.with_tracker(lambda tracker: tracker.operations.run(work, report, owner=source))
 
 
 def stage(tracker: Tracker, changes: Sequence[Change]) -> None:
@@ -124,7 +127,6 @@ def discard_with(tracker: Tracker, what: str, work: Callable[[Job], discarding.D
     """No question first, because it can be undone."""
 
     def done(discarded: discarding.Discarded) -> None:
-        tracker.operations.discarded.append(discarded)
         undo = ("Undo", partial(_undo, tracker, discarded))
         tracker.workbench.toast(f"Discarded {what}.", "accent", undo)
 
@@ -134,8 +136,7 @@ def discard_with(tracker: Tracker, what: str, work: Callable[[Job], discarding.D
 def _undo(tracker: Tracker, discarded: discarding.Discarded) -> None:
     if not shiboken6.isValid(tracker):  # the window has left that repository
         tracker.workbench.tasks.run(lambda _: discarding.undo(tracker.repository, discarded))
-    elif discarded in tracker.operations.discarded:
-        tracker.operations.discarded.remove(discarded)
+    else:
         tracker.operations.run(lambda job: discarding.undo(job.repository, discarded))
 
 

@@ -26,6 +26,9 @@ class CommitCard(QWidget):
         self.hash = Button("", self.copy_hash, icon="copy", look="flat", tip="Copy the hash")
         self.web = IconButton("arrow-square-out", "Open on the remote's website", self.open_page)
         branch = IconButton("git-branch", "Create a branch here", self.create_branch)
+        self._buttons = (self.hash, self.web, branch)
+        for button in self._buttons:
+            button.setEnabled(False)  # until there is a commit to act on
         self.author = ElidedLabel("", "muted", "small")
         self.author.setContentsMargins(12, 0, 8, 0)
         self.date = ElidedLabel("", "muted", "small")
@@ -47,6 +50,8 @@ class CommitCard(QWidget):
     def show_details(self, details: Details, preferred: set[str]) -> None:
         """Selects the first file that is, or lies under, one of `preferred`."""
         self.details = details
+        for button in self._buttons:
+            button.setEnabled(True)
         self.hash.set_label(details.id[:7])
         self.author.setText(details.author)
         self.date.setText(date(details.time))

@@ -14,7 +14,6 @@ from PySide6.QtCore import QObject, Signal
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, describe
 from terax_qt.services.git import remotes
-from terax_qt.services.git.discard import Discarded
 from terax_qt.services.git.errors import GitError, Untrusted
 from terax_qt.services.git.job import Job
 from terax_qt.services.git.names import printable
@@ -33,7 +32,6 @@ class Operations(QObject):
 
     def __init__(self, tracker: Tracker) -> None:
         super().__init__(tracker)
-        self.discarded: list[Discarded] = []
         self.pending = 0
         self._tracker, self._workbench = tracker, tracker.workbench
         self._running: dict[Cancel, str] = {}

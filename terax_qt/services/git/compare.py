@@ -49,6 +49,16 @@ def compare(repository: Repository, change: Change) -> Comparison:
     return Comparison(change, Diff(old.decode(codec), new.decode(codec)), tuple(notes), codec)
 
 
+def require_current(repository: Repository, comparison: Comparison) -> None:
+    """Refuse to act on a diff that is no longer true: the file or its filters have changed."""
+    change = comparison.change
+    exists = repository.host.stat(repository.path(change.name)) is not None
+    if exists == (change.letter == "D") or not same_content(
+        comparison, compare(repository, change)
+    ):
+        raise Outdated(f"{change.name} changed after this diff was drawn. Try again.")
+
+
 def same_content(first: Comparison, second: Comparison) -> bool:
     texts = [each.diff and (each.diff.old, each.diff.new) for each in (first, second)]
     return texts[0] == texts[1] and first.notes == second.notes

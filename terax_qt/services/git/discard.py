@@ -4,15 +4,18 @@ A discarded file is moved into the git folder, so its bytes, mode and links are 
 """
 
 import contextlib
+import hashlib
 import time
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from urllib.parse import quote, unquote
 
-from terax_qt.hosts.base import FileInfo
+import msgspec
+
+from terax_qt.services.diff.merge import Overlap, merge
 from terax_qt.services.files import keep_line_endings
-from terax_qt.services.git.compare import Comparison, compare
+from terax_qt.services.git.compare import Comparison, require_current
 from terax_qt.services.git.errors import GitError
-from terax_qt.services.git.names import decode, encode
+from terax_qt.services.git.names import decode, encode, printable
 from terax_qt.services.git.repository import Repository
 from terax_qt.services.git.staging import Lines
 from terax_qt.services.git.status import SUBMODULE, Change
@@ -21,9 +24,11 @@ FOLDER = "terax-discarded"
 KEPT_DAYS = 14
 
 
-class Discarded(NamedTuple):
+class Discarded(msgspec.Struct):
+    """Stored as JSON beside its folder, so that it can be undone after a restart."""
+
     folder: str
-    left: dict[str, FileInfo | None]  # each file as the discard left it
+    left: dict[str, str]  # by each file's quoted name: its fingerprint as the discard left it
     in_place: bool = False  # the folder holds a copy, and the file itself was edited
 
 
@@ -52,7 +57,7 @@ def discard(repository: Repository, changes: Sequence[Change]) -> Discarded:
         raise
     for name in moved:
         _remove_empty_folders(repository, name)
-    return Discarded(folder, {name: host.stat(repository.path(name)) for name in names})
+    return _remember(repository, folder, names, in_place=False)
 
 
 def discard_lines(repository: Repository, comparison: Comparison, lines: Lines) -> Discarded:
@@ -64,9 +69,7 @@ def discard_lines(repository: Repository, comparison: Comparison, lines: Lines) 
     path = repository.path(change.name)
     info = host.stat(path)
     on_disk = host.read_bytes(path) if info else b""
-    now = compare(repository, change).diff
-    if not now or now.new != diff.new or bool(info) == (change.letter == "D"):
-        raise GitError(f"{change.name} changed after this diff was drawn. Try again.")
+    require_current(repository, comparison)
     content = _as_on_disk(repository, comparison, on_disk, text)
     folder = _new_folder(repository)
     if info:
@@ -76,24 +79,60 @@ def discard_lines(repository: Repository, comparison: Comparison, lines: Lines) 
     else:
         _refuse_obstacle(repository, change.name, set())
         _run_on(repository, [change.name], "checkout-index")  # for its folders and its mode
-    return Discarded(folder, {change.name: host.write_bytes(path, content, info)}, bool(info))
+    host.write_bytes(path, content, info)
+    return _remember(repository, folder, [change.name], in_place=bool(info))
+
+
+def latest(repository: Repository) -> Discarded | None:
+    """The last discard in this worktree that has not been undone."""
+    host = repository.host
+    parent = host.paths.join(repository.git_dir, FOLDER)
+    names = [entry.name for entry in host.list_folder(parent)] if host.stat(parent) else []
+    for name in sorted((name for name in names if name.endswith(".json")), reverse=True):
+        with contextlib.suppress(msgspec.DecodeError):
+            stored = host.read_bytes(path := host.paths.join(parent, name))
+            found = msgspec.json.decode(stored, type=Discarded)
+            found.folder = path.removesuffix(".json")  # the repository may have moved
+            return found
+    return None
 
 
 def undo(repository: Repository, discarded: Discarded) -> None:
-    host = repository.host
-    for name, left in discarded.left.items():
-        if host.stat(repository.path(name)) != left:
+    host, record = repository.host, f"{discarded.folder}.json"
+    if not host.stat(record):
+        raise GitError("That discard has been undone already.")
+    left = {unquote(name, errors="surrogateescape"): it for name, it in discarded.left.items()}
+    for name, fingerprint in left.items():
+        if _fingerprint(repository, name, discarded.in_place) != fingerprint:
+            host.remove(record)  # or it would stand before all earlier ones for two weeks
             raise GitError(
                 f"{name} changed after the discard, so nothing was undone. "
                 f"What was discarded is in {discarded.folder}."
             )
     if discarded.in_place:
-        for name, left in discarded.left.items():
+        for name in left:
             copy = host.read_bytes(host.paths.join(discarded.folder, name))
-            host.write_bytes(repository.path(name), copy, left)
+            host.write_bytes(repository.path(name), copy)
     else:
-        _move_back(repository, discarded.folder, discarded.left)
+        _move_back(repository, discarded.folder, left)
+    host.remove(record)
     host.remove(discarded.folder)
+
+
+def _remember(repository: Repository, folder: str, names: list[str], in_place: bool) -> Discarded:
+    left = {quote(encode(name)): _fingerprint(repository, name, in_place) for name in names}
+    discarded = Discarded(printable(folder), left, in_place)
+    repository.host.write_bytes(f"{folder}.json", msgspec.json.encode(discarded))
+    discarded.folder = folder
+    return discarded
+
+
+def _fingerprint(repository: Repository, name: str, by_content: bool) -> str:
+    """By content for a file that was edited in place, since undoing a later edit rewrites it."""
+    info = repository.host.stat(path := repository.path(name))
+    if info and by_content and info.kind == "file":
+        return hashlib.sha256(repository.host.read_bytes(path)).hexdigest()
+    return f"{info.size} {info.modified_ns} {info.mode}" if info else ""
 
 
 def _as_on_disk(repository: Repository, comparison: Comparison, on_disk: bytes, text: str) -> bytes:
@@ -104,9 +143,27 @@ def _as_on_disk(repository: Repository, comparison: Comparison, on_disk: bytes, 
         return text.encode(comparison.codec)
     if on_disk and on_disk.replace(b"\r\n", b"\n") == stored:
         return keep_line_endings(on_disk.decode(comparison.codec), text).encode(comparison.codec)
-    git, content = repository.git, text.encode(comparison.codec)
-    blob = decode(git.write("hash-object", "-w", "--stdin", "--no-filters", stdin=content)).strip()
-    return git.write("cat-file", "--filters", f"--path={comparison.change.name}", blob)
+    name, content = comparison.change.name, text.encode(comparison.codec)
+    wanted = _checked_out(repository, name, content)
+    if not on_disk or (base := _checked_out(repository, name, stored)) == on_disk:
+        return wanted
+    # The filter drops something, such as a notebook's output, which must stay in the file.
+    with contextlib.suppress(Overlap):
+        merged = merge(base, wanted, on_disk) or b""
+        if _hash(repository, merged, f"--path={name}") == _hash(
+            repository, content, "--no-filters"
+        ):
+            return merged
+    raise GitError(f"This change to {name} cannot be parted from what its filter leaves out.")
+
+
+def _checked_out(repository: Repository, name: str, content: bytes) -> bytes:
+    blob = _hash(repository, content, "-w", "--no-filters")
+    return repository.git.write("cat-file", "--filters", f"--path={name}", blob)
+
+
+def _hash(repository: Repository, content: bytes, *options: str) -> str:
+    return decode(repository.git.write("hash-object", "--stdin", *options, stdin=content)).strip()
 
 
 def _refuse_obstacle(repository: Repository, name: str, discarded: set[str]) -> None:
@@ -152,6 +209,7 @@ def _new_folder(repository: Repository) -> str:
     now = time.time_ns()
     host.make_folder(folder := host.paths.join(parent, str(now)))
     for entry in host.list_folder(parent):
-        if entry.name.isdigit() and now - int(entry.name) > KEPT_DAYS * 86_400 * 10**9:
+        made = entry.name.removesuffix(".json")
+        if made.isdigit() and now - int(made) > KEPT_DAYS * 86_400 * 10**9:
             host.remove(host.paths.join(parent, entry.name))
     return folder

@@ -59,7 +59,7 @@ def test_a_files_history_and_the_commits_web_page(user, repo, story, monkeypatch
     repo.git("remote", "add", "origin", "git@gitlab.example.invalid:team/app.git")
     user.open(repo).workbench.requests.file_history.emit(f"{repo}/new.py")
     user.until(lambda: user.window.pane and subjects(user.window.pane) == ["move it", "start"])
-    user.settle()
+    user.until(user.window.pane.card.web.isEnabled)  # the card is built over several frames
     pages = []
     requests = SimpleNamespace(open_url=SimpleNamespace(emit=pages.append))
     monkeypatch.setattr(user.workbench, "requests", requests)  # so that no browser opens it
