@@ -12,11 +12,10 @@ from terax_qt.core.errors import TeraxError, describe
 from terax_qt.hosts import open_host
 from terax_qt.hosts.base import Host
 from terax_qt.services.files import read_text
+from terax_qt.services.files.front_matter import parse_header, split_header
 
 PROJECT_FOLDER = (".terax", "agents")
 MAX_BYTES = 100_000
-_HEADER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
-_FIELD = re.compile(r"^([\w-]+) *:(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 _KEYS = ("name", "description", "model", "mode", "tools")
 
 
@@ -41,19 +40,20 @@ def load_profiles(
 
 
 def parse_profile(text: str) -> Profile:
-    text = "\n".join(text.splitlines())
-    header = _HEADER.match(text)
-    if not header and text.lstrip().startswith("---"):
-        raise TeraxError("the header has no closing ---")
-    pairs = _FIELD.findall(header[1]) if header else []
-    fields = {key.lower(): " ".join(value.split()).strip("\"'") for key, value in pairs}
+    header, prompt = split_header(text)
+    if not header and prompt.startswith(("---", "+++")):
+        raise TeraxError("the header must stand between two lines of ---")
+    fields = parse_header(header)
+    for key in re.findall(r"(?im)^[ \t]*(mode|tools) *[=:]", header):
+        if key.lower() not in fields:  # YAML took it for more of the line above
+            raise TeraxError(f"write `{key}: …`, indented like the other keys")
     # A misspelt `tools` or `mode` must not silently leave the agent with every right.
     if unknown := fields.keys() - _KEYS:
         raise TeraxError(f"{min(unknown)} is not one of {', '.join(_KEYS)}")
     tools = re.findall(r"\w[\w.-]*", fields["tools"].lower()) if "tools" in fields else None
     return Profile(
         fields.get("description", ""),
-        text[header.end() if header else 0 :].strip(),
+        prompt,
         fields.get("model", ""),
         parse_mode(fields.get("mode", "auto")),
         None if tools is None else frozenset(tools),

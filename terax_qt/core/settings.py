@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from terax_qt.core import schema
+from terax_qt.core import last_good_settings, schema
 from terax_qt.core.schema import Setting, SettingsError
 from terax_qt.core.settings_file import parse_value, read_values
 
 T = TypeVar("T")
+MAX_PROBLEMS = 5
 Listener = Callable[[set[str]], object]
 
 
@@ -36,13 +37,19 @@ class Settings:
         return lambda: self._listeners.remove(listener)
 
     def reload(self) -> None:
-        """Read the file again. After a mistake the last good values stay."""
-        try:
-            stored = read_values(self.path) if self.path else {}
-        except SettingsError as error:
-            self.problem = str(error)
+        """Read the file again. A key with a mistake keeps its last good value; if the file will
+        not parse, every key does."""
+        if not self.path:
             return
-        self.problem = None
+        try:
+            stored, problems = read_values(self.path)
+        except SettingsError as error:
+            stored, self.problem = self._stored or last_good_settings.load(), str(error)
+        else:
+            self.problem = "\n".join([*problems.values()][:MAX_PROBLEMS]) or None
+            known = (self._stored or last_good_settings.load()) if problems else {}
+            stored = {key: known[key] for key in problems.keys() & known} | stored
+            last_good_settings.save(stored)
         old, self._stored = self._stored, stored
         self._announce({key for key in old | stored if old.get(key) != stored.get(key)})
 
@@ -55,6 +62,8 @@ class Settings:
             write_value(self.path, setting, value)
         self._overrides.pop(setting.key, None)
         self._stored = {**self._stored, setting.key: value}
+        if self.path:
+            last_good_settings.save(self._stored)
         self._announce({setting.key})
 
     def override(self, setting: Setting[T], value: T | None) -> None:

@@ -1,8 +1,8 @@
-"""Reads `settings.toml` into validated values, or names the line of its first mistake."""
+"""Reads `settings.toml` into validated values, or names the lines of its mistakes."""
 
 import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from terax_qt.core import schema
 from terax_qt.core.errors import describe
@@ -10,6 +10,11 @@ from terax_qt.core.schema import Setting, SettingsError
 
 T = TypeVar("T")
 FORMAT_VERSION = 1
+
+
+class Stored(NamedTuple):
+    values: dict[str, Any]
+    problems: dict[str, str]  # by the key that was probably meant
 
 
 def read_text(path: Path) -> str:
@@ -23,10 +28,11 @@ def read_text(path: Path) -> str:
         raise SettingsError(describe(error)) from None
 
 
-def read_values(path: Path) -> dict[str, Any]:
+def read_values(path: Path) -> Stored:
+    """Raises `SettingsError` only if the file as a whole cannot be read."""
     text = read_text(path)
     if not text:
-        return {}
+        return Stored({}, {})
     import tomllib
 
     try:
@@ -36,17 +42,18 @@ def read_values(path: Path) -> dict[str, Any]:
     version = document.pop("version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
         raise SettingsError(f"{path}: this release reads version {FORMAT_VERSION}, not {version}")
-    values = {}
+    values, problems = {}, {}
     for section, table in document.items():
         entries = table.items() if isinstance(table, dict) else [("", table)]
         for name, value in entries:
+            key = f"{section}.{name}" if name else section
             try:
-                setting = schema.find(f"{section}.{name}" if name else section)
+                setting = schema.find(key)
                 values[setting.key] = setting.validate(value)
             except SettingsError as error:
                 line = _line_of(text, section, name)
-                raise SettingsError(f"{path}, line {line}: {error}") from None
-    return values
+                problems[schema.closest(key) or key] = f"{path}, line {line}: {error}"
+    return Stored(values, problems)
 
 
 def parse_value(setting: Setting[T], text: str) -> T:

@@ -129,3 +129,9 @@ def test_with_real_keys_these_are_the_files_just_listed(launch, tmp_path):
     app.type("compress these\n")
     wait_for(lambda: "tar -czf" in app.text() or app.key("Return"), explain=app.text)
     assert "'a b.txt'" in app.text()
+
+
+def test_a_slash_between_two_words_is_not_always_a_path():
+    assert offline("display all normal/regular files here") is None
+    assert offline("list files in foo/bar") == "ls -l 'foo/bar'"
+    assert offline("list foo/bar files", names=lambda: ["foo"]) == "ls -l 'foo/bar'"

@@ -219,3 +219,21 @@ def test_the_command_line_writes_utf_8_whatever_the_code_page(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     command = [sys.executable, "-m", "terax_qt", "check", "touch 日本語"]
     assert "日本語" in subprocess.run(command, capture_output=True, check=True).stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("command", "verdict"),
+    [
+        ("mount -oremount /", "ask"),
+        ("mount -t ext4", "safe"),
+        (r"find /home -name core -exec rm {} \;", "confirm"),
+        ("find /home -name node_modules -exec rm -rf {} +", "confirm"),
+        ("find /home -name me -exec rm -rf {} +", "block"),
+        ("find /home -delete", "block"),
+        ("ldd x", "safe"),
+        ("screen -ls", "safe"),
+        ("screen -X quit", "ask"),
+    ],
+)
+def test_verdicts_that_turn_on_one_argument(command, verdict):
+    assert judge(command).verdict == verdict

@@ -1,7 +1,7 @@
 import pytest
 
 from terax_qt.core import schema
-from terax_qt.core.schema import SettingsError, keys, theme, ui
+from terax_qt.core.schema import SettingsError, agent, blocks, keys, theme, ui
 from terax_qt.core.settings import Settings
 from terax_qt.core.settings_file import parse_value
 from terax_qt.core.settings_writer import as_toml
@@ -88,3 +88,25 @@ def test_every_default_is_valid_and_can_be_typed_back():
         assert schema.find(setting.key) is setting
         typed = setting.default if setting.shape is str else as_toml(setting.default)
         assert parse_value(setting, typed) == setting.default, setting.key
+
+
+def test_a_mistake_in_one_key_drops_only_that_key(path):
+    path.write_text("[editor]\nfont_size = 13.5\n[blocks]\nhistory = false\n")
+    settings = Settings(path)
+    assert "editor.font_size" in settings.problem and settings[blocks.HISTORY] is False
+
+
+@pytest.mark.parametrize("mistake", ["history = 'no'", "histroy = false", "history = false\n[oops"])
+def test_at_launch_the_last_good_copy_stands_in_for_a_mistake(path, mistake):
+    path.write_text("[blocks]\nhistory = false\n")
+    Settings(path)
+    path.write_text(f"[blocks]\n{mistake}\n")
+    for _ in range(2):
+        assert Settings(path).problem and Settings(path)[blocks.HISTORY] is False
+
+
+def test_a_key_that_is_removed_goes_though_another_has_a_mistake(path):
+    path.write_text("[agent]\nunsandboxed_auto = true\n[ui]\nzoom = 40\n")
+    assert Settings(path)[agent.UNSANDBOXED_AUTO]
+    path.write_text("[ui]\nzoom = 40\n")
+    assert not Settings(path)[agent.UNSANDBOXED_AUTO]

@@ -65,6 +65,15 @@ def test_a_day_with_pyright(workbench, settings, far_host, edit, folder, press, 
     assert b"greet" in (folder / "p/main.py").read_bytes()  # it had edits of the user's own
     assert (folder / "p/library.py").read_text().startswith("def wave(")
     assert (folder / "p/other.py").read_bytes().endswith(b"import wave\r\nwave('')\r\n")
+    for key, name in (("Ctrl+Z", "greet"), ("Ctrl+Y", "wave")):
+        workbench.window.activateWindow()
+        pane.view.take_focus()
+        until(pane.view.hasFocus)
+        press(key)
+        until(lambda name=name: f"def {name}(" in (folder / "p/library.py").read_text())
+        until(lambda: workbench.tasks.idle)
+        assert f"import {name}\r\n".encode() in (folder / "p/other.py").read_bytes()
+        assert f'"🙂🙂", {name}("a"' in pane.text()
 
     def diagnose(text):
         (folder / "p/new.py").write_text(text)

@@ -172,3 +172,16 @@ def test_a_buffer_follows_a_renamed_folder(workbench, edit, far_host, folder, pr
     assert (folder / "new/a.txt").read_text() == "xa"
     assert pane.notice.isHidden()
     assert not (folder / "old").exists()
+
+
+def test_reloads_do_not_pile_up_in_the_undo_history(edit, folder, until, monkeypatch):
+    monkeypatch.setattr("terax_qt.features.editor.following.MAX_HISTORY_BYTES", 5000)
+    pane = edit("log.txt", "start")
+    for letter in "abcdefgh":
+        (folder / "log.txt").write_text(letter * 1000)
+        until(lambda letter=letter: pane.text() == letter * 1000)
+    steps = 0
+    while pane.view.canUndo():
+        pane.view.undo()
+        steps += 1
+    assert 1 <= steps <= 3

@@ -79,8 +79,12 @@ def find(key: str) -> Setting[Any]:
     for setting in section(wanted.partition(".")[0]):
         if setting.key == wanted:
             return setting
+    hint = f"; did you mean {close}?" if (close := closest(key)) else ""
+    raise SettingsError(f"{key}: there is no such setting{hint}")
+
+
+def closest(key: str) -> str | None:
     import difflib
 
-    close = difflib.get_close_matches(wanted, [setting.key for setting in all_settings()], 1)
-    hint = f"; did you mean {close[0]}?" if close else ""
-    raise SettingsError(f"{key}: there is no such setting{hint}")
+    keys = [setting.key for setting in all_settings()]
+    return next(iter(difflib.get_close_matches(key.lower(), keys, 1)), None)

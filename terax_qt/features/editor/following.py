@@ -17,6 +17,7 @@ from terax_qt.services.files.open_file import Content, look_again, read_content
 if TYPE_CHECKING:
     from terax_qt.features.editor.buffer import Buffer, Conflict
 
+MAX_HISTORY_BYTES = 16 << 20  # past this, a reload starts the undo history afresh
 POLL_MS = 2000  # while the file or its host is away, and nothing would announce its return
 
 
@@ -29,6 +30,7 @@ class Follower(QObject):
         self._task: Cancel | None = None
         self._again = False
         self._closed = False
+        self._history_bytes = 0  # that reloads have added to the undo history
         self._poll = QTimer(self, singleShot=True, interval=POLL_MS)
         self._poll.timeout.connect(self.check)
 
@@ -147,6 +149,15 @@ class Follower(QObject):
     def _take(self, content: Content, edits: list[Edit]) -> None:
         buffer = self._buffer
         buffer.document.setReadOnly(False)
+        size = sum(end - start + len(text) for start, end, text in edits)
+        if (
+            self._history_bytes
+            and self._history_bytes + size > MAX_HISTORY_BYTES
+            and not buffer.modified
+        ):
+            buffer.document.emptyUndoBuffer()
+            self._history_bytes = 0
+        self._history_bytes += size
         buffer.document.replace_all(edits)
         if buffer.version.lossy:
             buffer.document.emptyUndoBuffer()  # undo must not bring back the unreadable text

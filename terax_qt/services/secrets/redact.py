@@ -96,7 +96,8 @@ def _mask_private_keys(text: str) -> str:
         end = re.search(_KEY_END, rest[:_MAX_KEY_CHARACTERS])
         stop = end.start() if end else _MAX_KEY_CHARACTERS
         body = re.search(_KEY_LINE, rest[: min(stop, _MAX_KEY_HEADER)])
-        if body and is_key_line(body[0]):  # otherwise this is code that names the first line
+        # Otherwise this is code that names the first line.
+        if body and (is_key_line(body[0]) or not rest[: body.start()].strip()):
             run = r"[A-Za-z\d+/]{8,}=*" if end else _KEY_LINE
             masked = re.sub(run, MARK, rest[body.start() : stop])
             parts[index] = rest[: body.start()] + masked + rest[stop:]

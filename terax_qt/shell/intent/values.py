@@ -94,6 +94,8 @@ def _has_ending(text: str) -> bool:
 
 def _bare_path(phrase: Phrase, start: int) -> Iterator[tuple[int, Path, int]]:
     text, quoted = _single(phrase, start), not phrase.key(start)
+    if not quoted and _are_alternatives(phrase, start):
+        return
     if text and (quoted or not ({*text} & {*"*?$"} or "://" in text)):
         is_file = _has_ending(text) or bool(phrase.ends(start, "usual_file"))
         looks = is_file or {*text} & {*"/\\_"} or text[0] in ".~"
@@ -107,6 +109,22 @@ def _bare_path(phrase: Phrase, start: int) -> Iterator[tuple[int, Path, int]]:
     for end, text in _chunk(phrase, start):
         if _has_ending(text) or text in phrase.names:
             yield end, Path(text, _has_ending(text)), 3 * GUESS
+
+
+def _are_alternatives(phrase: Phrase, start: int) -> bool:
+    """Whether a slash means "or", as in `normal/regular files` and `files/folders`."""
+    words = phrase.key(start).split("/")
+    if len(words) < 2 or not all(map(str.isalpha, words)):
+        return False
+    meanings = [
+        {meaning for keys, meaning in phrase.library.words.get(word, ()) if len(keys) == 1}
+        for word in words
+    ]
+    is_english = all(meanings) or phrase.key(start + 1) in ("files", "folders", "directories")
+    is_usual = "usual_folder" in meanings[0]
+    return (
+        is_english and not is_usual and phrase.tokens[start].text.split("/")[0] not in phrase.names
+    )
 
 
 def _known_endings(phrase: Phrase) -> set[str]:

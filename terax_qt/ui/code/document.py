@@ -62,6 +62,7 @@ class CodeDocument(ScintillaEdit):
     Positions are UTF-8 bytes and lines count from 0.
     """
 
+    undone = Signal()  # an undo or a redo is complete
     edited = Signal()
     highlighting_changed = Signal()
 
@@ -273,3 +274,5 @@ class CodeDocument(ScintillaEdit):
         if self._folds_by_indentation():
             self._refold.start(_FOLD_DELAY_MS)
         self.edited.emit()
+        if flags & int(Scintilla.ModificationFlags.LastStepInUndoRedo):
+            self.undone.emit()

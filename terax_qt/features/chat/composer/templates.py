@@ -1,5 +1,6 @@
 """Slash commands, `#snippets` and `@paths` in a message. No Qt; what reads files blocks."""
 
+import contextlib
 import re
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.hosts import open_host
 from terax_qt.hosts.base import Host, is_inside
 from terax_qt.services.files import read_text
+from terax_qt.services.files.front_matter import parse_header, split_header
 from terax_qt.shell.safety.secret_paths import secret_reason
 
 Kind = Literal["commands", "snippets"]
@@ -124,9 +126,9 @@ def _read_folder(host: Host, folder: str, within: str | None = None) -> dict[str
 
 
 def _parse(text: str) -> Template:
-    text = re.sub(r"\r\n?", "\n", text).strip()
-    head = re.match(r"--- *\n(.*?\n)?--- *(?:\n|\Z)", text, re.DOTALL)
-    body = text[head.end() :].strip() if head else text
-    stated = re.search(r"^description *: *(.+)$", head[0] if head else "", re.I | re.M)
-    description = stated[1].strip(" \"'") if stated else body.partition("\n")[0].lstrip("# ")
+    header, body = split_header(text)
+    description = body.partition("\n")[0].lstrip("# ")
+    # The header only describes the command, so one that is not YAML does not stop it.
+    with contextlib.suppress(TeraxError):
+        description = parse_header(header).get("description", description)
     return Template(description[:120], body)

@@ -1,5 +1,7 @@
 """`find` and `fd`: readers, until an action deletes, writes or runs something."""
 
+from fnmatch import fnmatchcase
+
 from terax_qt.shell.safety import model
 from terax_qt.shell.safety.programs.call import Call, Options, Rule, for_each
 from terax_qt.shell.safety.programs.files import delete
@@ -43,7 +45,7 @@ def _find(call: Call) -> Flow:
                 break
             commands[-1].append(argument)
     texts = [word.text for word in tests]
-    found = _found(roots, texts)
+    found = [_below_homes(call, word) for word in _found(roots, texts)]
     for index, text in enumerate(texts):
         if text in (*_WRITES, "-files0-from"):
             call.exceeds(f"{text} makes find write, or use more than it names")
@@ -71,6 +73,14 @@ def _found(roots: list[Word], tests: list[str]) -> list[Word]:
     )
     names = [SOME if name == "*" else name for name in names] or [SOME] if selects else ["*"]
     return [Word(f"{r.text.rstrip('/')}/{name}", True, r.unknown) for r in roots for name in names]
+
+
+def _below_homes(call: Call, word: Word) -> Word:
+    """`find /home -name core` finds files in people's homes, and not a user called core."""
+    folder, _, name = word.text.rpartition("/")
+    if folder.lower() in ("/home", "/users") and not fnmatchcase(call.survey.home, word.text):
+        return word._replace(text=f"{folder}/{SOME}/{name}") if name != "*" else word
+    return word
 
 
 def run_on(call: Call, command: list[Word], placeholder: str, inputs: list[Word]) -> Flow:

@@ -166,7 +166,7 @@ RULES: dict[str, Rule] = {
     **for_each(
         "cat tac nl rev fold fmt expand unexpand paste join comm cmp column od hexdump strings "
         "md5sum md5 sha1sum sha256sum sha512sum shasum b2sum cksum zcat bzcat xzcat base32 "
-        "zipinfo readelf tokei more",
+        "zipinfo readelf ldd tokei more",
         Reader(),
     ),
     **for_each("ls dir du df stat wc realpath readlink eza exa lsattr getfacl findmnt", _metadata),

@@ -67,6 +67,12 @@ def _crontab(call: Call) -> None:
         call.exceeds("Replaces the scheduled jobs", model.RISKY)
 
 
+def _screen(call: Call) -> None:
+    if call.texts not in (["-ls"], ["-list"], ["-v"], ["--version"]):
+        call.exceeds("Starts or steers a screen session", model.UNKNOWN)
+        call.may_touch(call.args)
+
+
 def _ip(call: Call) -> None:
     words = [
         text for text in call.texts if text not in ("-4", "-6", "-br", "-brief", "-c", "-s", "-j")
@@ -100,11 +106,12 @@ RULES: dict[str, Rule] = {
     **for_each("shutdown reboot halt poweroff init telinit", _severe("Stops the machine")),
     **for_each("userdel deluser groupdel passwd chpasswd", _severe("Changes accounts")),
     "crontab": _crontab,
+    "screen": _screen,
     "ip": _ip,
     "date": Shows("the clock", "-s --set", "-d --date -r -f --file -v -I"),
     "hostname": Shows("the machine's name", "-F -b --file --boot"),
     "ifconfig": Shows("the network set-up", operands=1),
-    "mount": Shows("what is mounted", "-a --all --source --target -L -U", "-t"),
+    "mount": Shows("what is mounted", "-a --all --source --target -L -U -o --options", "-t -o"),
     "history": Shows("the shell's history", "-c -d -w -a -r -n -s -p", operands=1),
     "sysctl": Shows("kernel settings", "-w -p -f --write --load --system", operands=9),
     "ss": Shows("open connections", "-K -D -F --kill --diag --filter", operands=99),
