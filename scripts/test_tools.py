@@ -11,6 +11,7 @@ TOOLS = ROOT / ".tools"
 # Package: the programs of it that tests run.
 NPM: dict[str, list[str]] = {
     "@modelcontextprotocol/server-everything@2026.8": ["mcp-server-everything"],
+    "opencode-ai@1.19": ["opencode"],
     "prettier@3": ["prettier"],
     "pyright@1.1": ["pyright-langserver"],
     "typescript@5": ["tsserver"],
@@ -27,6 +28,7 @@ CONDA_FORGE: dict[str, list[str]] = {
 FOR_EVP = ["evp==0.0.1", "platformdirs", "psutil", "pyte==0.8.2", "pytest", "regex"]
 # These need a newer Node than Debian's.
 NPM_ON_NODE_22 = {
+    "@agentclientprotocol/codex-acp@2.13": ["codex-acp"],
     "@modelcontextprotocol/conformance@0.1": ["conformance"],
     "@modelcontextprotocol/inspector@2": ["mcp-inspector"],
 }

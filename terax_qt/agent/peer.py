@@ -12,7 +12,7 @@ import anyio.to_thread
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError
-from terax_qt.hosts.base import Host
+from terax_qt.hosts.base import Host, Process
 from terax_qt.hosts.local_process import tethered
 from terax_qt.services.models.providers import key_variables
 from terax_qt.shell.execution.launcher import read_some
@@ -47,18 +47,21 @@ class EventLoop:
         self._stack.close()
 
 
-class Peer:
-    """A program that reads and writes one message per line. It never inherits a provider's key."""
+def start_server(host: Host, argv: Sequence[str], cwd: str, env: Mapping[str, str]) -> Process:
+    """It never inherits a provider's key."""
+    # Found first, because Windows starts `npx` only by its full name, `npx.cmd`.
+    is_path = host.paths.basename(argv[0]) != argv[0] or "PATH" in env
+    if not (program := argv[0] if is_path else host.which(argv[0])):
+        raise TeraxError(f"{argv[0]} is not installed")
+    changes = {**dict.fromkeys(key_variables(host.environment())), **env}
+    return tethered(host.spawn([program, *argv[1:]], cwd, changes))
 
-    def __init__(
-        self, host: Host, argv: Sequence[str], cwd: str, env: Mapping[str, str] | None = None
-    ) -> None:
-        # Found first, because Windows starts `npx` only by its full name, `npx.cmd`.
-        is_path = host.paths.basename(argv[0]) != argv[0] or "PATH" in (env or {})
-        if not (program := argv[0] if is_path else host.which(argv[0])):
-            raise TeraxError(f"{argv[0]} is not installed")
-        changes = {**dict.fromkeys(key_variables(host.environment())), **(env or {})}
-        self._process = tethered(host.spawn([program, *argv[1:]], cwd, changes))
+
+class Peer:
+    """A program that reads and writes one message per line."""
+
+    def __init__(self, process: Process) -> None:
+        self._process = process
         self._said = b""
         self._fault = ""
         self._reading, self._writing = anyio.CapacityLimiter(1), anyio.CapacityLimiter(1)

@@ -3,10 +3,12 @@
 import asyncio
 import json
 import os
+import subprocess
 
 import acp
 from acp import schema
 
+RUN = os.urandom(8).hex()  # tells one process from the next
 OPTIONS = [
     schema.PermissionOption(option_id=kind, name=kind, kind=kind)
     for kind in ("allow_always", "allow_once", "reject_once")
@@ -63,7 +65,7 @@ class Agent:
         )
         entry = schema.PlanEntry(content="Repeat it", priority="medium", status="in_progress")
         await self.update(schema.AgentPlanUpdate(entries=[entry]))
-        return json.dumps({"pid": os.getpid(), "prompts": self.prompts})
+        return json.dumps({"run": RUN, "prompts": self.prompts})
 
     async def do_read(self, name):
         return (await self.client.read_text_file("only", f"{self.cwd}/{name}", 2, 1)).content
@@ -82,6 +84,11 @@ class Agent:
         await self.client.write_text_file("only", path, new)
         await self.update(schema.ToolCallProgress(tool_call_id="call", status="completed"))
         return "edited"
+
+    async def do_itself(self, command):
+        """Without asking, as an agent in a mode of its own may."""
+        done = subprocess.run(command, shell=True, cwd=self.cwd, capture_output=True, text=True)
+        return done.stdout + done.stderr or "done"
 
     async def do_ask(self, command):
         """Only asks. Nothing is run."""

@@ -11,7 +11,7 @@ from terax_qt.agent import events
 from terax_qt.agent.acp import session
 from terax_qt.agent.approval import Answer, Review
 from terax_qt.core.cancel import Cancel
-from terax_qt.core.schema import acp, models
+from terax_qt.core.schema import acp, agent, models
 from terax_qt.services.models.client import Gateway
 from tests.chat.driver import Driver
 from tests.support.app import COMMAND
@@ -30,6 +30,15 @@ def outside(tmp_path, settings):
     made.chat.model = "acp/sdk"
     yield made
     made.close()
+
+
+def running_agents():
+    children = psutil.Process().children(recursive=True)
+    return [
+        each
+        for each in psutil.process_iter(["cmdline"])
+        if each in children and each.info["cmdline"] == AGENT
+    ]
 
 
 def answer_to(outside, text):
@@ -92,10 +101,10 @@ def test_stop_a_crash_and_a_rewind_each_leave_a_chat_that_goes_on(outside, monke
     monkeypatch.setattr(session, "STOP_SECONDS", 30)
     first = json.loads(answer_to(outside, "the word is plum"))
     assert stopped("wait politely") == ("stopped", "stopped")
-    assert json.loads(answer_to(outside, "again"))["pid"] == first["pid"]
+    assert json.loads(answer_to(outside, "again"))["run"] == first["run"]
     monkeypatch.setattr(session, "STOP_SECONDS", 0.1)
     assert stopped("wait forever") == ("stopped", "stopped")
-    assert not psutil.pid_exists(first["pid"])
+    wait_for(lambda: not running_agents())
 
     assert outside.chat.send("crash").message == "acp/sdk: it exited with code 3: out of luck"
     outside.chat.rewind(2)
@@ -134,3 +143,25 @@ def test_from_the_command_line(tmp_path):
     done = subprocess.run([*COMMAND, *words], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout.strip()) == (0, "wrote"), done.stderr
     assert (tmp_path / "new.txt").read_text() == "written\n"
+
+
+@pytest.mark.parametrize("mode", ["plan", "ask", "edits", "auto"])
+def test_the_sandbox_binds_an_agent_that_does_not_ask(outside, tmp_path, mode, monkeypatch):
+    monkeypatch.setenv("SERVICE_TOKEN", "Zq8vLm2Xr7Kp4Tw9")
+    (tmp_path / ".env").write_text("A=hush")
+    outside.chat.mode = mode
+    said = answer_to(outside, 'itself cat .env; echo "[$SERVICE_TOKEN]"; touch made')
+    assert "hush" not in said and "[]" in said
+    assert (tmp_path / "made").exists() == (mode == "auto")
+    if mode == "auto":
+        outside.chat.undo()
+        outside.chat.mode = "plan"
+        assert "Read-only" in answer_to(outside, "itself touch made")
+        assert not (tmp_path / "made").exists()
+
+
+def test_a_mode_that_cannot_be_kept_is_refused(outside, settings):
+    settings.override(agent.SANDBOX, False)
+    assert "cannot be held to the mode ask" in outside.chat.send("a").message
+    settings.override(acp.ASKING_MODES, {"sdk": "careful"})
+    assert "refused its own mode careful" in outside.chat.send("b").message

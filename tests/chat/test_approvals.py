@@ -2,6 +2,7 @@ import sys
 
 import psutil
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from terax_qt.agent.approval import Request
@@ -199,3 +200,72 @@ def test_without_a_sandbox_the_panel_says_so_and_auto_asks(chat):
     chat.send("go", call("run_command", command="touch a"))
     assert "sandboxed" not in chat.text(chat.card())
     assert chat.buttons("No sandbox")
+
+
+def diff_tab(chat):
+    pane = chat.wait(
+        lambda: getattr(chat.window.pane, "kind", "") == "ai-changes" and chat.window.pane
+    )
+    chat.wait(lambda: pane.view.diff)
+    return pane
+
+
+def test_what_was_done_opens_as_a_diff_and_can_be_redone(chat, tmp_path):
+    (tmp_path / "a").write_text("old\n")
+    chat.view.session.set_mode("auto")
+    command = call("run_command", command="echo made > b; seq 100; exit 3")
+    chat.ask("go", Answer(calls=[write("a")]), command, say("See a:1."))
+    assert "exit 3" in chat.text() and "\n100\n" in chat.text()
+    chat.click("Write a")
+    assert [(it.before, it.after) for it in diff_tab(chat).changes] == [("old\n", "new\n")]
+    chat.window.close_panes([chat.window.pane])
+    chat.click("Changed 2 files")
+    assert [it.after for it in diff_tab(chat).changes] == ["new\n", "made\n"]
+    chat.click("Undo")
+    chat.see("Undid the changes to 2 files")
+    assert not (tmp_path / "b").exists()
+    chat.finish()
+    chat.click("Redo")
+    chat.see("Brought back the changes to 2 files")
+    assert (tmp_path / "b").exists() and chat.buttons("Undo") and not chat.buttons("Redo")
+
+
+def test_the_proposed_text_is_edited_before_it_is_accepted(chat, tmp_path):
+    (tmp_path / "a").write_text("old\n")
+    chat.send("go", Answer(calls=[write("a")]), say("Noted."))
+    tab = chat.card().tab
+    chat.wait(lambda: tab.decisions)
+    chat.click("Edit", tab)
+    QTest.keyClicks(tab.editor, "my ")
+    chat.click("Accept all", tab)
+    chat.finish()
+    assert (tmp_path / "a").read_text() == "my new\n" and "+my new" in told(chat)
+
+
+def test_the_card_names_the_panes_environment_and_a_private_pane_gives_none(chat):
+    for private, named, value in ((False, "your terminal", "dev"), (True, "your login shell", "")):
+        shell = chat.workbench.create_pane("terminal", {"private": private}, chat.window.host)
+        chat.window.add_pane(shell)
+        chat.run(shell, "export APP_MODE=dev")
+        chat.send("go", call("run_command", command='echo "<$APP_MODE>"'), say("Done."))
+        assert named in chat.text(chat.card())
+        chat.window.run("chat.approve")
+        chat.finish()
+        assert f"<{value}>" in told(chat)
+    assert not shell.terminal.reports.environment
+
+
+def test_a_change_made_while_the_user_typed_is_asked_about(chat, tmp_path):
+    shell = chat.open_shell()
+    chat.view.session.set_mode("auto")
+    wait = call("run_command", command="touch began; until [ -e mine ]; do sleep 0.05; done")
+    chat.send("go", wait, say("Done."))
+    chat.wait((tmp_path / "began").exists)
+    shell.setFocus()
+    QTest.keyClicks(shell.terminal.view, "touch mine\r")
+    chat.finish()
+    chat.click("Undo")
+    assert "mine" in chat.text(chat.card())
+    chat.click("Deny")
+    chat.see("Left alone, as you chose")
+    assert (tmp_path / "mine").exists()

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from terax_qt.agent.approval import ProposedChange, Review
+from terax_qt.core.schema import editor
 from terax_qt.ui.diff.review import ReviewPane
 from tests.support.diffs import click, labels, press, shown_text
 
@@ -76,3 +77,14 @@ def test_two_columns_stay_level(review, workbench, qtbot):
     assert "a - b" in old.document.text() and "a - b" not in new.document.text()
     qtbot.keyClick(new, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
     assert old.firstVisibleLine() == new.firstVisibleLine() > 0
+
+
+def test_each_side_is_highlighted_as_its_own_file_and_has_no_ligatures(review, workbench):
+    workbench.settings.set(editor.LIGATURES, True)
+    old = '"""Old first line.\n\nMore.\n"""\nimport os\nx = 1 >= 2\n'
+    pane, _ = review(("a.py", old, old.replace("Old", "New").replace(">=", ">")))
+    column = pane.view.column
+    column.viewport().grab()
+    data = column.document.data()
+    roles = [column.document.role_at(data.index(word)) for word in (b"New first", b"import")]
+    assert roles == ["string", "keyword"] and not column.allows_ligatures

@@ -8,7 +8,7 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.schema import models
 from terax_qt.services.models.types import Image, Message, ModelError, ReasoningDelta, Retrying
 from tests.models.talk import HELLO, READ, reply, stream
-from tests.support.model_server import Answer, Raw, call, events, fail, say
+from tests.support.model_server import Answer, Raw, call, events, fail, responses, say
 
 KEY = "the-key-123"
 SYSTEM = Message("system", "Be brief.")
@@ -66,22 +66,6 @@ def test_a_tool_round_in_the_openai_format(connect, gateway, model_server, name)
     assert result["tool_call_id"] == own["tool_calls"][0]["id"]
     assert id != "mistral" or len(result["tool_call_id"]) == 9
     assert (request.headers["authorization"] == f"Bearer {KEY}") == gateway.provider(id).needs_key
-
-
-def responses(*items):
-    """OpenAI's Responses API, the only one that its newer models take tools on."""
-    response = {"id": "resp_1", "object": "response", "created_at": 1, "model": "gpt-5-codex"}
-    payloads = [{"type": "response.created", "response": response | {"output": []}}]
-    for index, (item, kind, delta) in enumerate(items):
-        place = {"output_index": index, "item_id": item["id"], "content_index": 0}
-        payloads += [
-            {"type": "response.output_item.added", "item": item | {"arguments": ""}, **place},
-            {"type": f"response.{kind}.delta", "delta": delta, "summary_index": 0, **place},
-            {"type": "response.output_item.done", "item": item, **place},
-        ]
-    usage = {"input_tokens": 60, "output_tokens": 9, "total_tokens": 69}
-    response |= {"status": "completed", "output": [item for item, *_ in items], "usage": usage}
-    return events(*payloads, {"type": "response.completed", "response": response})
 
 
 def test_openai_responses_get_their_reasoning_item_back(connect, model_server):

@@ -70,6 +70,22 @@ def events(*payloads):
     return Raw(pieces, content_type="text/event-stream")
 
 
+def responses(*items):
+    """OpenAI's Responses API, the only one that its newer models take tools on."""
+    response = {"id": "resp_1", "object": "response", "created_at": 1, "model": "gpt-5-codex"}
+    payloads = [{"type": "response.created", "response": response | {"output": []}}]
+    for index, (item, kind, delta) in enumerate(items):
+        place = {"output_index": index, "item_id": item["id"], "content_index": 0}
+        payloads += [
+            {"type": "response.output_item.added", "item": item | {"arguments": ""}, **place},
+            {"type": f"response.{kind}.delta", "delta": delta, "summary_index": 0, **place},
+            {"type": "response.output_item.done", "item": item, **place},
+        ]
+    usage = {"input_tokens": 60, "output_tokens": 9, "total_tokens": 69}
+    response |= {"status": "completed", "output": [item for item, *_ in items], "usage": usage}
+    return events(*payloads, {"type": "response.completed", "response": response})
+
+
 class ModelServer:
     """POSTs take the script's answers in order. `routes` answers fixed paths instead."""
 

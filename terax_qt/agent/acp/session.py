@@ -13,7 +13,9 @@ from acp import schema
 
 from terax_qt import __version__
 from terax_qt.agent.acp.access import Access
+from terax_qt.agent.acp.agents import PREFIX, Agent
 from terax_qt.agent.acp.client import CAPABILITIES, Client
+from terax_qt.agent.acp.confinement import Confinement, start
 from terax_qt.agent.acp.recorder import Recorder
 from terax_qt.agent.events import Emit, Notice, TurnEnded
 from terax_qt.agent.peer import EventLoop, Peer
@@ -51,16 +53,18 @@ class _Transport:
 
 
 class Session:
-    def __init__(self, model: str, command: Sequence[str], workplace: Workplace, emit: Emit):
-        self.model = model
+    def __init__(self, agent: Agent, confinement: Confinement, workplace: Workplace, emit: Emit):
+        self.agent, self.confinement = agent, confinement
+        self.model = PREFIX + agent.name
         self._workplace = workplace
         self._emit = emit
         self._client = Client()
-        self._peer = Peer(workplace.host, command, workplace.workspace.root)
+        self._peer = Peer(start(agent, confinement, workplace))
         self._loop = EventLoop()
         self._link: acp.core.ClientSideConnection | None = None
         self._id = ""
         self._sees_images = False
+        self._mode_option = ""  # the id of its setting for the mode, if it has one
         self._ways_to_sign_in: list[str] = []
 
     @property
@@ -116,9 +120,28 @@ class Session:
             ]
             opened = await link.new_session(self._workplace.workspace.root, mcp_servers=[])
         self._id = opened.session_id
+        options = () if opened.modes else opened.config_options or ()
+        self._mode_option = next((each.id for each in options if each.category == "mode"), "")
+
+    async def _set_mode(self) -> None:
+        """Before each prompt, since the agent may have changed it during the last."""
+        assert self._link
+        ours = self._workplace.mode
+        if not (wanted := self.agent.modes.get(ours)):
+            return
+        try:
+            with anyio.fail_after(START_SECONDS):
+                if self._mode_option:
+                    await self._link.set_config_option(self._mode_option, self._id, wanted)
+                else:
+                    await self._link.set_session_mode(self._id, wanted)
+        except acp.RequestError as error:
+            refusal = f"it cannot be held to the mode {ours}, for it refused its own mode {wanted}"
+            raise TeraxError(f"{refusal}: {error}") from None
 
     async def _prompt(self, blocks: list[Any], access: Access) -> str:
         assert self._link
+        await self._set_mode()
         recorder = Recorder(self._emit, self._client.output_of)
         self._client.prompt = recorder, access
         try:
@@ -149,6 +172,8 @@ class Session:
     def _cause(self, error: Exception) -> str:
         if isinstance(error, TimeoutError):
             return f"it did not answer within {START_SECONDS} s"
+        if isinstance(error, TeraxError):
+            return str(error)
         if not isinstance(error, acp.RequestError):
             return self._peer.last_words() or str(error)
         if error.code == acp.RequestError.auth_required().code:

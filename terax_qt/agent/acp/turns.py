@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from terax_qt.agent.acp.agents import command_for
+from terax_qt.agent.acp.agents import agent_for
+from terax_qt.agent.acp.confinement import confinement_for
 from terax_qt.agent.acp.session import Session
 from terax_qt.agent.context.attachments import delimited
 from terax_qt.agent.events import StepStarted, TurnEnded
@@ -53,12 +54,15 @@ class OutsideAgent:
         self._session, self._told = None, []
 
     def _session_for(self, model: str, messages: list[Message], cancel: Cancel) -> Session:
-        """A new one where the chat no longer starts with what the agent remembers."""
+        """A new one if the sandbox must change, or the chat is not as the agent remembers it."""
+        agent = agent_for(model, self._workplace.settings)
+        wanted = agent, confinement_for(agent, self._workplace)
         session, agrees = self._session, messages[: len(self._told)] == self._told
-        if not (session and session.usable and session.model == model and agrees):
+        if not (
+            session and session.usable and agrees and (session.agent, session.confinement) == wanted
+        ):
             self.close()
-            command = command_for(model, self._workplace.settings)
-            session = self._session = Session(model, command, self._workplace, self._transcript.add)
+            session = self._session = Session(*wanted, self._workplace, self._transcript.add)
             session.open(cancel)
         return session
 

@@ -6,3 +6,9 @@ AGENTS = Setting[dict[str, list[str]]](
     'More outside agents, each the model `acp/NAME`: `goose = ["goose", "acp"]`.',
     shape=dict[str, list[str]],
 )
+ASKING_MODES = Setting[dict[str, str]](
+    "acp.asking_modes",
+    {},
+    'For an agent of your own, its mode that asks before every change: `goose = "approve"`.',
+    shape=dict[str, str],
+)

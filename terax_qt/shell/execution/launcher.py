@@ -87,6 +87,13 @@ class Launcher:
         starting = self._parent.submit(self.host.spawn, words, launch.cwd, env, merge_stderr)
         return tethered(starting.result())
 
+    def start_agent(
+        self, argv: Sequence[str], cwd: str, env: EnvChanges, mounts: list[Mount] | None
+    ) -> Process:
+        if mounts is not None:
+            argv, env = self.sandbox.wrap_agent(argv, cwd, mounts, env)
+        return tethered(self._parent.submit(self.host.spawn, argv, cwd, env).result())
+
     def close(self) -> None:
         self._parent.shutdown()
 

@@ -8,13 +8,14 @@ from contextlib import contextmanager
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.settings import Settings
-from terax_qt.hosts.base import Host
+from terax_qt.hosts.base import EnvChanges, Host, Process
 from terax_qt.shell.execution.background import BackgroundShell
 from terax_qt.shell.execution.launcher import Confinement, Follower, Launch, Launcher, OnOutput
 from terax_qt.shell.execution.oneshot import run_once
 from terax_qt.shell.execution.output import Outcome
 from terax_qt.shell.execution.plain_session import PlainSession
 from terax_qt.shell.execution.session import Session
+from terax_qt.shell.sandbox.profiles import Mount
 from terax_qt.shell.sandbox.sandbox import Sandbox
 
 MAX_SESSIONS = 128
@@ -99,6 +100,10 @@ class Shells:
             shell = BackgroundShell(next(self._ids), command, process, feed, ended)
             self._background[shell.id] = shell
         return shell
+
+    def start_agent(self, argv: list[str], env: EnvChanges, mounts: list[Mount] | None) -> Process:
+        """Start an outside agent, which has the network. The caller ends it."""
+        return self._launcher.start_agent(argv, self._root, env, mounts)
 
     def background(self) -> list[BackgroundShell]:
         with self._lock:

@@ -25,8 +25,17 @@ def bubblewrap(
     # Without --cap-drop, root could mount the rest writable again.
     words = [program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
     words += ["--share-net"] * shares_network
-    words += ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]
-    for path, access, source in _outer_first(mounts):
+    root = Mount("/", "writable")
+    words += [
+        "--bind" if root in mounts else "--ro-bind",
+        "/",
+        "/",
+        "--dev",
+        "/dev",
+        "--proc",
+        "/proc",
+    ]
+    for path, access, source in _outer_first([mount for mount in mounts if mount != root]):
         match access:
             case "writable" | "scratch":
                 words += ["--bind", source or path, path]
@@ -51,6 +60,11 @@ _SEATBELT_BASE = """(version 1)
 (allow network-bind network-inbound (local ip "localhost:*"))
 (allow network-outbound (remote ip "localhost:*"))
 """
+_SEATBELT_FILES_ONLY = """(version 1)
+(allow default)
+(deny file-write*)
+(allow file-write* (subpath "/dev"))
+"""
 _SEATBELT_RULES: dict[Access, str] = {
     "writable": "(allow file-read* file-read-data file-write* {0})",
     "read_only": "(allow file-read* file-read-data {0}) (deny file-write* {0})",
@@ -60,10 +74,11 @@ _SEATBELT_RULES: dict[Access, str] = {
 }
 
 
-def seatbelt(program: str, mounts: list[Mount]) -> list[str]:
+def seatbelt(program: str, mounts: list[Mount], files_only: bool = False) -> list[str]:
     """Paths go in as parameters, so that no file name can be read as part of the profile."""
     words, rules = [program], []
     for number, (path, access, _) in enumerate(_outer_first(mounts)):
         words += ["-D", f"P{number}={path}"]
         rules.append(_SEATBELT_RULES[access].format(f'(subpath (param "P{number}"))'))
-    return [*words, "-p", _SEATBELT_BASE + "\n".join(rules)]
+    base = _SEATBELT_FILES_ONLY if files_only else _SEATBELT_BASE
+    return [*words, "-p", base + "\n".join(rules)]

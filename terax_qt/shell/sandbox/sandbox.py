@@ -89,23 +89,47 @@ class Sandbox:
             mounts += [Mount(path, "scratch", temp) for path in dict.fromkeys(shared)]
         else:
             mounts += [Mount(temp, "writable"), Mount("/private/tmp", "scratch")]
-        private = [host.paths.join(host.home, name) for name in SECRET_HOME_PATHS]
-        private += [*SECRET_SYSTEM_PATHS, *app_folders(host), "/run", *self._sockets()]
-        hidden = [*map(host.resolve, existing(host, [*private, *found.secret]))]
         if self._origin:
             mounts.append(Mount(self._origin, "read_only"))
-            hidden += self.survey(self._origin).secret
-        hidden += self._surveyor.secrets_around(self._origin or self._root)
         mounts += self._tool_folders(search_path, mounts)
-        mounts += self._hide(hidden, mounts)
-        guarded = map(host.resolve, existing(host, found.guarded))
-        mounts += [Mount(path, "read_only") for path in guarded if _shown(path, mounts)]
+        mounts += self._hide(self._secrets(found, ["/run", *self._sockets()]), mounts)
+        mounts += self._guard(found, mounts)
         if host.system != "linux":
             return mounts
         with self._lock:
             for_git = self._git_view.mounts(found.secret, self._own_folder())
         replaced = {mount.path for mount in for_git}
         return [*(mount for mount in mounts if mount.path not in replaced), *for_git]
+
+    def agent_mounts(
+        self, may_write: bool, state_folders: Sequence[str] | None, needed: Sequence[str]
+    ) -> list[Mount]:
+        """For an outside agent. Both lists are relative to the home folder.
+
+        `may_write` is about the workspace. Elsewhere it may write only to `state_folders`, or with
+        None anywhere. Secrets are hidden, but for the folders that are `needed`.
+        """
+        host, found = self.host, self.survey()
+        kept = {host.resolve(f"{host.home}/{name}") for name in needed}
+        mounts = [Mount(self._root, "writable" if may_write else "read_only")]
+        if state_folders is None:
+            mounts.append(Mount("/", "writable"))
+        else:
+            folders = ["/tmp", "/var/folders", *(f"{host.home}/{name}" for name in state_folders)]
+            mounts += [Mount(host.resolve(path), "writable") for path in existing(host, folders)]
+        mounts += self._hide([path for path in self._secrets(found) if path not in kept], mounts)
+        return mounts + (self._guard(found, mounts) if state_folders is not None else [])
+
+    def wrap_agent(
+        self, argv: Sequence[str], cwd: str, mounts: list[Mount], env: EnvChanges
+    ) -> tuple[list[str], EnvChanges]:
+        """As `wrap`, but with the host's own network, which leads to the agent's provider."""
+        if self.host.system == "darwin":
+            words = seatbelt(self._program, mounts, files_only=True)
+        else:
+            words = bubblewrap(self._program, mounts, cwd, shares_network=True)
+        outer, exports = _set_later(env)
+        return [*words, "/bin/sh", "-c", "; ".join([*exports, 'exec "$@"']), "sh", *argv], outer
 
     def wrap(
         self, argv: Sequence[str], cwd: str, mounts: list[Mount], env: EnvChanges
@@ -249,6 +273,20 @@ class Sandbox:
             found.append(parent if is_prefix and parent != self.host.home else path)
         wanted = (path for path in found if not is_inside(posixpath, self._root, path))
         return [Mount(path, "read_only") for path in dict.fromkeys(wanted)]
+
+    def _secrets(self, found: Survey, others: Sequence[str] = ()) -> list[str]:
+        host = self.host
+        private = [host.paths.join(host.home, name) for name in SECRET_HOME_PATHS]
+        private += [*SECRET_SYSTEM_PATHS, *app_folders(host), *others, *found.secret]
+        return [
+            *map(host.resolve, existing(host, private)),
+            *(self.survey(self._origin).secret if self._origin else ()),
+            *self._surveyor.secrets_around(self._origin or self._root),
+        ]
+
+    def _guard(self, found: Survey, mounts: list[Mount]) -> list[Mount]:
+        guarded = map(self.host.resolve, existing(self.host, found.guarded))
+        return [Mount(path, "read_only") for path in guarded if _shown(path, mounts)]
 
     def _hide(self, targets: list[str], earlier: list[Mount]) -> list[Mount]:
         folders: list[Mount] = []

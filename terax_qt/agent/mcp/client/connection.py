@@ -17,7 +17,7 @@ from mcp.shared.message import SessionMessage
 from terax_qt import __version__
 from terax_qt.agent.mcp.client.config import Entry, Server
 from terax_qt.agent.mcp.client.credentials import Credentials
-from terax_qt.agent.peer import EventLoop, Peer
+from terax_qt.agent.peer import EventLoop, Peer, start_server
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError, describe
 from terax_qt.hosts.base import Host, absolute
@@ -136,7 +136,7 @@ class Connection:
 
     def _spawn(self, entry: Entry) -> None:
         folder = absolute(self._host, entry.cwd, self._folder)
-        self._peer = Peer(self._host, [entry.command, *entry.args], folder, entry.env)
+        self._peer = Peer(start_server(self._host, [entry.command, *entry.args], folder, entry.env))
 
     def _cause(self, error: BaseException) -> str:
         while isinstance(error, BaseExceptionGroup):

@@ -1,0 +1,77 @@
+"""Starts an outside agent so that the chat's mode binds it, or refuses to.
+
+An agent that has a mode in which it asks is bound by our answers, and the sandbox only hides secret
+files from it. Any other is bound by the sandbox alone: it must write and run things through us.
+"""
+
+from typing import NamedTuple
+
+from terax_qt.agent.acp.agents import Agent
+from terax_qt.agent.workplace import Workplace
+from terax_qt.core.errors import TeraxError
+from terax_qt.core.schema import acp
+from terax_qt.core.schema import agent as options
+from terax_qt.hosts.base import Process
+from terax_qt.services.models.providers import key_variables
+from terax_qt.services.secrets.variables import is_secret_variable
+from terax_qt.shell.sandbox.profiles import Mount
+
+# Where programs keep their sessions, relative to the home folder.
+_STATE_FOLDERS = (".{}", ".config/{}", ".local/share/{}", ".local/state/{}", ".cache", ".npm")
+# With one of these variables set, the agent signs in to its provider by files in that folder.
+_CLOUD_SIGN_INS = {
+    "CLAUDE_CODE_USE_BEDROCK": ".aws",
+    "CLAUDE_CODE_USE_VERTEX": ".config/gcloud",
+    "GOOGLE_GENAI_USE_VERTEXAI": ".config/gcloud",
+}
+
+
+class Confinement(NamedTuple):
+    """An agent is started anew when this changes."""
+
+    mounts: list[Mount] | None  # None where there is no sandbox
+    hidden_dates: list[object]  # saving a hidden file by renaming over it lifts its cover
+
+
+def confinement_for(agent: Agent, workplace: Workplace) -> Confinement:
+    mode, sandbox, host = workplace.mode, workplace.shells.sandbox, workplace.host
+    if problem := sandbox.problem:
+        if agent.modes or (mode == "auto" and workplace.settings[options.UNSANDBOXED_AUTO]):
+            return Confinement(None, [])
+        raise TeraxError(
+            f"acp/{agent.name} cannot be held to the mode {mode}: {problem}, and it is not known "
+            f"to ask before it changes things. If it has a mode that does, name it in "
+            f"{acp.ASKING_MODES.key}"
+        )
+    variables = workplace.user_environment.current().variables
+    needed = [path for name, path in _CLOUD_SIGN_INS.items() if name in variables]
+    writable = None
+    if not agent.modes:
+        names = {agent.name, host.paths.basename(agent.command[0])}
+        writable = sorted({form.format(name) for form in _STATE_FOLDERS for name in names})
+    may_write = mode != "plan" if agent.modes else mode == "auto"
+    mounts = sandbox.agent_mounts(may_write, writable, needed)
+    hidden = filter(
+        workplace.workspace.holds, (m.path for m in mounts if m.access == "hidden_file")
+    )
+    return Confinement(mounts, [host.stat(path) for path in hidden])
+
+
+def start(agent: Agent, confinement: Confinement, workplace: Workplace) -> Process:
+    """It gets the user's environment, less the secrets that are not for signing it in."""
+    host, workspace, user = (
+        workplace.host,
+        workplace.workspace,
+        workplace.user_environment.current(),
+    )
+    name, *arguments = agent.command
+    program = user.which(host, name)
+    if not program or workspace.holds(program):
+        program = name if host.paths.dirname(name) else host.which(name)
+    if not program:
+        raise TeraxError(f"{name} is not installed")
+    secret = (name for name, value in user.variables.items() if is_secret_variable(name, value))
+    withheld = [name for name in secret if not name.startswith(agent.sign_in)]
+    env = user.changes(host) | dict.fromkeys([*withheld, *key_variables(user.variables)])
+    argv = [program, *arguments]
+    return workplace.shells.start_agent(argv, env | dict(agent.env), confinement.mounts)
