@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QUrl
 
 from terax_qt.features.chat.transcript.file_links import with_links
-from terax_qt.features.chat.transcript.segments import Prose
+from terax_qt.features.chat.transcript.markdown import Prose
 from terax_qt.services.store.chats import ChatInfo, Chats
 from tests.support.model_server import Answer, call, say
 
@@ -75,7 +75,7 @@ def test_this_projects_chat_comes_first_and_anothers_is_named(chat, tmp_path_fac
     chat.ask("fix the cart", say("Done."))
     other = ChatInfo("other", "fix the cart", str(tmp_path_factory.mktemp("other")), "local", 0)
     event = b'{"type": "user_message", "turn": 1, "text": "fix the cart"}'
-    Chats(chat.workbench.database).append(other, event, "fix the cart")
+    Chats(chat.workbench.database).append(other, event, "fix the cart", draft=False, replaces_drafts=False)
     own = chat.view.session.chat.id
     picker = chat.view.library.pick()
     picker.focusWidget().setText("fix the cart")

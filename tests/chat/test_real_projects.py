@@ -70,11 +70,11 @@ def test_the_rerun_gives_the_panes_result(launch, model_server, machine, home, p
     app.key("ctrl+shift+i")
     app.type("fix this\n")
     if mode == "ask":
-        wait_for(lambda: "ai-diff" in [tab["kind"] for tab in app.tabs()], timeout=90)
+        wait_for(lambda: "ai-diff" in [tab["kind"] for tab in app.tabs()], timeout=60)
         app.wait_text("a + b")
         app.key("ctrl+y")
         wait_for(lambda: app.key("ctrl+shift+y") or len(model_server.requests) == 3)
-    wait_for(lambda: len(model_server.requests) == 3, timeout=90)
+    wait_for(lambda: len(model_server.requests) == 3, timeout=60)
     told = model_server.requests[2].body["messages"][-1]["content"]
     assert told.startswith(f"{passed}\n[Exit code 0]")
     assert app.command(check)["output"].strip() == passed

@@ -87,9 +87,12 @@ class SshServer:
             "KbdInteractiveAuthentication no\nPerSourcePenalties no\n"
         )
         self.log = keys / "log"
-        isolation = ["--unshare-pid", "--die-with-parent", "--dev", "/dev", "--proc", "/proc"]
+        # Bubblewrap's own /proc has parts covered, and no sandbox could then start on the machine.
+        own_processes = ["unshare", "--map-root-user", "--pid", "--mount-proc", "--kill-child"]
+        enter = ["setpriv", "--pdeathsig", "KILL", *own_processes, *machine.enter]
+        isolation = ["--dev", "/dev", "--bind", "/proc", "/proc"]
         sshd = [shutil.which("sshd"), "-D", "-E", "/far/ssh/log", "-f", "/far/ssh/sshd"]
-        self._process = subprocess.Popen([*machine.enter, *isolation, "--chdir", "/", *sshd])
+        self._process = subprocess.Popen([*enter, *isolation, "--chdir", "/", *sshd])
         wait_for(lambda: self.log.exists() and "Server listening" in self.log.read_text())
         self.wire = Wire(port)
         (keys / "config").write_text(

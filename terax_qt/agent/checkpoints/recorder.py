@@ -13,7 +13,7 @@ from terax_qt.agent.checkpoints.revert import Reverted, Reverter
 from terax_qt.agent.checkpoints.steps import Journal, Step, new_checkpoint
 from terax_qt.agent.events import Emit, FilesChanged, Notice
 from terax_qt.core.errors import TeraxError, describe
-from terax_qt.hosts.base import FileInfo, Host
+from terax_qt.hosts.base import FileInfo, Host, is_inside
 from terax_qt.services.files.bin import empty_old
 from terax_qt.services.git.names import printable
 from terax_qt.services.store.database import Database
@@ -84,7 +84,7 @@ class Checkpoints:
         self, path: str, data: bytes, expected: FileInfo | None, calls: Sequence[str] = ()
     ) -> FileInfo:
         """`expected` is the file as it was read, or None if it did not exist."""
-        with self._own_change():
+        with self._own_change(path):
             now = self._host.stat(path)
             if not same_file_state(now, expected):
                 raise TeraxError(f"{path} changed in the meantime, so it was left as it is")
@@ -94,15 +94,15 @@ class Checkpoints:
                 return self._host.write_bytes(path, data, expected)
 
     def make_folder(self, path: str) -> None:
-        with self._own_change():
+        with self._own_change(path):
             self._disk.make_folder(path)
 
     def rename(self, source: str, target: str) -> None:
-        with self._own_change():
+        with self._own_change(source, target):
             self._disk.rename(source, target)
 
     def delete(self, path: str) -> None:
-        with self._own_change():
+        with self._own_change(path):
             self._disk.delete(path)
 
     def keep(self, path: str) -> None:
@@ -139,24 +139,22 @@ class Checkpoints:
         return reverted
 
     @contextlib.contextmanager
-    def _own_change(self) -> Iterator[None]:
+    def _own_change(self, *paths: str) -> Iterator[None]:
         """Keep a tool's change from being recorded a second time, as a running command's."""
         with self._lock:
             self._catch_up()
-            try:
-                yield
-            finally:
-                if self._baseline:
-                    self._look()
+            yield
+            self._catch_up(paths)
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, but: Sequence[str] = ()) -> None:
         """Record what has changed since the last snapshot."""
         before = self._baseline
         if not (before and self._look() and self._snapshots and self._baseline):
             return
         certain = bool(self._commands) and self._user_acted_at() < before[1]
         with self._reporting_problem():
-            if steps := self._snapshots.steps(before[0], self._baseline[0]):
+            found, style = self._snapshots.steps(before[0], self._baseline[0]), self._host.paths
+            if steps := [it for it in found if not any(is_inside(style, it.path, p) for p in but)]:
                 self._prune()
                 marked = (step._replace(certain=certain) for step in steps)
                 self._journal.add(self.id, marked, "undoable")

@@ -79,6 +79,8 @@ class TextBlock(QTextBrowser):
 
     def _keep_end(self) -> None:
         if self._at_end:
+            if not self.textCursor().hasSelection():  # when first shown, Qt scrolls to the cursor
+                self.moveCursor(QTextCursor.MoveOperation.End)
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:

@@ -18,7 +18,11 @@ _HUNK_LINE = re.compile(r"[-+ #]|\[-|\{\+|[\w.]+=")  # `--word-diff` writes no s
 _BINARY_START = re.compile(r"(?:literal|delta) \d+")
 _BINARY_LINE = re.compile(r"[A-Za-z][!-~]{5,65}")
 # As grep prints a match, perhaps after a revision. A message has a single space after the colon.
-_GREP_MATCH = re.compile(r"^((?:[^\s:]++:)??([^\s:]++)):(?:\d++:)?+(?! \S|\d++$|$)", re.MULTILINE)
+_PATH_END = r":(?:\d++:)?+(?! \S|\d++$|$)"
+_GREP_MATCHES = [
+    re.compile(rf"^({revision}([^\s:]++)){_PATH_END}", re.MULTILINE)
+    for revision in ("", r"[^\s:]++:")
+]
 
 
 def redact_output(text: str, limit: int | None = None) -> str:
@@ -82,7 +86,7 @@ class PatchFilter:
 
 
 def _mask_matches(text: str) -> str:
-    matches = {found[1]: found[2] for found in _GREP_MATCH.finditer(text)}
+    matches = {it[1]: it[2] for pattern in _GREP_MATCHES for it in pattern.finditer(text)}
     for start in (start for start, path in matches.items() if secret_reason(path)):
         # Lines of context have dashes for colons.
         lines = rf"^({re.escape(start)}(?::\d+:|-\d+-|:(?! \S)|-(?=\w+=))).+"
