@@ -62,7 +62,7 @@ __terax_prompt() {
     [[ -n ${TMUX-} ]] && __terax_follow_tmux
     # One subshell serves both, since each costs about as much as all the rest.
     local past=$(__terax_look_back) entry
-    entry=${past:0:500} entry=${entry%%$'\n'*}
+    entry=${past:0:500} entry=${entry%%$'\2'*}
     [[ -n ${__terax_own-} ]] && __terax_report "$__terax_own" "${past#*$'\2'}" "$entry" >/dev/tty
     __terax_mark "prompt;$status;$HOSTNAME" "$PWD" >/dev/tty
     PS1=${PS1-} PS2=${PS2-}

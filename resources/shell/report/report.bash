@@ -24,28 +24,28 @@ __terax_describe() {
     done
 }
 
-# What tells one state from another. Call it in a subshell. Functions count by name, because nvm's
-# alone take longer to print than a prompt may.
+# What tells one state from another. Call it in a subshell.
 __terax_fingerprint() {
     builtin unset PWD OLDPWD
-    builtin export -p
-    builtin printf '\3%s' "${__terax_client-}"
+    builtin printf '%s' "${__terax_client-}"
     builtin alias -p
-    builtin declare -F
+    builtin printf '\3'
+    builtin export -p
 }
 
-# SECRET FINGERPRINT LAST_LINE
+# SECRET FINGERPRINT LAST_HISTORY_ENTRY. Even listing the functions takes longer than a prompt may,
+# so that waits for a line that could have defined one.
 __terax_report() {
     local definitions=
-    # Such a line may have changed a function and kept its name.
-    [[ $3 == *'()'* || $3 == *'function '* || $3 == *'source '* || " $3" == *' . '* ]] &&
-        __terax_seen=
-    [[ $2 == "${__terax_seen-}" ]] && return 0
-    local IFS=$'\3' before now
-    builtin read -r -d '' -a before <<<"${__terax_seen-}" || :
-    builtin read -r -d '' -a now <<<"$2" || :
-    [[ ${before[*]:1} == "${now[*]:1}" ]] || definitions=1
-    __terax_seen=$2
+    [[ $3 != "${__terax_entry-}" ]] && case $3 in
+        *'()'* | *'function '* | *'source '* | *'eval '* | *'unset '* | *[\ \;\&]'. '*) definitions=1 ;;
+    esac
+    __terax_entry=$3
+    [[ -z $definitions && $2 == "${__terax_seen-}" ]] && return 0
+    local aliases
+    IFS= builtin read -r -d $'\3' aliases <<<"$2" || :
+    [[ -n ${__terax_seen-} && $aliases == "${__terax_aliases-}" ]] || definitions=1
+    __terax_seen=$2 __terax_aliases=$aliases
     (__terax_describe "$1" "$definitions" | /bin/sh "$__terax_send") || :
 }
 

@@ -24,7 +24,8 @@ from terax_qt.services.git.runner import GitRunner, find_root
 MAX_FILE_BYTES = 50 << 20  # a larger file is left out
 MAX_NEW_FILES, MAX_NEW_BYTES = 500_000, 4 << 30  # that one snapshot takes in
 MAX_CHANGE_BYTES = 500 << 20  # of both versions of all that one command changed
-_MANY = 1000  # from this many files on, they go into one pack
+_MANY = 200  # from this many files on, they go into packs
+_PACK = 4000  # files in each; git takes quadratic time to write one
 _LOCK_SECONDS = 600  # after this long, a lock is from a process that died
 _SETTINGS = {
     **dict.fromkeys(("core.bare", "core.autocrlf", "core.safecrlf", "core.fsmonitor"), "false"),
@@ -59,7 +60,8 @@ class Snapshots:
         if changed := self._small(self._changed()):
             many = ["-c", "core.bigFileThreshold=1"] * (len(changed) > _MANY and self._packs())
             words = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"]
-            self._git(*many, *words, stdin=_joined(changed))
+            for start in range(0, len(changed), _PACK):
+                self._git(*many, *words, stdin=_joined(changed[start : start + _PACK]))
         if changed or not self._tree or self._index() != self._index_seen:
             self._tree = decode(self._git("write-tree")).strip()
             self._index_seen = self._index()

@@ -73,7 +73,8 @@ def _patterns() -> tuple[re.Pattern[str], list[re.Pattern[str]], re.Pattern[str]
 
 
 def _mask_group(found: re.Match[str]) -> str:
-    if is_trivial(found[1]):
+    is_placeholder = found[0][0] in "aA" and "_" in found[1] and not looks_random(found[1])
+    if is_trivial(found[1]) or is_placeholder:  # such as `Authorization: Bearer YOUR_API_KEY`
         return found[0]
     start = found.start()
     return found[0][: found.start(1) - start] + MARK + found[0][found.end(1) - start :]
