@@ -25,7 +25,9 @@ def timed(work: Callable[[], object]) -> float:
 def measure(root: Path) -> None:
     def git(*words: str) -> None:
         identity = ("-c", "user.name=Bench", "-c", "user.email=bench@example.invalid")
-        subprocess.run(["git", *identity, "-c", "gc.auto=0", *words], cwd=root, check=True, capture_output=True)
+        subprocess.run(
+            ["git", *identity, "-c", "gc.auto=0", *words], cwd=root, check=True, capture_output=True
+        )
 
     paths = [root / f"package{n // 1000}/module{n // 20}/file{n}.py" for n in range(FILES)]
     for path in paths:

@@ -56,7 +56,9 @@ def main() -> None:
             times = [[shell.time_prompt() for shell in shells] for _ in range(PROMPTS)]
             without, with_report = map(statistics.median, zip(*times, strict=True))
             figures = (without, with_report, with_report - without)
-            rows.append([name, *(f"{ms:.2f} ms" for ms in figures), f"{with_report / without:.2f}×"])
+            rows.append(
+                [name, *(f"{ms:.2f} ms" for ms in figures), f"{with_report / without:.2f}×"]
+            )
             for shell in shells:
                 shell.session.close(wait=True)
     print_table(["Shell", "Without", "With", "Added", "Ratio"], rows)

@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Callable
+from functools import cached_property
 
 from terax_qt.agent.checkpoints import Checkpoints
 from terax_qt.agent.needs import Command
@@ -38,6 +39,7 @@ class UserEnvironment:
         self._workspace, self._window = workspace, window
         self.folder = ""  # of that terminal
         self._terminal: PinnedTerminal | None = None
+        self._latest: ShellEnvironment | None = None
         self._folders: dict[str, str] = {}  # of the user's commands that a model was shown
 
     def note_request(self) -> None:
@@ -49,11 +51,19 @@ class UserEnvironment:
     def current(self) -> ShellEnvironment:
         host = self._workspace.host
         found = self._terminal.environment() if self._terminal else None
-        if not (found or self._window or host.name != "local" or started_without_a_shell()):
-            found = inherited_environment(host, "the shell that started Terax Qt")
-        found = found or recent_login_environment(host, self._workspace.root)
-        learn_variables(found.variables)
+        found = found or self._inherited or recent_login_environment(host, self._workspace.root)
+        if found is not self._latest:
+            learn_variables(found.variables)
+            self._latest = found
         return found
+
+    @cached_property
+    def _inherited(self) -> ShellEnvironment | None:
+        """Without a window, a user's shell that started us is their terminal."""
+        host = self._workspace.host
+        if self._window or host.name != "local" or started_without_a_shell():
+            return None
+        return inherited_environment(host, "the shell that started Terax Qt")
 
     def rerun_folder(self, text: str) -> str | None:
         """Where the user ran `text`, if it is their own command. Empty if it names its folder."""
@@ -78,6 +88,7 @@ class CommandRunner:
         """`adjust` gives further changes to the user's variables."""
         self._workspace, self._shells, self._user, self._adjust = workspace, shells, user, adjust
         self._checkpoints = checkpoints
+        self._variables: dict[bool, tuple[ShellEnvironment, EnvChanges]] = {}  # by approval
 
     def need(
         self, text: str, outside_sandbox: bool = False, session: Session | None = None
@@ -143,10 +154,13 @@ class CommandRunner:
 
     def _launch(self, need: Command, decision: Decision) -> Launch:
         environment = need.environment or self._user.current()
-        variables = environment.changes(self._workspace.host) | dict(self._adjust(environment))
-        variables |= dict.fromkeys(_withheld(environment, decision))
-        variables |= need.user_call.variables if need.user_call else {}
-        return Launch(need.cwd, decision.confinement, variables)
+        known = self._variables.get(decision.approved)
+        if not known or known[0] is not environment:
+            variables = environment.changes(self._workspace.host) | dict(self._adjust(environment))
+            variables |= dict.fromkeys(_withheld(environment, decision))
+            known = self._variables[decision.approved] = environment, variables
+        added = need.user_call.variables if need.user_call else {}
+        return Launch(need.cwd, decision.confinement, {**known[1], **added})
 
     def _explain(self, need: Command, decision: Decision, outcome: Outcome) -> list[str]:
         environment, output = need.environment or self._user.current(), outcome.output

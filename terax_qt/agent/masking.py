@@ -17,9 +17,9 @@ def learn_workspace(workspace: Workspace, search: bool = True) -> None:
     learn_secrets(workspace.host, workspace.origin or workspace.root, search)
 
 
-def mask_result(workspace: Workspace, text: str, ran_command: bool = False) -> str:
-    """A tool's result without secrets. A command may have made new secret files anywhere."""
-    learn_workspace(workspace, ran_command)
+def mask_result(workspace: Workspace, text: str, may_have_written: bool = False) -> str:
+    """A tool's result without secrets. A command that writes may have made new secret files."""
+    learn_workspace(workspace, may_have_written)
     return redact_output(text)
 
 

@@ -6,7 +6,6 @@ import os
 import re
 import shlex
 import threading
-from dataclasses import replace
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
@@ -59,7 +58,7 @@ def login_environment(host: Host, folder: str) -> ShellEnvironment:
     found, separator = reader.environment.variables, ";" if host.system == "windows" else ":"
     paths = (found.get("PATH", ""), inherited_environment(host).variables.get("PATH", ""))
     folders = dict.fromkeys(filter(None, separator.join(paths).split(separator)))
-    return replace(reader.environment, variables={**found, "PATH": separator.join(folders)})
+    return reader.environment._replace(variables={**found, "PATH": separator.join(folders)})
 
 
 def _reporting(host: Host, program: str, secret: str) -> list[str] | None:

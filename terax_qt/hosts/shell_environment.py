@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from terax_qt.hosts.base import Host
@@ -28,13 +27,16 @@ class Definition(NamedTuple):
     source: str  # defines it in its own shell; empty when that shell loads it from a file
 
 
-@dataclass(frozen=True)
-class ShellEnvironment:
+class ShellEnvironment(NamedTuple):
     origin: str  # for the user and the model, such as "your terminal"
     program: str  # the shell
-    variables: Mapping[str, str] = field(repr=False)
-    definitions: Mapping[str, Definition] = field(default_factory=dict, repr=False)
-    setup: str = field(default="", repr=False)  # must run before the definitions
+    variables: Mapping[str, str]
+    definitions: Mapping[str, Definition] = {}
+    setup: str = ""  # must run before the definitions
+
+    def __repr__(self) -> str:
+        """Without the variables, so that no log holds them."""
+        return f"<ShellEnvironment {self.describe()}>"
 
     @property
     def shell(self) -> str:

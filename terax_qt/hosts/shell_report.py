@@ -7,7 +7,6 @@ records parted by NUL: `NAME=VALUE` for a variable, and, if `definitions =` is a
 """
 
 import binascii
-import dataclasses
 
 from terax_qt.hosts.base import Host
 from terax_qt.hosts.shell_environment import Definition, ShellEnvironment, shell_name
@@ -76,6 +75,6 @@ class ReportReader:
         if not variables:  # `env` did not start
             return None
         if self.environment and "definitions" not in others:
-            return dataclasses.replace(self.environment, variables=variables)
+            return self.environment._replace(variables=variables)
         definitions, setup = functions | aliases, others.get("setup", "")
         return ShellEnvironment(self._origin, program, variables, definitions, setup)

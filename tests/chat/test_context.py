@@ -75,7 +75,9 @@ def test_this_projects_chat_comes_first_and_anothers_is_named(chat, tmp_path_fac
     chat.ask("fix the cart", say("Done."))
     other = ChatInfo("other", "fix the cart", str(tmp_path_factory.mktemp("other")), "local", 0)
     event = b'{"type": "user_message", "turn": 1, "text": "fix the cart"}'
-    Chats(chat.workbench.database).append(other, event, "fix the cart", draft=False, replaces_drafts=False)
+    Chats(chat.workbench.database).append(
+        other, event, "fix the cart", draft=False, replaces_drafts=False
+    )
     own = chat.view.session.chat.id
     picker = chat.view.library.pick()
     picker.focusWidget().setText("fix the cart")

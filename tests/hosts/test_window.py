@@ -220,8 +220,9 @@ def test_a_terminal_in_tmux_survives_and_ends_with_its_tab(desk, machine):
     desk.wait(lambda: len(desk.window.panes()) == 2)
     pane = desk.pane
     desk.wait(lambda: pane.terminal.tracker.at_prompt)
-    pane.send_text("mkdir sub; cd sub; kept=41; false\r")
+    pane.send_text("mkdir sub; cd sub; export kept=41; false\r")
     desk.wait(lambda: pane.folder() == f"{HOME}/sub")
+    assert pane.environment().variables["kept"] == "41"
     assert pane.blocks()[0].exit_code == 1
     pid = pane.pid()
     pane.send_text("until [ -e go ]; do sleep 0.05; done; echo finished $((kept + 1)) | tee done\r")

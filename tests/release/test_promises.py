@@ -5,6 +5,7 @@
 
 import argparse
 import hashlib
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -77,6 +78,26 @@ def test_the_rest_opens(project):
         chat = Chat(host=host, root=root, settings=settings, database=database, **parts)
         with closing(chat):
             assert len(chat.events) == 17 and chat.events[14].text == "I wrote **b.py**."
+
+
+def test_a_database_of_format_2_opens_and_its_undo_is_redone(home, settings):
+    (project := home / "project").mkdir()
+    paths.data_dir().mkdir(parents=True, exist_ok=True)
+    script = (HERE / "stored-2/database.sql").read_text().replace("{HOME}", str(home))
+    with closing(sqlite3.connect(paths.data_dir() / "terax-qt.db")) as stored:
+        stored.executescript(script)
+    with closing(Database()) as database:
+        [info] = Chats(database).list("script")
+        parts = {"models": None, "approver": None, "on_event": print, "chat_id": info.id}
+        chat = Chat(
+            host=LocalHost(), root=str(project), settings=settings, database=database, **parts
+        )
+        with closing(chat):
+            assert "cannot read" not in repr(chat.events)
+            chat.redo()
+    assert (project / "run.sh").read_text() == "echo hi\n" and os.access(
+        project / "run.sh", os.X_OK
+    )
 
 
 def flags(parser):

@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QDialog
-from terax_qt.agent.checkpoints.diffs import FileChange
 
 from terax_qt.agent.approval import ProposedChange
+from terax_qt.agent.checkpoints.diffs import FileChange
 from terax_qt.core.schema import agent, updates
 from terax_qt.ui.diff.changes import ChangesPane
 from terax_qt.ui.diff.review import ReviewPane

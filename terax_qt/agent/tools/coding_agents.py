@@ -102,7 +102,7 @@ class ReadCodingAgent(_CodingAgentTool):
             before, pane = pane, self._pane(workplace, self.pane)
             changed_at = changed_at if pane == before else now
         learn_folder(workplace.host, pane.folder)
-        text = mask_result(workplace.workspace, pane.text, ran_command=True)
+        text = mask_result(workplace.workspace, pane.text, may_have_written=True)
         return f"{_headline(pane)}\n\n{text[-call.context.output_limit // 2 :]}"
 
 

@@ -96,7 +96,9 @@ class ExecuteCommand(_InSession):
         if outcome.exit_code is None:
             notes.append(f"It was ended after {seconds:g} s. Use start_stream for what goes on.")
         notes += [] if self.session or call.client else [_NO_STATE]
-        text = mask_result(workplace.workspace, outcome.output, ran_command=True)
+        text = mask_result(
+            workplace.workspace, outcome.output, may_have_written=not decision.only_reads
+        )
         return CommandResult(
             head_and_tail(text, OUTPUT_LIMIT),
             outcome.exit_code,
