@@ -209,3 +209,11 @@ def test_the_prompt_names_the_environment_and_holds_none_of_it(talk, model_serve
     sent = model_server.requests[-1].text
     assert "terminal (bash, virtualenv .venv)" in sent and "ordinary-value" not in sent
     assert "ordinary-value" not in repr(talk.chat.events)
+
+
+@pytest.mark.parametrize("name", ["bash", "zsh"])
+def test_functions_as_large_as_nvms_arrive_whole(rig, open_pane, name):
+    parts = "".join(f"part{n}() {{ : {'x' * 900}; part{n + 1}; }}\n" for n in range(200))
+    open_pane(name, f"{parts}part200() {{ echo reached; }}")
+    rig.chat.mode = "auto"
+    assert run(rig, "part0").startswith("reached\n")

@@ -50,7 +50,7 @@ def confinement_for(agent: Agent, workplace: Workplace) -> Confinement:
         names = {agent.name, host.paths.basename(agent.command[0])}
         writable = sorted({form.format(name) for form in _STATE_FOLDERS for name in names})
     may_write = mode != "plan" if agent.modes else mode == "auto"
-    mounts = sandbox.agent_mounts(may_write, writable, needed)
+    mounts = sandbox.planner.for_agent(may_write, writable, needed)
     hidden = filter(
         workplace.workspace.holds, (m.path for m in mounts if m.access == "hidden_file")
     )

@@ -18,7 +18,9 @@ _SECONDS = 20
 
 def settings_file(_host: Host, settings: Settings) -> Iterator[Finding]:
     if settings.problem:
-        yield Finding("problem", settings.problem, "Correct it. The last good value applies.")
+        yield Finding(
+            "problem", settings.problem, "Correct that line. Its last good value applies."
+        )
     else:
         path = paths.settings_file()
         yield Finding("ok", f"{path}{'' if path.exists() else ' (not written yet)'}")

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
+from terax_qt.hosts.run import run
 from terax_qt.services.git.names import decode, encode
 from terax_qt.services.git.runner import GitRunner
 from terax_qt.shell.sandbox.profiles import Mount
@@ -55,7 +56,8 @@ class GitView:
         self._copies.append(copy := f"{folder}/index-{len(self._copies)}")
         if len(self._copies) > 2:  # a command may be starting with the one before
             host.remove(self._copies[-3])
-        host.write_bytes(copy, host.read_bytes(self._index))
+        # With its date, by which git knows the files that may have changed in the same second.
+        run(host, ["cp", "-p", self._index, copy], "/")
         host.write_bytes(empty := f"{folder}/empty", b"")
         unchanged = b"".join(encode(name) + b"\0" for name in tracked - changed)
         writer = GitRunner(host, self._root, env={"GIT_INDEX_FILE": copy}, config=_QUIET)

@@ -1,4 +1,4 @@
-"""One workspace's sandbox: what a command may touch, and the words that start it there.
+"""One workspace's sandbox: its folder, its network and the words that start a program in it.
 
 Safe on any thread.
 """
@@ -17,11 +17,10 @@ from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import EnvChanges, Host, is_inside
 from terax_qt.hosts.run import run
 from terax_qt.services.files.bin import new_place_in_bin
-from terax_qt.shell.safety.secret_paths import SECRET_HOME_PATHS, SECRET_SYSTEM_PATHS
-from terax_qt.shell.sandbox.git_view import GitView
+from terax_qt.shell.sandbox.mounts import MountPlanner, is_shown
 from terax_qt.shell.sandbox.network import SharedNetwork
 from terax_qt.shell.sandbox.profiles import Mount, bubblewrap, seatbelt
-from terax_qt.shell.sandbox.survey import GUARDED_NAMES, Survey, Surveyor, app_folders, existing
+from terax_qt.shell.sandbox.survey import GUARDED_NAMES, Survey
 
 if TYPE_CHECKING:
     from terax_qt.shell.sandbox.proxy import DomainProxy
@@ -46,10 +45,8 @@ class Sandbox:
     def __init__(self, host: Host, root: str, settings: Settings, origin: str = "") -> None:
         self.host = host
         self._root = root
-        self._origin = origin  # readable too, when `root` is a copy that links to it
         self._settings = settings
-        self._surveyor = Surveyor(host)
-        self._git_view = GitView(host, root)
+        self.planner = MountPlanner(host, root, origin)
         self._lock = threading.RLock()
         self._folder: str | None = None  # ours alone, but for the `tmp` in it
         self._network: SharedNetwork | None = None
@@ -63,10 +60,13 @@ class Sandbox:
         return self._probe if self._settings[options.SANDBOX] else "agent.sandbox is off"
 
     def survey(self, folder: str | None = None) -> Survey:
-        return self._surveyor.survey(folder or self._root)
+        return self.planner.survey(folder)
+
+    def mounts(self, writable: bool, search_path: str = "") -> list[Mount]:
+        return self.planner.for_command(writable, self._own_folder(), search_path)
 
     def shows(self, path: str) -> bool:
-        return _shown(path, self.mounts(writable=False))
+        return is_shown(path, self.mounts(writable=False))
 
     def temporary_path(self, path: str) -> str | None:
         """Where a file in the sandbox's own /tmp really is. None for any other path."""
@@ -79,46 +79,6 @@ class Sandbox:
         """What a sandboxed command left at that path in its /tmp, unless it is a link."""
         real = self.temporary_path(path) if self._folder else None
         return real if real and self.host.stat(real) and self.host.resolve(real) == real else None
-
-    def mounts(self, writable: bool, search_path: str = "") -> list[Mount]:
-        """`search_path` is the command's PATH, whose folders it must see."""
-        host, found, temp = self.host, self.survey(), f"{self._own_folder()}/tmp"
-        mounts = [Mount(self._root, "writable" if writable else "read_only")]
-        if host.system == "linux":
-            shared = [host.resolve(path) for path in existing(host, ["/tmp", "/var/tmp"])]
-            mounts += [Mount(path, "scratch", temp) for path in dict.fromkeys(shared)]
-        else:
-            mounts += [Mount(temp, "writable"), Mount("/private/tmp", "scratch")]
-        if self._origin:
-            mounts.append(Mount(self._origin, "read_only"))
-        mounts += self._tool_folders(search_path, mounts)
-        mounts += self._hide(self._secrets(found, ["/run", *self._sockets()]), mounts)
-        mounts += self._guard(found, mounts)
-        if host.system != "linux":
-            return mounts
-        with self._lock:
-            for_git = self._git_view.mounts(found.secret, self._own_folder())
-        replaced = {mount.path for mount in for_git}
-        return [*(mount for mount in mounts if mount.path not in replaced), *for_git]
-
-    def agent_mounts(
-        self, may_write: bool, state_folders: Sequence[str] | None, needed: Sequence[str]
-    ) -> list[Mount]:
-        """For an outside agent. Both lists are relative to the home folder.
-
-        `may_write` is about the workspace. Elsewhere it may write only to `state_folders`, or with
-        None anywhere. Secrets are hidden, but for the folders that are `needed`.
-        """
-        host, found = self.host, self.survey()
-        kept = {host.resolve(f"{host.home}/{name}") for name in needed}
-        mounts = [Mount(self._root, "writable" if may_write else "read_only")]
-        if state_folders is None:
-            mounts.append(Mount("/", "writable"))
-        else:
-            folders = ["/tmp", "/var/folders", *(f"{host.home}/{name}" for name in state_folders)]
-            mounts += [Mount(host.resolve(path), "writable") for path in existing(host, folders)]
-        mounts += self._hide([path for path in self._secrets(found) if path not in kept], mounts)
-        return mounts + (self._guard(found, mounts) if state_folders is not None else [])
 
     def wrap_agent(
         self, argv: Sequence[str], cwd: str, mounts: list[Mount], env: EnvChanges
@@ -262,50 +222,6 @@ class Sandbox:
                     self._proxied_ports |= ports
             return PROXY_PORT in self._proxied_ports
 
-    def _tool_folders(self, search_path: str, mounts: list[Mount]) -> list[Mount]:
-        """The folders of PATH that the sandbox would cover, as NixOS and fnm have them in /run."""
-        folders = [path for path in search_path.split(":") if path.startswith("/")]
-        covered = [path for path in folders if path.startswith("/run/") or not _shown(path, mounts)]
-        found = []
-        for path in existing(self.host, covered):
-            parent = posixpath.dirname(path)  # a virtualenv's `bin` needs the `lib` beside it
-            is_prefix = posixpath.basename(path) == "bin" and parent.count("/") > 1
-            found.append(parent if is_prefix and parent != self.host.home else path)
-        wanted = (path for path in found if not is_inside(posixpath, self._root, path))
-        return [Mount(path, "read_only") for path in dict.fromkeys(wanted)]
-
-    def _secrets(self, found: Survey, others: Sequence[str] = ()) -> list[str]:
-        host = self.host
-        private = [host.paths.join(host.home, name) for name in SECRET_HOME_PATHS]
-        private += [*SECRET_SYSTEM_PATHS, *app_folders(host), *others, *found.secret]
-        return [
-            *map(host.resolve, existing(host, private)),
-            *(self.survey(self._origin).secret if self._origin else ()),
-            *self._surveyor.secrets_around(self._origin or self._root),
-        ]
-
-    def _guard(self, found: Survey, mounts: list[Mount]) -> list[Mount]:
-        guarded = map(self.host.resolve, existing(self.host, found.guarded))
-        return [Mount(path, "read_only") for path in guarded if _shown(path, mounts)]
-
-    def _hide(self, targets: list[str], earlier: list[Mount]) -> list[Mount]:
-        folders: list[Mount] = []
-        files: list[Mount] = []
-        for path, is_folder in sorted(existing(self.host, targets).items()):
-            if _shown(path, earlier + folders):
-                kept = folders if is_folder else files
-                kept.append(Mount(path, "hidden_folder" if is_folder else "hidden_file"))
-        return folders + files
-
-    def _sockets(self) -> list[str]:
-        """A read-only mount does not stop a connection, so every named socket is covered."""
-        try:
-            table = self.host.read_bytes("/proc/net/unix").decode(errors="surrogateescape")
-        except OSError:
-            return []
-        names = {row.split(None, 7)[-1] for row in table.splitlines()}
-        return [name for name in names if name[0] == "/" and not name.startswith("/dev/")]
-
 
 def _set_later(env: Mapping[str, str | None]) -> tuple[EnvChanges, list[str]]:
     """Variables under other names, and the `sh` commands that give them their own."""
@@ -318,9 +234,3 @@ def _set_later(env: Mapping[str, str | None]) -> tuple[EnvChanges, list[str]]:
             outer[carrier := f"TERAX_QT_SET_{name}"] = value
             exports.append(f'command export {name}="${carrier}" 2>/dev/null; unset {carrier}')
     return outer, exports
-
-
-def _shown(path: str, mounts: list[Mount]) -> bool:
-    covering = [mount for mount in mounts if is_inside(posixpath, path, mount.path)]
-    innermost = max(covering, key=lambda mount: len(mount.path), default=None)
-    return innermost is None or innermost.access in ("writable", "read_only")

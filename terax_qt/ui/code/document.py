@@ -56,6 +56,12 @@ def bytes_of(array: QByteArray) -> bytes:
     return bytes(array.data())
 
 
+class _TextRange(ctypes.Structure):
+    """Scintilla's `Sci_TextRangeFull`."""
+
+    _fields_ = (("start", ctypes.c_ssize_t), ("end", ctypes.c_ssize_t), ("text", ctypes.c_char_p))
+
+
 class CodeDocument(ScintillaEdit):
     """Never shown. It is a widget because Scintilla offers lexers and folds through no other.
 
@@ -222,6 +228,17 @@ class CodeDocument(ScintillaEdit):
         """Views call this with the lines that they are about to paint."""
         if self._tree:
             self._tree.style(lines)
+
+    def styles(self, start: int, end: int) -> bytes:
+        """A style for each byte of the range."""
+        pairs = ctypes.create_string_buffer(2 * (end - start) + 2)  # of a byte and its style
+        span = _TextRange(start, end, ctypes.cast(pairs, ctypes.c_char_p))
+        self.send(Scintilla.Message.GetStyledTextFull, 0, ctypes.addressof(span))
+        return pairs.raw[1:-2:2]
+
+    def set_styles(self, start: int, styles: bytes) -> None:
+        self.startStyling(start, 0)
+        send_bytes(self, Scintilla.Message.SetStylingEx, len(styles), styles)
 
     def role_at(self, position: int) -> str:
         self.highlight([self.lineFromPosition(position)])

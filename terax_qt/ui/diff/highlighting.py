@@ -4,25 +4,17 @@ Highlighting the rows themselves would go wrong: with both versions of a line th
 the second would close it.
 """
 
-import ctypes
 from collections.abc import Iterable
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
-from pyside6_scintilla import Scintilla
 
 from terax_qt.services.diff import Diff
 from terax_qt.services.files.languages import language_for
-from terax_qt.ui.code.document import CodeDocument, send_bytes
+from terax_qt.ui.code.document import CodeDocument
 from terax_qt.ui.diff.layout import Layout
 
 LEXED_BYTES_A_PAINT = 500_000
-
-
-class _TextRange(ctypes.Structure):
-    """Scintilla's `Sci_TextRangeFull`."""
-
-    _fields_ = (("start", ctypes.c_ssize_t), ("end", ctypes.c_ssize_t), ("text", ctypes.c_char_p))
 
 
 class SideDocument(CodeDocument):
@@ -45,10 +37,7 @@ class SideDocument(CodeDocument):
             self.colourise(first, self.position_of(reached + 1, 0))
             if reached < line:
                 return None
-        pairs = ctypes.create_string_buffer(2 * (end - start) + 2)  # of a byte and its style
-        span = _TextRange(start, end, ctypes.cast(pairs, ctypes.c_char_p))
-        self.send(Scintilla.Message.GetStyledTextFull, 0, ctypes.addressof(span))
-        return pairs.raw[1:-2:2]
+        return self.styles(start, end)
 
 
 class Sides:
@@ -103,7 +92,5 @@ class RowsDocument(CodeDocument):
                 self.unfinished.emit()
                 break
             self._styled.add(row)
-            self.startStyling(self.positionFromLine(row), 0)
-            ours = styles.translate(self._tables[side])
-            send_bytes(self, Scintilla.Message.SetStylingEx, len(ours), ours)
+            self.set_styles(self.positionFromLine(row), styles.translate(self._tables[side]))
         self.startStyling(self.length(), 0)

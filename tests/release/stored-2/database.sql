@@ -78,11 +78,6 @@ CREATE TABLE team_folders (
 CREATE VIRTUAL TABLE lessons USING fts5 (
     problem, environment, fix, checks, root UNINDEXED, at UNINDEXED, tokenize = 'porter unicode61'
 );
-CREATE TABLE 'lessons_data'(id INTEGER PRIMARY KEY, block BLOB);
-CREATE TABLE 'lessons_idx'(segid, term, pgno, PRIMARY KEY(segid, term)) WITHOUT ROWID;
-CREATE TABLE 'lessons_content'(id INTEGER PRIMARY KEY, c0, c1, c2, c3, c4, c5);
-CREATE TABLE 'lessons_docsize'(id INTEGER PRIMARY KEY, sz BLOB);
-CREATE TABLE 'lessons_config'(k PRIMARY KEY, v) WITHOUT ROWID;
 CREATE TABLE trusted_folders (
     host TEXT NOT NULL,
     path TEXT NOT NULL,
