@@ -203,8 +203,6 @@ def absolute(host: Host, typed: str, base: str) -> str:
     """A path as people type it: relative to `base`, or starting with `~`."""
     if typed == "~" or typed.startswith(("~/", f"~{host.paths.sep}")):
         typed = host.home + typed[1:]
-    elif host.name.startswith("wsl:"):
-        from terax_qt.hosts.remote.wsl import from_windows
-
-        typed = from_windows(host, typed)
+    elif from_windows := getattr(host, "from_windows", None):  # WSL takes both kinds of path
+        typed = from_windows(typed)
     return host.paths.normpath(host.paths.join(base, typed))

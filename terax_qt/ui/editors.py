@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
 from terax_qt.ui.pane import Pane
 
@@ -88,31 +86,8 @@ class Editors(QObject):
             pane = self.find(path, host)
             return pane.view.document.text() if pane and pane.modified() else None
 
-        return self.on_gui_thread(look)
+        return self._workbench.tasks.call(look, timeout=GUI_TIMEOUT_SECONDS)
 
     def diagnostics(self, path: str, timeout: float = 8, host: Host | None = None) -> list[str]:
         """From a worker. What language servers say of the file as it is now, open or not."""
         return self.diagnose(host or self._workbench.host, path, timeout)
-
-    def on_gui_thread(self, work: Callable[[], T]) -> T:
-        if threading.current_thread() is threading.main_thread():
-            return work()
-        from concurrent.futures import Future
-
-        result: Future[T] = Future()
-
-        def run() -> None:
-            if result.set_running_or_notify_cancel():
-                try:
-                    result.set_result(work())
-                except Exception as error:
-                    result.set_exception(error)
-
-        self._workbench.tasks.post(run)
-        try:
-            return result.result(GUI_TIMEOUT_SECONDS)
-        except TimeoutError:
-            result.cancel()
-            raise TeraxError(
-                "The window did not say whether the file has unsaved changes"
-            ) from None

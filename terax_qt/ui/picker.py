@@ -1,7 +1,7 @@
 """A list to type into, floating at the top of the window: the palette, quick open, history."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import shiboken6
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -12,7 +12,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from terax_qt.ui.picker_item import Item, row_height
 from terax_qt.ui.widgets import Glyph, Label, Surface, column, restyle, row
+
+__all__ = ["MAX_ROWS", "Item", "Picker", "matching"]
 
 MAX_ROWS = 500
 VISIBLE_ROWS = 12
@@ -22,15 +25,6 @@ _STEPS: dict[int, int] = {
     Qt.Key.Key_PageDown: VISIBLE_ROWS,
     Qt.Key.Key_PageUp: -VISIBLE_ROWS,
 }
-
-
-class Item(NamedTuple):
-    label: str
-    value: Any = None
-    detail: str = ""  # dimmed, after the label
-    hint: str = ""  # at the right edge
-    icon: str = ""
-    colour: str = ""  # of the icon
 
 
 def matching(items: Sequence[Item], query: str) -> list[Item]:
@@ -180,7 +174,3 @@ class Picker(Surface):
             self.hide()
             self.deleteLater()
         return was_open
-
-
-def row_height(widget: QWidget) -> int:
-    return round(widget.fontInfo().pixelSize() * 2.3)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from terax_qt.ui import icons
-from terax_qt.ui.picker import Item, row_height
+from terax_qt.ui.picker_item import Item, row_height
 
 
 class ItemRows(QStyledItemDelegate):

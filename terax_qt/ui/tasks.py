@@ -1,6 +1,7 @@
 """The one bridge between the GUI thread and slow work."""
 
 import logging
+import queue
 import threading
 import time
 from collections import deque
@@ -39,6 +40,7 @@ class Tasks(QObject):
         self._running: dict[Cancel, bool] = {}  # whether quitting may cancel it
         self._group: _Group | None = None
         self._closed = False
+        self._quitting = Cancel()
         self._due: deque[tuple[Callable[[], object], QObject | None]] = deque()
         # A timer, as Qt handles all that is posted before it looks at the keyboard.
         self._next_turn = QTimer(self, singleShot=True, interval=0)
@@ -113,6 +115,51 @@ class Tasks(QObject):
             self._due.append((callback, owner))
             self._posted.emit()
 
+    def call(
+        self, work: Callable[[], T], cancel: Cancel | None = None, timeout: float | None = None
+    ) -> T:
+        """From any thread: run `work` on the GUI thread, and return or raise what it does."""
+        if threading.current_thread() is threading.main_thread():
+            return work()
+
+        def ask(answer: Callable[[T], None]) -> None:
+            answer(work())
+
+        return self.wait_for_answer(ask, cancel, timeout)
+
+    def wait_for_answer(
+        self,
+        ask: Callable[[Callable[[T], None]], object],
+        cancel: Cancel | None = None,
+        timeout: float | None = None,
+    ) -> T:
+        """From a worker: run `ask` on the GUI thread, and wait until it calls back, then or later.
+
+        Raises `Cancelled` when `cancel` fires or the app quits, and `TeraxError` after `timeout`.
+        """
+        outcomes: queue.SimpleQueue[tuple[T] | Exception] = queue.SimpleQueue()
+        cancel, over = cancel or Cancel(), threading.Event()
+
+        def run() -> None:
+            try:
+                if not (over.is_set() or cancel.cancelled):
+                    ask(lambda value: outcomes.put((value,)))
+            except Exception as error:
+                outcomes.put(error)
+
+        self.post(run)
+        give_up = partial(outcomes.put, Cancelled())
+        try:
+            with cancel.interrupting(give_up), self._quitting.interrupting(give_up):
+                outcome = outcomes.get(timeout=timeout)
+        except queue.Empty:
+            raise TeraxError(f"The window did not answer within {timeout:g} s") from None
+        finally:
+            over.set()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome[0]
+
     def fail(self, error: Exception, shown: bool = False) -> None:
         """From an `on_error`: `ctl` hears of it, and the user too unless it is `shown` in place."""
         if not shown:
@@ -131,6 +178,7 @@ class Tasks(QObject):
         with self._lock:
             self._closed = True
             self._work_came.notify_all()
+        self._quitting.cancel()
         for cancel, may_cancel in list(self._running.items()):
             if may_cancel:
                 cancel.cancel()

@@ -1,11 +1,8 @@
 """The `Emulator` protocol. An emulator knows no PTY, thread or toolkit; its session locks it."""
 
-import importlib.util
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from terax_qt.core.errors import TeraxError
-from terax_qt.vt.ghostty.library import library_path
 from terax_qt.vt.grid import CursorShape, Frame, Palette, Point
 
 MAX_COLS = 2000
@@ -122,44 +119,3 @@ class Emulator(Protocol):
 
     def dump(self, max_rows: int) -> bytes:
         """The end of the primary screen as text with styles, for `feed` to show again."""
-
-
-def choose_engine(setting: str) -> str:
-    """The engine for a value of `terminal.engine`."""
-    if setting in ("auto", "ghostty") and library_path():
-        return "ghostty"
-    if setting in ("auto", "evp") and importlib.util.find_spec("evp"):
-        return "evp"
-    if setting in ("auto", "pyte"):
-        return "pyte"
-    package = "pyghostty" if setting == "ghostty" else "evp (and Python 3.13 or later)"
-    raise TeraxError(
-        f"The {setting} engine needs the package {package}, which is not installed. "
-        "Set terminal.engine to auto."
-    )
-
-
-def create_emulator(
-    setting: str,
-    cols: int,
-    rows: int,
-    scrollback: int,
-    reply: Callable[[bytes], None],
-    bell: Callable[[], None],
-) -> Emulator:
-    emulator: Emulator
-    engine = choose_engine(setting)
-    if engine == "ghostty":
-        from terax_qt.vt.ghostty.engine import GhosttyEmulator
-
-        emulator = GhosttyEmulator(cols, rows, reply, bell)
-    elif engine == "evp":
-        from terax_qt.vt.evp.engine import EvpEmulator
-
-        emulator = EvpEmulator(cols, rows, reply, bell, scrollback)
-    else:
-        from terax_qt.vt.portable.engine import PyteEmulator
-
-        emulator = PyteEmulator(cols, rows, reply, bell)
-    emulator.set_scrollback(scrollback)
-    return emulator

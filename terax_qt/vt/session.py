@@ -16,7 +16,8 @@ from terax_qt import __version__
 from terax_qt.core.errors import describe
 from terax_qt.hosts.base import Pixels, Pty
 from terax_qt.vt import lines
-from terax_qt.vt.emulator import MAX_COLS, MAX_ROWS, Anchor, Emulator, Modes, create_emulator
+from terax_qt.vt.emulator import MAX_COLS, MAX_ROWS, Anchor, Emulator, Modes
+from terax_qt.vt.engines import create_emulator
 from terax_qt.vt.event import Event
 from terax_qt.vt.grid import Frame, Point
 from terax_qt.vt.notices import Notices

@@ -5,7 +5,7 @@ import pytest
 from terax_qt.features.appearance.theme_files import read_any
 from terax_qt.ui.theme import catalogue, library
 from terax_qt.ui.theme.colours import contrast
-from terax_qt.ui.theme.model import resolve
+from terax_qt.ui.theme.model import ThemeError, resolve
 
 ANSI = [f"rgb({index * 16} 0 0)" for index in range(16)]
 
@@ -60,7 +60,7 @@ def test_terax_s_css_colours_are_read_with_alpha_last(tmp_path, encoding):
 )
 def test_an_invalid_theme_names_its_bad_field(tmp_path, document, named):
     (path := tmp_path / "bad.json").write_text(json.dumps(document))
-    with pytest.raises(catalogue.ThemeError, match=named):
+    with pytest.raises(ThemeError, match=named):
         read_any(path)
 
 

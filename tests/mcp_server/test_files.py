@@ -53,7 +53,9 @@ def test_a_change_during_a_read_is_noticed(far_host, settings, monkeypatch, writ
 
     monkeypatch.setattr(far_host, "read_bytes", read_while_written)
     service = Service(Workspace(far_host, "/far/home/p"), settings, Database(), "ask")
-    reply = service.call(ClientCall(service, "", "", False), TOOLS["read_file"], {"path": "log"})
+    reply = service.call(
+        ClientCall(service.parts, "", "", False), TOOLS["read_file"], {"path": "log"}
+    )
     service.close()
     assert reply.structured["changed_during_read"] == noticed
     assert noticed or reply.structured["content"] == "0\n"

@@ -11,7 +11,7 @@ from terax_qt.hosts.run import run
 from terax_qt.hosts.shell_environment import shell_name
 from terax_qt.shell import integration
 from terax_qt.shell.sandbox.sandbox import Sandbox
-from terax_qt.vt.emulator import create_emulator
+from terax_qt.vt.engines import create_emulator
 
 _SECONDS = 20
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 from terax_qt.core.schema import theme as theme_settings
 from terax_qt.ui import dialogs
 from terax_qt.ui.theme import catalogue, library, terax_import
-from terax_qt.ui.theme.file_format import ThemeFile
+from terax_qt.ui.theme.file_format import ThemeFile, validate
 from terax_qt.ui.window import Window
 from terax_qt.ui.workbench import Workbench
 
@@ -22,7 +22,7 @@ def read_any(path: Path) -> ThemeFile:
         isinstance(document, dict) and "version" not in document
     ):
         return terax_import.convert(document, path)
-    return library.validate(document, path)
+    return validate(document, path)
 
 
 def import_theme(workbench: Workbench, path: Path) -> None:

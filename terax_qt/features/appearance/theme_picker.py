@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from terax_qt.core.schema import Setting
 from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.theme import catalogue, library
-from terax_qt.ui.theme.model import Mode
+from terax_qt.ui.theme.model import Mode, ThemeError
 from terax_qt.ui.window import Window
 
 # Restyling takes a moment, so a held arrow key skips the themes that it passes.
@@ -24,7 +24,7 @@ def pick_theme(window: Window, setting: Setting[str]) -> None:
 def _items(mode: Mode, with_auto: bool) -> list[Item]:
     items = [Item("Same as the app", "auto", icon="circle")] if with_auto else []
     for theme_id in sorted(catalogue.theme_paths()):
-        with contextlib.suppress(catalogue.ThemeError):  # choosing it by name says what is wrong
+        with contextlib.suppress(ThemeError):  # choosing it by name says what is wrong
             theme = library.find(theme_id)
             only = "" if getattr(theme.variants, mode) else f"no {mode} variant"
             accent = theme.variants.nearest(mode).ui.accent

@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject
 
 from terax_qt.agent.window import CommandBlock, PinnedTerminal, Preview, TerminalState
 from terax_qt.core.cancel import Cancel
-from terax_qt.core.errors import Cancelled, TeraxError
-from terax_qt.features.chat.handoff import wait_for_answer
+from terax_qt.core.errors import TeraxError
 from terax_qt.features.chat.links import Links
 from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.space import Space
@@ -72,7 +71,7 @@ class WindowBridge(QObject):
         self._on_gui_thread(partial(self._type, text))
 
     def return_to_described(self) -> None:
-        """Leave to type is for the pane that was in front when it was asked for."""
+        """Bring back the pane that the user allowed the agent to type into."""
         self._on_gui_thread(self._bring_back)
 
     def insert_command(self, command: str) -> None:
@@ -104,9 +103,4 @@ class WindowBridge(QObject):
         return pane in here and not pane.private and pane.host is self._space.host
 
     def _on_gui_thread(self, work: Callable[[], T]) -> T:
-        def run(answer: Callable[[T], None]) -> None:
-            if self._closed.cancelled:
-                raise Cancelled
-            answer(work())
-
-        return wait_for_answer(self._workbench.tasks, run, self._closed)
+        return self._workbench.tasks.call(work, self._closed)

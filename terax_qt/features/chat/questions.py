@@ -11,7 +11,6 @@ from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
 from terax_qt.core.cancel import Cancel
 from terax_qt.features.chat.bridge import WindowBridge
 from terax_qt.features.chat.cards import ApprovalCard, Card, ReviewCard
-from terax_qt.features.chat.handoff import wait_for_answer
 from terax_qt.features.chat.links import PANEL
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import column
@@ -54,7 +53,7 @@ class Questions(QWidget):
             self._put_up(shown[0])
 
         try:
-            return wait_for_answer(self._tasks, begin, cancel)
+            return self._tasks.wait_for_answer(begin, cancel)
         finally:
             self._tasks.post(partial(self._take_down, shown), self)
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 
 from terax_qt.core import paths
 from terax_qt.core.schema import lsp as lsp_settings
-from terax_qt.features.editor.actions import install_actions, later
+from terax_qt.features.editor.actions import install_actions
 from terax_qt.features.editor.status import EditorStatus
 from terax_qt.hosts.base import Host
 from terax_qt.ui.pane import Pane, PaneKind, State
@@ -37,7 +37,9 @@ def install(workbench: Workbench) -> None:
     def recover(window: Window) -> None:
         folder = paths.data_dir() / "unsaved"
         if not window.closes_with_last_tab and folder.is_dir() and os.listdir(folder):
-            later("recovery.recover")(workbench)
+            from terax_qt.features.editor import recovery
+
+            recovery.recover(workbench)
 
     workbench.add_kind(PaneKind("editor", create))
     workbench.status_items.append(StatusItem("right", 0, EditorStatus))
@@ -60,7 +62,7 @@ def _install_servers(workbench: Workbench) -> None:
     def diagnose(host: Host, path: str, timeout: float) -> list[str]:
         if not workbench.settings[lsp_settings.ENABLED]:
             return []
-        return workbench.editors.on_gui_thread(hub).diagnose(host, path, timeout)
+        return workbench.tasks.call(hub, timeout=timeout).diagnose(host, path, timeout)
 
     workbench.editors.opened.connect(start_if_wanted)
     workbench.settings_changed.connect(start_if_wanted)

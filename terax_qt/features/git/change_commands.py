@@ -6,7 +6,7 @@ from typing import Any
 
 import shiboken6
 
-from terax_qt.features.git import PANEL
+from terax_qt.features.git.ids import PANEL
 from terax_qt.features.git.sources import WindowSource
 from terax_qt.features.git.tracker import Tracker
 from terax_qt.services.git import conflicts, staging

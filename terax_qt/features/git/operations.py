@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import queue
+import contextlib
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import shiboken6
 from PySide6.QtCore import QObject, Signal
@@ -17,11 +17,10 @@ from terax_qt.services.git import remotes
 from terax_qt.services.git.errors import GitError, Untrusted
 from terax_qt.services.git.job import Job
 from terax_qt.services.git.names import printable
+from terax_qt.services.git.repository import Repository
 from terax_qt.ui import dialogs
 from terax_qt.ui.trust_question import ask_trust
-
-if TYPE_CHECKING:
-    from terax_qt.features.git.tracker import Tracker
+from terax_qt.ui.workbench import Workbench
 
 T = TypeVar("T")
 _NETWORK: tuple[object, ...] = (remotes.fetch, remotes.push)
@@ -29,11 +28,14 @@ _NETWORK: tuple[object, ...] = (remotes.fetch, remotes.push)
 
 class Operations(QObject):
     changed = Signal()  # `progress`
+    began = Signal()
+    ran = Signal()  # git is done, so the repository may have changed
+    ended = Signal()  # and so are the callbacks
 
-    def __init__(self, tracker: Tracker) -> None:
-        super().__init__(tracker)
+    def __init__(self, workbench: Workbench, repository: Repository, parent: QObject) -> None:
+        super().__init__(parent)
         self.pending = 0
-        self._tracker, self._workbench = tracker, tracker.workbench
+        self._workbench, self._repository = workbench, repository
         self._running: dict[Cancel, str] = {}
         self._question: dialogs.Dialog | None = None
 
@@ -58,8 +60,7 @@ class Operations(QObject):
 
         The end of `owner` silences the callbacks, but does not stop the work.
         """
-        tracker, tasks, cancel = self._tracker, self._workbench.tasks, Cancel()
-        repository = tracker.repository
+        repository, tasks, cancel = self._repository, self._workbench.tasks, Cancel()
 
         def say(line: str) -> None:
             if cancel in self._running:
@@ -91,7 +92,7 @@ class Operations(QObject):
                 ask_trust(self._workbench, repository.host, repository.root, str(error), retry)
             elif not error and then and shiboken6.isValid(owner or self):
                 then(result)
-            tracker.release()
+            self.ended.emit()
 
         def fail(error: Exception) -> None:
             self._end(cancel)
@@ -99,9 +100,9 @@ class Operations(QObject):
                 on_error(error)
             else:
                 self.report(error)
-            tracker.release()
+            self.ended.emit()
 
-        tracker.hold()
+        self.began.emit()
         local_work_done = threading.Event()
         self.pending += 1
         if title:
@@ -133,23 +134,21 @@ class Operations(QObject):
             if self._question and shiboken6.isValid(self._question):
                 self._question.reject()
             self.changed.emit()
-        self._tracker.refresh()
+        self.ran.emit()
 
     def _ask(self, cancel: Cancel, question: str) -> str | None:
         """On a worker, until the user answers or the operation is cancelled."""
-        answers: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        give_up = partial(answers.put, None)
 
-        def show() -> None:
+        def show(answer: Callable[[str | None], None]) -> None:
             self._question = dialogs.prompt(
                 self._workbench.window,
                 "Git needs an answer",
-                answers.put,
+                answer,
                 text=question,
                 secret=not (question.startswith("Username") or "(yes/no" in question),
-                on_cancel=give_up,
+                on_cancel=partial(answer, None),
             )
 
-        self._workbench.tasks.post(show, self)
-        with cancel.interrupting(give_up):
-            return answers.get()
+        with contextlib.suppress(Cancelled):
+            return self._workbench.tasks.wait_for_answer(show, cancel)
+        return None

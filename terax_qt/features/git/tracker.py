@@ -34,7 +34,10 @@ class Tracker(QObject):
         self.repository = repository
         self.status: Status | None = None
         self.problem: Exception | None = None
-        self.operations = Operations(self)
+        self.operations = Operations(workbench, repository, self)
+        self.operations.began.connect(self.hold)
+        self.operations.ran.connect(self.refresh)
+        self.operations.ended.connect(self.release)
         self._users = 0
         self._closed = False
         self._git_news = False

@@ -1,11 +1,12 @@
 """The questions of ssh, as dialogs."""
 
-import queue
+import contextlib
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
 
+from terax_qt.core.errors import Cancelled
 from terax_qt.hosts.askpass import is_confirmation
 from terax_qt.hosts.remote.host import RemoteHost
 from terax_qt.ui import dialogs
@@ -16,9 +17,10 @@ MAX_QUESTION_LENGTH = 2000
 
 def ask_in_window(workbench: Workbench, host: RemoteHost, question: str) -> str | None:
     """On the thread that carries ssh's questions. None: the user gave up."""
-    answers: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-    workbench.tasks.post(partial(_show, workbench, host, question, answers.put))
-    return answers.get()
+    answer: str | None = None
+    with contextlib.suppress(Cancelled):
+        answer = workbench.tasks.wait_for_answer(partial(_show, workbench, host, question))
+    return answer
 
 
 def _show(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from queue import Empty, SimpleQueue
+from functools import partial
 from typing import TYPE_CHECKING
 
 from terax_qt.core.errors import TeraxError
@@ -24,7 +24,7 @@ SETTLE_SECONDS = 0.3
 class AgentLink:
     def __init__(self, window: Window, watcher: Watcher) -> None:
         self._window, self._watcher = window, watcher
-        self._on_gui = window.workbench.editors.on_gui_thread
+        self._on_gui = partial(window.workbench.tasks.call, timeout=PATIENCE_SECONDS)
         self._opened: PreviewPane | None = None
         self.follow = watcher.follow
 
@@ -69,16 +69,11 @@ class AgentLink:
         while pane.loading and time.monotonic() < deadline:
             time.sleep(0.05)
         time.sleep(SETTLE_SECONDS)
-        if pane.url.split("/")[:3] != allowed:  # leave was given for the address before
+        if pane.url.split("/")[:3] != allowed:  # permission was for the earlier address
             raise TeraxError(f"The page went on to {pane.url}. Ask again to read that.")
         if pane.problem:
             raise TeraxError(pane.problem)
         return pane
 
     def _answer(self, ask: Callable[[Callable[[str], None]], None]) -> str:
-        answers = SimpleQueue[str]()
-        self._on_gui(lambda: ask(answers.put))
-        try:
-            return answers.get(timeout=PATIENCE_SECONDS)
-        except Empty:
-            raise TeraxError("The page does not answer") from None
+        return self._window.workbench.tasks.wait_for_answer(ask, timeout=PATIENCE_SECONDS)

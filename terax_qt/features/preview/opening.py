@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.preview import suffixes
+from terax_qt.features.preview.browser import open_in_browser
 from terax_qt.hosts.base import Host
 from terax_qt.services.servers.addresses import local_port, typed_address
 from terax_qt.ui.pane import Pane
@@ -26,14 +26,6 @@ def open_link(workbench: Workbench, url: str) -> None:
         show_page(workbench, url, front.host if front else None)
     else:
         open_in_browser(workbench, url)
-
-
-def open_in_browser(workbench: Workbench, url: str) -> None:
-    target = QUrl(url)
-    if target.scheme() not in ("http", "https", "mailto"):
-        workbench.toast(f"Only web and mail links are opened, not {url}", "warning")
-    elif not QDesktopServices.openUrl(target):
-        workbench.toast(f"No browser opened {url}", "error")
 
 
 def previews(window: Window) -> list[PreviewPane]:

@@ -41,22 +41,20 @@ class WslHost(RemoteHost):
             return f"{drive[1].upper()}:" + (drive[2] or "/").replace("/", "\\")
         return rf"\\wsl.localhost\{self.distribution}" + path.replace("/", "\\")
 
+    def from_windows(self, path: str) -> str:
+        """Turn a Windows path into the distribution's own. Any other path stays as it is."""
+        if drive := _DRIVE.fullmatch(path):
+            return f"{self.drives}{drive[1].lower()}/" + (drive[2] or "").replace("\\", "/")
+        if (share := _SHARE.fullmatch(path)) and share[1].lower() == self.distribution.lower():
+            return share[2].replace("\\", "/") or "/"
+        return path
+
     def local_path(self, path: str) -> str | None:
         return self.to_windows(path) if self._on_windows and path.startswith("/") else None
 
     def forward(self, port: int) -> Forward:
         """Windows passes its `localhost` on by itself."""
         return Forward(port, lambda: None)
-
-
-def from_windows(host: Host, path: str) -> str:
-    """Any other path stays as it is."""
-    assert isinstance(host, WslHost)
-    if drive := _DRIVE.fullmatch(path):
-        return f"{host.drives}{drive[1].lower()}/" + (drive[2] or "").replace("\\", "/")
-    if (share := _SHARE.fullmatch(path)) and share[1].lower() == host.distribution.lower():
-        return share[2].replace("\\", "/") or "/"
-    return path
 
 
 def distributions(local: Host) -> list[str]:

@@ -11,7 +11,7 @@ import msgspec
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.shell.intent import render, values
-from terax_qt.shell.intent.library import Element, Group, Library, Template
+from terax_qt.shell.intent.grammar import Element, Group, Library, Template
 from terax_qt.shell.intent.tokens import keys
 
 

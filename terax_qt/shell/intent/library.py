@@ -6,26 +6,12 @@ Reading the TOML takes several times as long as Python's own start, so the resul
 import marshal
 import os
 from contextlib import suppress
-from typing import Any, NamedTuple
 
 from terax_qt import __version__
 from terax_qt.core import paths
+from terax_qt.shell.intent.grammar import Library
 
-# Plain tuples and dicts, which `marshal` can store.
-Element = tuple[str, str, tuple[str, ...], bool]  # kind, slot, choices, optional
-Group = tuple[Element, ...]
-Pattern = tuple[Group, ...]
-Template = dict[str, Any]
 _CACHE_FORMAT = 1
-
-
-class Library(NamedTuple):
-    words: dict[str, list[tuple[tuple[str, ...], str]]]  # by first key: all keys, and the meaning
-    verbs: list[str]
-    endings: dict[str, list[str]]  # by kind of file
-    parts: dict[str, list[Group]]
-    limits: dict[str, list[Group]]
-    templates: list[Template]  # the first that fits wins
 
 
 def user_folder() -> str:

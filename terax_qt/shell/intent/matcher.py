@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from terax_qt.shell.intent import values
-from terax_qt.shell.intent.library import Element, Group, Pattern, Template
+from terax_qt.shell.intent.grammar import Element, Group, Pattern, Template
 from terax_qt.shell.intent.phrase import Phrase
 
 Slots = frozenset[tuple[str, object]]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from terax_qt.shell.intent.context import Context, Recent
-from terax_qt.shell.intent.library import Library
+from terax_qt.shell.intent.grammar import Library
 from terax_qt.shell.intent.tokens import tokenize
 
 _DESCRIBING = ("的", "了", "过")

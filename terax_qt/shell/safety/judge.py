@@ -24,7 +24,10 @@ def check(
     if len(command) > MAX_LENGTH:
         reason = f"Too long to check: more than {MAX_LENGTH} characters"
         return Judgement("block", model.FATAL, (reason,))
-    survey = Survey(cwd, home)
+    from terax_qt.shell.safety.bash import visit_script
+    from terax_qt.shell.safety.programs import run_program
+
+    survey = Survey(cwd, home, visit_script, run_program)
     if hidden := sorted(filter(is_hidden, set(command))):
         shown = visible(" ".join(hidden[:8]))
         survey.note(model.RISKY, f"Holds characters that do not show on screen: {shown}")

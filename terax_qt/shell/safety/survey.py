@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from terax_qt.shell.safety import model
@@ -38,7 +39,17 @@ class Step:
 
 
 class Survey:
-    def __init__(self, cwd: str | None, home: str | None) -> None:
+    """The state of one check. The visitors call each other through it, since commands nest."""
+
+    def __init__(
+        self,
+        cwd: str | None,
+        home: str | None,
+        visit_script: Callable[["Survey", str, Flow], Flow],
+        visit_program: Callable[["Survey", list[Word], Flow], Flow],
+    ) -> None:
+        self.script = partial(visit_script, self)
+        self.program = partial(visit_program, self)
         self.home = (home or _UNKNOWN_HOME).replace("\\", "/").rstrip("/") or "/"
         # Where the shell may stand by now, likeliest first: a `cd` can fail or be skipped.
         self.folders = [(cwd or ".").replace("\\", "/")]
@@ -59,12 +70,6 @@ class Survey:
 
     def note(self, score: int, reason: str, step: int | None = None) -> None:
         self.findings.append(Finding(score, reason, step))
-
-    def script(self, text: str, stdin: Flow) -> Flow:
-        """Visit shell code."""
-        from terax_qt.shell.safety.bash import visit_script
-
-        return visit_script(self, text, stdin)
 
     def in_subshell(self, visit: Callable[[], Flow]) -> Flow:
         folders, variables = self.folders, dict(self.variables)

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 import lexilla
@@ -218,7 +219,7 @@ class CodeDocument(ScintillaEdit):
             from terax_qt.ui.code.syntax_tree import ROLES, SyntaxTree
 
             self.setILexer(0)
-            self._tree, self.roles = SyntaxTree(self, language.grammar), ROLES
+            self._tree, self.roles = SyntaxTree(language.grammar), ROLES
         else:
             self._use_lexer(engine[1])
         self._refold.start(0)
@@ -226,8 +227,11 @@ class CodeDocument(ScintillaEdit):
 
     def highlight(self, lines: Iterable[int]) -> None:
         """Views call this with the lines that they are about to paint."""
-        if self._tree:
-            self._tree.style(lines)
+        if self._tree and self.length() <= 2 * MAX_PARSED_BYTES:
+            line_start = partial(self.position_of, column=0)
+            for start, styles in self._tree.new_styles(lines, self.data, line_start):
+                self.set_styles(start, styles)
+            self.startStyling(self.length(), 0)
 
     def styles(self, start: int, end: int) -> bytes:
         """A style for each byte of the range."""
@@ -284,10 +288,11 @@ class CodeDocument(ScintillaEdit):
             if length > MAX_PARSED_LINE:
                 self._tree.forget()
                 QTimer.singleShot(0, self, lambda: self.set_language(self.language))
-            elif flags & _INSERTED:
-                self._tree.note_edit(position, b"", bytes_of(text))
             else:
-                self._tree.note_edit(position, bytes_of(text), b"")
+                row, data = self.lineFromPosition(position), bytes_of(text)
+                removed, inserted = (b"", data) if flags & _INSERTED else (data, b"")
+                point = row, position - self.positionFromLine(row)
+                self._tree.note_edit(position, point, removed, inserted)
         if self._folds_by_indentation():
             self._refold.start(_FOLD_DELAY_MS)
         self.edited.emit()

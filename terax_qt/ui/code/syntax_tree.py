@@ -6,17 +6,10 @@ hundreds of milliseconds to compile, on the thread that paints.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING
 
-from pyside6_scintilla import Scintilla
 from tree_sitter import Language, Node, Parser, Tree, TreeCursor
-
-from terax_qt.ui.code.document import MAX_PARSED_BYTES, send_bytes
-
-if TYPE_CHECKING:
-    from terax_qt.ui.code.document import CodeDocument
 
 CHUNK_LINES = 24
 _KINDS = {
@@ -66,8 +59,9 @@ def _grammar(name: str) -> Language:
 
 
 class SyntaxTree:
-    def __init__(self, document: CodeDocument, grammar: str) -> None:
-        self._document = document
+    """A parse tree that follows edits, and gives the styles of a range of the text."""
+
+    def __init__(self, grammar: str) -> None:
         self._parser = Parser(_grammar(grammar))
         self._tree: Tree | None = None
         self._source: bytes | None = None  # None while the tree is behind the text
@@ -76,35 +70,33 @@ class SyntaxTree:
     def forget(self) -> None:
         self._tree = self._source = None
 
-    def note_edit(self, start: int, removed: bytes, inserted: bytes) -> None:
+    def note_edit(
+        self, start: int, point: tuple[int, int], removed: bytes, inserted: bytes
+    ) -> None:
+        """`point` is the row and the byte column of `start`."""
         self._source = None
         if self._tree:
-            row = self._document.lineFromPosition(start)
-            point = (row, start - self._document.positionFromLine(row))
             ends = (start + len(removed), start + len(inserted))
             self._tree.edit(start, *ends, point, _after(point, removed), _after(point, inserted))
 
-    def style(self, lines: Iterable[int]) -> None:
-        document = self._document
-        if document.length() > 2 * MAX_PARSED_BYTES:
-            return
+    def new_styles(
+        self, lines: Iterable[int], read: Callable[[], bytes], line_start: Callable[[int], int]
+    ) -> Iterator[tuple[int, bytes]]:
+        """Yield a position and the styles from there, for lines that have none since an edit."""
         if self._source is None or self._tree is None:
-            source = self._source = document.data()
+            source = self._source = read()
             self._tree = (
                 self._parser.parse(source, self._tree) if self._tree else self._parser.parse(source)
             )
             self._styled.clear()
         for chunk in {line // CHUNK_LINES for line in lines} - self._styled:
             self._styled.add(chunk)
-            start = document.position_of(chunk * CHUNK_LINES, 0)
-            end = document.position_of((chunk + 1) * CHUNK_LINES, 0)
+            start, end = line_start(chunk * CHUNK_LINES), line_start((chunk + 1) * CHUNK_LINES)
             styles = bytearray(end - start)
             for node, role in _roles(self._tree, self._source, start, end):
                 first, last = max(node.start_byte, start) - start, min(node.end_byte, end) - start
                 styles[first:last] = bytes((_STYLE[role],)) * (last - first)
-            document.startStyling(start, 0)
-            send_bytes(document, Scintilla.Message.SetStylingEx, len(styles), bytes(styles))
-        document.startStyling(document.length(), 0)
+            yield start, bytes(styles)
 
 
 def _after(point: tuple[int, int], text: bytes) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """What the owner of a diff view puts on the bar above each hunk."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from terax_qt.ui.theme import Tone
 
@@ -18,3 +18,12 @@ class Bar(NamedTuple):
     state: str = ""  # in place of "Change 1 of 3"
     tone: Tone = "muted"
     faded: Literal["", "removed", "added"] = ""  # the lines that lost
+
+
+class Hunks(Protocol):
+    """The hunks of a diff view, as its columns see them."""
+
+    @property
+    def current(self) -> int: ...
+    def bar(self, hunk: int, /) -> Bar: ...
+    def unfold(self, hunk: int, /) -> None: ...

@@ -12,13 +12,13 @@ from terax_qt.services.diff import Diff
 from terax_qt.services.diff.words import Span, word_changes
 from terax_qt.ui.code.colours import bgr
 from terax_qt.ui.code.view import CodeView, Sci
-from terax_qt.ui.diff.highlighting import RowsDocument
+from terax_qt.ui.diff.bars import Hunks
+from terax_qt.ui.diff.highlighting import RowsDocument, Sides
 from terax_qt.ui.diff.layout import Layout, Stretch
-from terax_qt.ui.diff.painting import RowPainter, Target, line_colour
+from terax_qt.ui.diff.painting import Gutter, RowPainter, Target, line_colour
 from terax_qt.ui.menus import add_entry, popup_menu
 
 if TYPE_CHECKING:
-    from terax_qt.ui.diff.view import DiffView
     from terax_qt.ui.workbench import Workbench
 
 MAX_WRAPPED_BYTES = 1 << 20
@@ -42,14 +42,14 @@ class DiffColumn(CodeView):
 
     allows_ligatures = False  # half of a joined `>=` could not be marked
 
-    def __init__(self, workbench: Workbench, owner: DiffView, parent: QWidget) -> None:
-        super().__init__(workbench, RowsDocument(owner.sides, parent), parent)
+    def __init__(self, workbench: Workbench, hunks: Hunks, sides: Sides, parent: QWidget) -> None:
+        super().__init__(workbench, RowsDocument(sides, parent), parent)
         self.document.unfinished.connect(self.viewport().update, Qt.ConnectionType.QueuedConnection)
-        self.owner = owner
+        self._hunks = hunks
         self.rows = Layout(Diff("", ""), "unified", 0, ())
         self.targets: list[Target] = []
         self.pointer = QPoint(-1, -1)
-        self.number_width = self.gutter_width = 0
+        self._gutter = Gutter(0, 0)
         self._coloured: set[int] = set()
         self._words: dict[int, tuple[list[Span], list[Span]]] = {}
         self.setAccessibleName("Changes")
@@ -105,7 +105,7 @@ class DiffColumn(CodeView):
                 self._colour(row, stretch)
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
-            rows = RowPainter(self, painter)
+            rows = RowPainter(self, painter, self.rows, self._hunks, self._gutter, self.pointer)
             for row, stretch in visible:
                 rows.paint(row, stretch)
         self.targets = rows.targets
@@ -141,9 +141,9 @@ class DiffColumn(CodeView):
         stretch = self.caret_stretch()
         opens = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
         if opens and stretch and stretch.kind == "fold":
-            self.owner.unfold(stretch.hunk)
+            self._hunks.unfold(stretch.hunk)
         elif event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
-            self.owner.focusNextPrevChild(event.key() == Qt.Key.Key_Tab)
+            self.window().focusNextPrevChild(event.key() == Qt.Key.Key_Tab)
         else:
             return False
         return True
@@ -181,9 +181,7 @@ class DiffColumn(CodeView):
         diff = self.rows.diff
         digits = max(3, len(str(max(len(diff.old_lines), len(diff.new_lines)))))
         digit = self.textWidth(Sci.StylesCommon.LineNumber, "9")
-        self.number_width = (digits + 1) * digit
-        self.gutter_width = (
-            self.number_width * (2 if self.rows.column == "unified" else 1) + 3 * digit
-        )
-        self.setMarginWidthN(_GUTTER, self.gutter_width)
+        number, numbers = (digits + 1) * digit, 2 if self.rows.column == "unified" else 1
+        self._gutter = Gutter(number * numbers + 3 * digit, number)
+        self.setMarginWidthN(_GUTTER, self._gutter.width)
         self.setMarginLeft(0)

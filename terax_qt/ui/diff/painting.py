@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QApplication
 
 from terax_qt.services.diff.text import ending_of
 from terax_qt.ui import icons
-from terax_qt.ui.diff.layout import Stretch
+from terax_qt.ui.code.view import CodeView
+from terax_qt.ui.diff.bars import Hunks
+from terax_qt.ui.diff.layout import Layout, Stretch
 from terax_qt.ui.theme import Theme
 from terax_qt.ui.theme.colours import mix
-
-if TYPE_CHECKING:
-    from terax_qt.ui.diff.column import DiffColumn
 
 Target = tuple[QRect, str, Callable[[], object]]  # where a click does what
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
@@ -29,10 +28,24 @@ def line_colour(theme: Theme, kind: str) -> str:
     return mix(theme.background, theme.success if kind == "added" else theme.error, 0.11)
 
 
+class Gutter(NamedTuple):
+    width: int
+    number_width: int  # of one line number
+
+
 class RowPainter:
     """Made for one repaint. `targets` then holds what can be clicked."""
 
-    def __init__(self, column: DiffColumn, painter: QPainter) -> None:
+    def __init__(
+        self,
+        column: CodeView,
+        painter: QPainter,
+        rows: Layout,
+        hunks: Hunks,
+        gutter: Gutter,
+        pointer: QPoint,
+    ) -> None:
+        self._rows, self._hunks, self._gutter, self._pointer = rows, hunks, gutter, pointer
         self.targets: list[Target] = []
         self._column, self._painter, self._theme = column, painter, column.theme
         self._small = QFont(QApplication.font())
@@ -59,23 +72,23 @@ class RowPainter:
         offset = row - stretch.row
         if kind != "same":
             self._ending(row, stretch, offset)
-            gutter = QRect(0, whole.top(), column.gutter_width, whole.height())
+            gutter = QRect(0, whole.top(), self._gutter.width, whole.height())
             painter.fillRect(gutter, QColor(line_colour(self._theme, kind)))
         painter.setFont(column.code_font)
         numbers = {"old": stretch.old if kind != "added" else None}
         numbers["new"] = stretch.new if kind != "removed" else None
-        cell = QRect(0, area.top(), column.number_width, area.height())
+        cell = QRect(0, area.top(), self._gutter.number_width, area.height())
         for version, first in numbers.items():
-            if column.rows.column in (version, "unified"):
+            if self._rows.column in (version, "unified"):
                 if first is not None:
                     self._text(cell, str(first + offset + 1), self._theme.muted, _RIGHT)
-                cell.translate(column.number_width, 0)
+                cell.translate(self._gutter.number_width, 0)
         if kind != "same":
             sign, colour = (
                 ("+", self._theme.success) if kind == "added" else ("−", self._theme.error)
             )
             self._text(cell.translated(self._unit, 0), sign, colour)
-            if column.owner.bar(stretch.hunk).faded == kind:
+            if self._hunks.bar(stretch.hunk).faded == kind:
                 veil = QColor(self._theme.background)
                 veil.setAlphaF(0.65)
                 painter.fillRect(whole, veil)
@@ -83,7 +96,7 @@ class RowPainter:
 
     def _ending(self, row: int, stretch: Stretch, offset: int) -> None:
         """Without this, a line whose ending alone changed would look the same on both sides."""
-        column, diff = self._column, self._column.rows.diff
+        column, diff = self._column, self._rows.diff
         old = diff.old_lines[min(stretch.old + offset, len(diff.old_lines) - 1)] if diff.old else ""
         new = diff.new_lines[min(stretch.new + offset, len(diff.new_lines) - 1)] if diff.new else ""
         own, other = map(ending_of, (new, old) if stretch.kind == "added" else (old, new))
@@ -94,31 +107,31 @@ class RowPainter:
 
     def _fold(self, area: QRect, stretch: Stretch) -> None:
         column = self._column
-        hidden = column.rows.after(stretch)
+        hidden = self._rows.after(stretch)
         assert hidden
         self._painter.fillRect(area, QColor(mix(self._theme.background, self._theme.accent, 0.07)))
         side = self._small.pixelSize() + 2
         box = QRect(
-            column.gutter_width - side - self._unit, area.center().y() - side // 2, side, side
+            self._gutter.width - side - self._unit, area.center().y() - side // 2, side, side
         )
         icons.paint(self._painter, box, "codicon:unfold", self._theme.muted)
         label = f"{hidden.rows:,} unchanged lines"
         self._text(
-            area.adjusted(column.gutter_width + self._unit // 2, 0, 0, 0), label, self._theme.muted
+            area.adjusted(self._gutter.width + self._unit // 2, 0, 0, 0), label, self._theme.muted
         )
         if column.lineFromPosition(column.currentPos()) == stretch.row and column.hasFocus():
             self._painter.fillRect(0, area.top(), 2, area.height(), QColor(self._theme.accent))
-        self.targets.append((area, label, partial(column.owner.unfold, stretch.hunk)))
+        self.targets.append((area, label, partial(self._hunks.unfold, stretch.hunk)))
 
     def _bar(self, area: QRect, hunk: int) -> None:
-        column, painter, theme = self._column, self._painter, self._theme
-        bar, current = column.owner.bar(hunk), hunk == column.owner.current
+        painter, theme = self._painter, self._theme
+        bar, current = self._hunks.bar(hunk), hunk == self._hunks.current
         painter.fillRect(area, QColor(theme.hover if current else theme.raised))
         self._mark_current(area, hunk)
-        if column.rows.column != "new":
-            label = bar.state or f"Change {hunk + 1} of {len(column.rows.bars)}"
+        if self._rows.column != "new":
+            label = bar.state or f"Change {hunk + 1} of {len(self._rows.bars)}"
             self._text(area.adjusted(2 * self._unit, 0, 0, 0), label, theme.tone(bar.tone))
-        if column.rows.column == "old":
+        if self._rows.column == "old":
             return
         right, metrics = area.right() - self._unit, painter.fontMetrics()
         for button in reversed(bar.buttons):
@@ -126,7 +139,7 @@ class RowPainter:
             width = metrics.horizontalAdvance(f"{button.keys}  {button.label}") + 2 * self._unit
             box = QRect(right - width, area.top() + 1, width, area.height() - 2)
             right -= width + self._unit
-            strength = 0.3 if box.contains(column.pointer) else 0.13
+            strength = 0.3 if box.contains(self._pointer) else 0.13
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(mix(theme.background, theme.tone(button.tone), strength)))
@@ -138,7 +151,7 @@ class RowPainter:
             self.targets.append((box, button.label, button.then))
 
     def _mark_current(self, area: QRect, hunk: int) -> None:
-        if hunk == self._column.owner.current and self._column.rows.column != "new":
+        if hunk == self._hunks.current and self._rows.column != "new":
             self._painter.fillRect(0, area.top(), 2, area.height(), QColor(self._theme.accent))
 
     def _text(self, area: QRect, text: str, colour: str, flags: int = _LEFT) -> None:

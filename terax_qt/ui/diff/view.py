@@ -39,7 +39,10 @@ class DiffView(QWidget):
         self._pages.addWidget(self.notice)
         page = Surface("panel")
         self._pages.addWidget(page)
-        self._pair = (DiffColumn(workbench, self, page), DiffColumn(workbench, self, page))
+        self._pair = (
+            DiffColumn(workbench, self, self.sides, page),
+            DiffColumn(workbench, self, self.sides, page),
+        )
         page.setLayout(row(*self._pair, spacing=2))
         self._pages.setCurrentIndex(1)  # so that it can take the keyboard while the diff loads
         self._pair[0].hide()

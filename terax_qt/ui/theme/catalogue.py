@@ -5,14 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from terax_qt.core import paths
-from terax_qt.core.errors import TeraxError
-from terax_qt.ui.theme.model import Mode, Stated
+from terax_qt.ui.theme.model import Mode, Stated, ThemeError
 
 MAX_BYTES = 1_000_000
-
-
-class ThemeError(TeraxError):
-    pass
 
 
 def user_folder() -> Path:
@@ -41,7 +36,7 @@ def variant(path: Path, mode: Mode) -> Stated:
     document: Any = read_json(path)
     # Tests check the bundled themes, which spares each launch the import of the validator.
     if path.parent != paths.bundled("themes"):
-        from terax_qt.ui.theme.library import validate
+        from terax_qt.ui.theme.file_format import validate
 
         validate(document, path)
     variants = document["variants"]

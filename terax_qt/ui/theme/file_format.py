@@ -1,10 +1,12 @@
 """A theme as its file states it."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec import Meta, Struct
 
-from terax_qt.ui.theme.model import Mode, Token
+from terax_qt.ui.theme.model import Mode, ThemeError, Token
 
 FORMAT_VERSION = 1
 Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}\\Z")]
@@ -58,3 +60,10 @@ class ThemeFile(Struct, forbid_unknown_fields=True):
     name: Annotated[str, Meta(min_length=1, max_length=100)]
     variants: Variants
     credit: str = ""
+
+
+def validate(document: object, path: Path) -> ThemeFile:
+    try:
+        return msgspec.convert(document, ThemeFile)
+    except msgspec.ValidationError as error:
+        raise ThemeError(f"{path}: {error}") from None

@@ -5,8 +5,8 @@ from pathlib import Path
 import msgspec
 
 from terax_qt.core.atomic import write_atomically
-from terax_qt.ui.theme.catalogue import ThemeError, default_path, path_of, read_json
-from terax_qt.ui.theme.file_format import ThemeFile, Variant
+from terax_qt.ui.theme.catalogue import default_path, path_of, read_json
+from terax_qt.ui.theme.file_format import ThemeFile, Variant, validate
 from terax_qt.ui.theme.model import Stated
 
 
@@ -18,13 +18,6 @@ def find(theme_id: str) -> ThemeFile:
 def plain(variant: Variant) -> Stated:
     stated: Stated = msgspec.to_builtins(variant)
     return stated
-
-
-def validate(document: object, path: Path) -> ThemeFile:
-    try:
-        return msgspec.convert(document, ThemeFile)
-    except msgspec.ValidationError as error:
-        raise ThemeError(f"{path}: {error}") from None
 
 
 def write(theme: ThemeFile, path: Path) -> None:

@@ -9,7 +9,7 @@ from terax_qt.core.schema import ui as ui_settings
 from terax_qt.core.settings import Settings
 from terax_qt.ui import fonts
 from terax_qt.ui.theme import catalogue, style
-from terax_qt.ui.theme.model import Mode, Stated, Theme, resolve
+from terax_qt.ui.theme.model import Mode, Stated, Theme, ThemeError, resolve
 
 BASE_FONT_PX = 13
 _WATCHED = {
@@ -69,7 +69,7 @@ class ThemeManager(QObject):
         self.problem = None
         try:
             self.current, self.editor = self._chosen()
-        except catalogue.ThemeError as error:
+        except ThemeError as error:
             self.problem = str(error)
             self.failed.emit(self.problem)
             if not hasattr(self, "current"):

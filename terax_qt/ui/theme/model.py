@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
+from terax_qt.core.errors import TeraxError
 from terax_qt.ui.theme.colours import is_dark, mix, readable
 
 Stated = dict[str, Any]  # a valid `file_format.Variant`, as plain data
@@ -112,3 +113,7 @@ def resolve(variant: Stated) -> Theme:
         ),
         syntax={token: readable(colour, background) for token, colour in syntax.items()},
     )
+
+
+class ThemeError(TeraxError):
+    pass

@@ -7,8 +7,9 @@ import msgspec
 from coloraide import Color
 from msgspec import Struct
 
-from terax_qt.ui.theme import catalogue, file_format, library
-from terax_qt.ui.theme.model import Mode
+from terax_qt.ui.theme import file_format, library
+from terax_qt.ui.theme.file_format import validate
+from terax_qt.ui.theme.model import Mode, ThemeError
 
 
 class _Terminal(Struct):
@@ -59,9 +60,9 @@ def convert(document: object, path: Path) -> file_format.ThemeFile:
         }
         variants = {mode: _variant(each, mode) for mode, each in stated.items() if each}
     except (msgspec.ValidationError, ValueError) as error:
-        raise catalogue.ThemeError(f"{path}: {error}") from None
+        raise ThemeError(f"{path}: {error}") from None
     ours = {"version": file_format.FORMAT_VERSION, "id": slug(theirs.id), "name": theirs.name}
-    return library.validate(ours | {"credit": theirs.author, "variants": variants}, path)
+    return validate(ours | {"credit": theirs.author, "variants": variants}, path)
 
 
 def slug(name: str) -> str:

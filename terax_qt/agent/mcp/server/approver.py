@@ -1,7 +1,7 @@
 """Who is asked: the window, else the client's user where that is switched on, else nobody."""
 
 from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
-from terax_qt.agent.mcp.server.call import ClientCall
+from terax_qt.agent.mcp.server.caller import Caller
 from terax_qt.agent.mcp.server.link import NoWindow, WindowLink
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.schema import mcp as options
@@ -15,7 +15,7 @@ _NOBODY = "It needs approval, and no Terax Qt window is open to ask in."
 
 
 class AskTheClient(Exception):
-    """Nothing has been done yet. Call again with the answer in `ClientCall.answers`."""
+    """Nothing has been done yet. Call again with the answer in `Caller.answers`."""
 
     def __init__(self, question: str) -> None:
         self.question = question
@@ -26,7 +26,7 @@ class OutsideApprover:
         self._link, self._settings = link, settings
 
     def approve(self, request: Request, cancel: Cancel) -> Answer:
-        assert isinstance(cancel, ClientCall)
+        assert isinstance(cancel, Caller)
         try:
             return self._link.approve(request, cancel)
         except NoWindow:
@@ -37,14 +37,14 @@ class OutsideApprover:
         return Answer(approved, note=note)
 
     def review(self, changes: list[ProposedChange], cancel: Cancel) -> Review:
-        assert isinstance(cancel, ClientCall)
+        assert isinstance(cancel, Caller)
         try:
             return self._link.review(changes, cancel)
         except NoWindow:
             approved, note = self._elicit("\n".join(map(_describe, changes)), cancel)
         return Review({change.path: change.new for change in changes if approved}, note=note)
 
-    def _elicit(self, question: str, call: ClientCall) -> tuple[bool, str]:
+    def _elicit(self, question: str, call: Caller) -> tuple[bool, str]:
         if not (self._settings[options.ELICITATION] and call.can_elicit):
             return False, _NOBODY
         if len(question) > MAX_QUESTION:

@@ -11,15 +11,13 @@ import os
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
+from terax_qt.agent.mcp.server.caller import Caller
 from terax_qt.agent.mcp.server.messages import Report
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts import ask_socket, control_socket
-
-if TYPE_CHECKING:
-    from terax_qt.agent.mcp.server.call import ClientCall
 
 LOOK_SECONDS, REPORT_SECONDS = 1.0, 0.15
 
@@ -49,11 +47,11 @@ class WindowLink:
     def changed(self) -> None:
         self._changed.set()
 
-    def approve(self, request: Request, call: ClientCall) -> Answer:
+    def approve(self, request: Request, call: Caller) -> Answer:
         approved, always, typed, note = self._ask(call, request=request)
         return Answer(approved, always, typed, note)
 
-    def review(self, changes: list[ProposedChange], call: ClientCall) -> Review:
+    def review(self, changes: list[ProposedChange], call: Caller) -> Review:
         texts, always, note, edited = self._ask(call, changes=changes)
         return Review(texts, always, note, frozenset(edited))
 
@@ -75,7 +73,7 @@ class WindowLink:
             return address
         raise NoWindow
 
-    def _ask(self, call: ClientCall, **question: object) -> Any:
+    def _ask(self, call: Caller, **question: object) -> Any:
         id = os.urandom(8).hex()
         withdraw = threading.Thread(target=partial(self._withdraw, id), daemon=True)
         with call.interrupting(withdraw.start):

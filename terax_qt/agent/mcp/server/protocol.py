@@ -108,7 +108,9 @@ class _Calls:
         name = visible(" ".join(hello.client_info.name.split())[:60]) if hello else ""
         asks = able and able.elicitation
         shows_forms = bool(asks and (asks.form is not None or asks.url is None))
-        return ClientCall(self._service, self._identify(context), name or "A client", shows_forms)
+        return ClientCall(
+            self._service.parts, self._identify(context), name or "A client", shows_forms
+        )
 
     def _ask_in_result(self, call: ClientCall, question: str) -> types.InputRequiredResult:
         """From the protocol's 2026 version on, the client calls again with the answer."""

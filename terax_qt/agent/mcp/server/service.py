@@ -11,7 +11,7 @@ from terax_qt.agent.checkpoints import NoCheckpoints
 from terax_qt.agent.events import Mode
 from terax_qt.agent.masking import learn_workspace
 from terax_qt.agent.mcp.server.approver import AskTheClient, OutsideApprover
-from terax_qt.agent.mcp.server.call import ClientCall
+from terax_qt.agent.mcp.server.call import ClientCall, ServerParts
 from terax_qt.agent.mcp.server.link import WindowLink
 from terax_qt.agent.mcp.server.messages import Report
 from terax_qt.agent.mcp.server.sessions import Sessions
@@ -47,6 +47,7 @@ class Service:
         self.workplace.checkpoints = NoCheckpoints(database, workspace.host, "")
         self.sessions = Sessions(self.workplace.shells, link.changed)
         self.streams = Streams(self.workplace.shells, link.changed)
+        self.parts = ServerParts(self.workplace, self.sessions, self.streams, link)
         self._audit = Audit(database)
         self._running: set[ClientCall] = set()
         link.start()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from terax_qt.agent.mcp.server.call import ClientCall
+from terax_qt.agent.mcp.server.caller import Caller
 from terax_qt.agent.mcp.server.messages import Activity
 from terax_qt.core.errors import TeraxError
 from terax_qt.shell.execution.session import Session
@@ -27,7 +27,7 @@ class Held:
     shell: Session
     client: str = ""
     command: str = ""
-    user: ClientCall | None = None
+    user: Caller | None = None
     used_at: float = 0
 
 
@@ -38,7 +38,7 @@ class Sessions:
         self._held: dict[str, Held] = {}
 
     @contextmanager
-    def using(self, call: ClientCall, name: str, patience: float) -> Iterator[Held]:
+    def using(self, call: Caller, name: str, patience: float) -> Iterator[Held]:
         """One call at a time has a session, from being judged to its end."""
         id = f"named:{name}" if name else f"own:{call.client or os.urandom(8).hex()}"
         held = self._take(id, name, call, time.monotonic() + patience)
@@ -74,7 +74,7 @@ class Sessions:
             for id, it in list(self._held.items())
         ]
 
-    def _take(self, id: str, name: str, call: ClientCall, deadline: float) -> Held:
+    def _take(self, id: str, name: str, call: Caller, deadline: float) -> Held:
         while True:
             self._make_room(id)
             with self._lock:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit
 
 from terax_qt.core.errors import TeraxError, describe
-from terax_qt.features.preview import opening
+from terax_qt.features.preview import browser
 from terax_qt.hosts.base import Forward, Host
 from terax_qt.services.servers.addresses import local_port, typed_address
 from terax_qt.services.servers.networks import forward_port, networks_on
@@ -153,7 +153,7 @@ class PreviewPane(Pane):
         self._set_width(names[(names.index(self._device) + 1) % len(names)])
 
     def open_in_browser(self) -> None:
-        opening.open_in_browser(self._workbench, self._reachable().toString())
+        browser.open_in_browser(self._workbench, self._reachable().toString())
 
     def console_text(self) -> str:
         return "\n".join(f"[{level}] {text}" for level, text in self._console)

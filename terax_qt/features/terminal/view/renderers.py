@@ -5,7 +5,9 @@ import os
 import sys
 from typing import TYPE_CHECKING, TypeAlias
 
-from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
+from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext
+
+from terax_qt.features.terminal.view.gl_format import surface_format
 
 if TYPE_CHECKING:
     from terax_qt.features.terminal.view.gpu.surface import GpuSurface
@@ -27,17 +29,6 @@ def wants_gpu(setting: str) -> bool:
 
 def is_hardware(renderer: str | None) -> bool:
     return bool(renderer and not any(name in renderer.lower() for name in _SOFTWARE))
-
-
-def surface_format() -> QSurfaceFormat:
-    wanted = QSurfaceFormat.defaultFormat()
-    if QOpenGLContext.openGLModuleType() == QOpenGLContext.OpenGLModuleType.LibGLES:
-        wanted.setVersion(3, 0)
-    else:
-        wanted.setVersion(3, 3)
-        wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
-    wanted.setSwapInterval(0)  # waiting for the display would hold up keys; frames are paced
-    return wanted
 
 
 @functools.cache

@@ -110,9 +110,7 @@ class Call:
 
     def run(self, words: list[Word], stdin: Flow | None = None) -> Flow:
         """Visit a command that this one starts."""
-        from terax_qt.shell.safety.programs import run_program
-
-        return run_program(self.survey, words, stdin or self.stdin) if words else UNSEEN
+        return self.survey.program(words, stdin or self.stdin) if words else UNSEEN
 
 
 class Rule(Protocol):

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import msgspec
 
+from terax_qt.agent.mcp.server.call import ClientCall
 from terax_qt.agent.tools.base import Tool
-
-if TYPE_CHECKING:
-    from terax_qt.agent.mcp.server.call import ClientCall
 
 # Characters of text in one result. Clients refuse much more.
 OUTPUT_LIMIT = 60_000

@@ -85,7 +85,7 @@ class ExecuteCommand(_InSession):
         seconds = min(self.timeout or workplace.settings[options.COMMAND_TIMEOUT], MAX_SECONDS)
         cwd = workplace.workspace.root
         try:
-            with call.service.sessions.using(call, self.session, seconds) as held:
+            with call.sessions.using(call, self.session, seconds) as held:
                 cwd, held.command = held.shell.cwd, self.command
                 need, decision = self._authorise(call, held)
                 outcome = workplace.commands.run(need, decision, seconds, call, session=held.shell)
@@ -134,10 +134,10 @@ class StartStream(_InSession):
 
     def serve(self, call: ClientCall) -> Started:
         patience = call.workplace.settings[options.COMMAND_TIMEOUT]
-        with call.service.sessions.using(call, self.session, patience) as held:
+        with call.sessions.using(call, self.session, patience) as held:
             need, decision = self._authorise(call, held)
             start = partial(call.workplace.commands.spawn, need, decision, held.shell)
-            id = call.service.streams.start(start, call.name, need.cwd)
+            id = call.streams.start(start, call.name, need.cwd)
         return Started(id, decision.confinement != "none")
 
 
@@ -165,7 +165,7 @@ class ReadStream(Served):
     wait: Seconds = 2
 
     def serve(self, call: ClientCall) -> Chunks:
-        stream = call.service.streams.find(self.stream_id)
+        stream = call.streams.find(self.stream_id)
         after = stream.read_up_to.get(call.client, 0) if self.after < 0 else self.after
         deadline = time.monotonic() + min(self.wait, MAX_WAIT_SECONDS)
         while True:
@@ -194,6 +194,6 @@ class StopStream(Served):
     stream_id: int
 
     def serve(self, call: ClientCall) -> Stopped:
-        shell = call.service.streams.find(self.stream_id).shell
+        shell = call.streams.find(self.stream_id).shell
         shell.kill()
         return Stopped(shell.exit_code)

@@ -144,7 +144,7 @@ class ProposeDiff(Served):
     old: str = ""
 
     def serve(self, call: ClientCall) -> Written:
-        call.service.link.require_window()
+        call.link.require_window()
         edit: editing.Edit = editing.WriteFile(self.path, self.new)
         if self.old:
             edit = editing.EditFile(self.path, self.old, self.new)

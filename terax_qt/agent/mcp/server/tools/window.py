@@ -37,7 +37,7 @@ class GetTerminalBlocks(Served):
     count: Annotated[int, Meta(ge=1, le=50)] = 5
 
     def serve(self, call: ClientCall) -> Panes:
-        panes = msgspec.convert(call.service.link.panes(self.count), list[Pane])
+        panes = msgspec.convert(call.link.panes(self.count), list[Pane])
         blocks = [block for pane in panes for block in pane.blocks]
         for block in blocks:
             block.output = redact_output(block.output, OUTPUT_LIMIT // len(blocks))

@@ -8,12 +8,12 @@ from PySide6.QtOpenGL import QOpenGLPaintDevice
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QWidget
 
+from terax_qt.features.terminal.view.gl_format import surface_format
 from terax_qt.features.terminal.view.gpu import pipeline as layers
 from terax_qt.features.terminal.view.gpu.atlas import AtlasFull
 from terax_qt.features.terminal.view.gpu.instances import Instances
 from terax_qt.features.terminal.view.gpu.pipeline import Pipeline, PipelineError
 from terax_qt.features.terminal.view.pictures import Pictures
-from terax_qt.features.terminal.view.renderers import surface_format
 from terax_qt.features.terminal.view.scene import Scene
 
 CONTEXT_WAIT_MS = 1000

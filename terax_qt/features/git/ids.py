@@ -1,0 +1,3 @@
+"""Names that the feature is registered under."""
+
+PANEL = "git"

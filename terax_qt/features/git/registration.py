@@ -1,0 +1,109 @@
+"""Registers source control's actions, panel and tabs, and imports none of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+from terax_qt.core.lazy import lazy_modules
+from terax_qt.features.git.ids import PANEL
+from terax_qt.ui.pane import PaneKind
+from terax_qt.ui.workbench import Panel, StatusItem, Workbench
+
+if TYPE_CHECKING:
+    from terax_qt.features.git import (
+        branch_commands,
+        change_commands,
+        diff_pane,
+        editor_marks,
+        history_pane,
+        opening,
+        panel,
+        status_item,
+    )
+    from terax_qt.features.git.sources import Sources, WindowSource
+    from terax_qt.ui.window import Window
+
+    Action = tuple[str, str, Callable[[WindowSource], object], str]  # id, title, command and keys
+else:
+    branch_commands, change_commands = lazy_modules(__package__, "branch_commands change_commands")
+    diff_pane, history_pane, opening = lazy_modules(__package__, "diff_pane history_pane opening")
+    editor_marks, panel, status_item = lazy_modules(__package__, "editor_marks panel status_item")
+
+P = ParamSpec("P")
+T = TypeVar("T")
+# These are open to `ctl run`.
+_OPEN: tuple[Action, ...] = (
+    ("git.changes", "Show changes", change_commands.show_changes, "Mod+G"),
+    ("git.history", "Show history", opening.show_history, "Mod+Alt+G"),
+    ("git.file_history", "Show this file's history", opening.show_front_history, ""),
+    ("git.open_diff", "Show this file's changes", opening.show_front_changes, ""),
+    ("git.refresh", "Refresh", change_commands.refresh, ""),
+    ("git.stage_all", "Stage all changes", change_commands.stage_all, ""),
+    ("git.unstage_all", "Unstage all changes", change_commands.unstage_all, ""),
+    ("git.undo_discard", "Undo the last discard", change_commands.undo_discard, ""),
+    ("git.commit", "Commit", change_commands.commit, ""),
+    ("git.draft_message", "Draft a commit message", change_commands.draft_message, ""),
+    ("git.switch_branch", "Switch branch…", branch_commands.switch_branch, ""),
+    ("git.create_branch", "Create branch…", branch_commands.create_branch, ""),
+    ("git.delete_branch", "Delete branch…", branch_commands.delete_branch, ""),
+    ("git.fetch", "Fetch", branch_commands.fetch, ""),
+    ("git.pull", "Pull", branch_commands.pull, ""),
+    ("git.push", "Push", branch_commands.push, ""),
+    ("git.stash", "Stash changes…", branch_commands.stash, ""),
+    ("git.stashes", "Apply or drop a stash…", branch_commands.use_stash, ""),
+    ("git.open_worktree", "Open worktree…", branch_commands.open_worktree, ""),
+    ("git.add_worktree", "Add worktree…", branch_commands.add_worktree, ""),
+    ("git.remove_worktree", "Remove worktree…", branch_commands.remove_worktree, ""),
+    ("git.init", "Create a repository here", change_commands.initialise, ""),
+)
+_USER_ONLY: tuple[Action, ...] = (
+    ("git.discard_all", "Discard all unstaged changes", change_commands.discard_all, ""),
+    ("git.continue", "Continue the merge or rebase", branch_commands.continue_operation, ""),
+    ("git.abort", "Abort the merge or rebase…", branch_commands.abort_operation, ""),
+)
+_ON_A_HUNK = (
+    ("stage", "Stage this change, or the selected lines", "S"),
+    ("unstage", "Unstage this change, or the selected lines", "U"),
+    ("discard", "Discard this change, or the selected lines", "D"),
+    ("ours", "Resolve this conflict with ours", "O"),
+    ("theirs", "Resolve this conflict with theirs", "T"),
+    ("both", "Resolve this conflict with both", "B"),
+)
+
+
+def install(workbench: Workbench) -> None:
+    @cache
+    def sources() -> Sources:
+        from terax_qt.features.git.sources import Sources
+
+        return Sources(workbench)
+
+    def in_window(function: Callable[[WindowSource], T]) -> Callable[[Window], T]:
+        return lambda window: function(sources().of(window))
+
+    def with_sources(function: Callable[Concatenate[Sources, P], T]) -> Callable[P, T]:
+        return lambda *arguments, **options: function(sources(), *arguments, **options)
+
+    register = workbench.actions.register
+    for table in (_OPEN, _USER_ONLY):
+        for action_id, title, command, keys in table:
+            register(action_id, title, *keys.split(), remote=table is _OPEN)(in_window(command))
+    for verb, title, key in _ON_A_HUNK:
+        register(f"git.{verb}_hunk", title, key, pane="git-diff")(partial(_act_on_hunk, verb))
+    register("git.find_commit", "Search the history", "Ctrl+F", pane="git-history", remote=True)(
+        lambda pane: pane.focus_search()
+    )
+    workbench.add_kind(PaneKind("git-diff", with_sources(diff_pane.ChangePane)))
+    workbench.add_kind(PaneKind("git-history", with_sources(history_pane.HistoryPane)))
+    workbench.panels.append(
+        Panel(PANEL, "Git", "git-branch", "left", in_window(panel.ChangesPanel))
+    )
+    workbench.status_items.append(StatusItem("left", 10, in_window(status_item.BranchItem)))
+    workbench.editors.opened.connect(with_sources(editor_marks.EditorMarks))
+    workbench.requests.file_history.connect(with_sources(opening.show_file_history))
+
+
+def _act_on_hunk(verb: str, pane: Any) -> None:
+    pane.act_on_hunk(verb)
