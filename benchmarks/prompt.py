@@ -12,7 +12,7 @@ from terax_qt.hosts.local import LocalHost
 from terax_qt.shell.integration import prepare
 from terax_qt.vt.blocks.marks import Secrets
 from terax_qt.vt.blocks.tracker import BlockTracker
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 from tests.support.shells import QUIET, write_rc
 from tests.support.terminals import program
 
@@ -23,7 +23,7 @@ FORMS = {"fish": "function tool{0}; echo {0}; end", "pwsh": "function tool{0} {{
 class Shell:
     def __init__(self, name: str, home: Path, reports: bool) -> None:
         secrets, self._prompted = Secrets.new(), threading.Semaphore(0)
-        self.session = Session("ghostty", 1000, 80, 24)
+        self.session = PtySession("ghostty", 1000, 80, 24)
         self._tracker = BlockTracker(self.session, secrets)
         self._tracker.prompted.connect(self._prompted.release)
         env = QUIET | {f"SETTING_{number}": "x" * 40 for number in range(VARIABLES)}

@@ -10,16 +10,16 @@ from pathlib import Path
 
 from benchmarks.project_tree import make_project
 from terax_qt.hosts.local import LocalHost
-from terax_qt.services.search.content import Query, search_content
+from terax_qt.services.search.content import SearchQuery, search_content
 from terax_qt.services.search.files import list_files
 from terax_qt.services.search.fuzzy import FuzzyIndex
 
 ROUNDS = 5
 SEARCHES = {
-    "Text in 100 files, any case": (Query("needle"), ["-i", "-F"]),
-    "Text that is nowhere": (Query("haystack", case_sensitive=True), ["-F"]),
-    "Regular expression": (Query(r"find_\w+\(", regex=True, case_sensitive=True), ["-P"]),
-    "Text on thousands of lines": (Query("user.view", case_sensitive=True), ["-F"]),
+    "Text in 100 files, any case": (SearchQuery("needle"), ["-i", "-F"]),
+    "Text that is nowhere": (SearchQuery("haystack", case_sensitive=True), ["-F"]),
+    "Regular expression": (SearchQuery(r"find_\w+\(", regex=True, case_sensitive=True), ["-P"]),
+    "Text on thousands of lines": (SearchQuery("user.view", case_sensitive=True), ["-F"]),
 }
 TYPED = ("usercontroller", "apiwt9", "store main.py")
 

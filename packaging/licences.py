@@ -9,10 +9,10 @@ from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
-from project import BUILD
+from project import BUILD, ROOT
 
 PREFACE = """\
-Terax Qt includes the software below.
+Terax Qt is under the Apache License 2.0, and includes the software below.
 
 Qt and PySide6 are used under the GNU LGPL version 3, as unmodified shared libraries that you may
 replace. That licence stands under "pyte" below, and supplements the GNU GPL version 3:
@@ -28,7 +28,10 @@ Pictogrammers (Apache 2.0).
 def text():
     folders = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     python = next(file for folder in folders for file in folder.glob("LICENSE*.txt"))
-    sections = {f"Python {sys.version.split()[0]}": python.read_text(encoding="utf-8")}
+    sections = {
+        "Terax Qt": (ROOT / "LICENSE").read_text(encoding="utf-8"),
+        f"Python {sys.version.split()[0]}": python.read_text(encoding="utf-8"),
+    }
     for distribution in sorted(
         _dependencies("terax-qt", {}).values(), key=lambda each: each.name.lower()
     ):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.settings import Settings
 from terax_qt.hosts import open_host
-from terax_qt.shell.execution.launcher import Launch
+from terax_qt.shell.execution.launcher import RunOptions
 from terax_qt.shell.execution.shells import Shells
 
 CHECK_SECONDS = 60
@@ -42,7 +42,7 @@ class Task(NamedTuple):
             confinement = "none" if shells.sandbox.problem else "workspace"
             outcome = shells.run(
                 self.check,
-                Launch(str(folder), confinement, env),
+                RunOptions(str(folder), confinement, env),
                 None,
                 CHECK_SECONDS,
                 Cancel(),

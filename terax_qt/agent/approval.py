@@ -1,4 +1,4 @@
-"""How the agent asks for leave. The window, the command line and MCP each answer in their way."""
+"""How the agent asks for permission. The window, the CLI and MCP each answer in their way."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol

@@ -9,7 +9,7 @@ from terax_qt.agent.edit_checks import format_problem
 from terax_qt.agent.events import Emit, FilesChanged, Status
 from terax_qt.agent.masks import unmask
 from terax_qt.agent.policy import Decision
-from terax_qt.agent.workplace import Workplace
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.services.diff import Diff
@@ -21,7 +21,7 @@ MAX_DIAGNOSTICS = 20
 
 
 @dataclass
-class Draft:
+class StagedFile:
     path: str
     original: TextFile | None
     text: str
@@ -38,15 +38,15 @@ class Draft:
 
 
 class ChangeSet:
-    def __init__(self, workplace: Workplace) -> None:
-        self._workplace = workplace
-        self._drafts: dict[str, Draft] = {}
+    def __init__(self, runtime: AgentRuntime) -> None:
+        self._runtime = runtime
+        self._drafts: dict[str, StagedFile] = {}
         self.written: list[str] = []
         self._written_by: list[str] = []
 
     def announce(self, emit: Emit) -> None:
         if self.written:
-            checkpoint = self._workplace.checkpoints.id
+            checkpoint = self._runtime.checkpoints.id
             emit(FilesChanged(tuple(self.written), checkpoint, tuple(self._written_by)))
 
     def stage(
@@ -75,7 +75,7 @@ class ChangeSet:
         review = Review({})
         if reviewed:
             changes = [ProposedChange(d.path, d.old, d.text, d.warning) for d in reviewed]
-            review = self._workplace.review(changes, cancel)
+            review = self._runtime.review(changes, cancel)
             accepted = {**review.texts, **accepted}
         # Everything is written before a language server is asked, so that it sees the whole change.
         results = [self._settle(d, accepted.get(d.path), d.path in review.edited) for d in drafts]
@@ -89,21 +89,21 @@ class ChangeSet:
                 finish(call_id, status, "See the result of the last edit to this file.")
             finish(last, status, report)
 
-    def _open(self, path: str, replaces_all: bool) -> Draft:
-        workplace = self._workplace
-        workplace.require_saved(path)
-        info = workplace.host.stat(path)
+    def _open(self, path: str, replaces_all: bool) -> StagedFile:
+        runtime = self._runtime
+        runtime.require_saved(path)
+        info = runtime.host.stat(path)
         if info is None:
-            return Draft(path, None, "")
-        if replaces_all and not same_file_state(workplace.seen.get(path, info), info):
+            return StagedFile(path, None, "")
+        if replaces_all and not same_file_state(runtime.seen.get(path, info), info):
             raise TeraxError(f"{path} has changed since you read it. Read it again first")
-        original = read_text(workplace.host, path, limit=MAX_EDITED_BYTES)
+        original = read_text(runtime.host, path, limit=MAX_EDITED_BYTES)
         if original.lossy:
             raise TeraxError(f"{path} has bytes that are not valid text; editing would lose them")
-        return Draft(path, original, original.text)
+        return StagedFile(path, original, original.text)
 
-    def _settle(self, draft: Draft, text: str | None, edited: bool) -> tuple[Status, str]:
-        name = self._workplace.workspace.show(draft.path)
+    def _settle(self, draft: StagedFile, text: str | None, edited: bool) -> tuple[Status, str]:
+        name = self._runtime.workspace.show(draft.path)
         if draft.text == draft.old:
             return "ok", f"{name} already has this text; nothing changed."
         if text is None or text == draft.old:
@@ -119,23 +119,21 @@ class ChangeSet:
         report += describe_review(draft.text, text, edited)
         return "ok", report + format_problem(draft.path, draft.old, text)
 
-    def _write(self, draft: Draft, text: str) -> None:
-        workplace = self._workplace
-        workplace.require_saved(draft.path)
-        if workplace.host.resolve(draft.path) != draft.path:
+    def _write(self, draft: StagedFile, text: str) -> None:
+        runtime = self._runtime
+        runtime.require_saved(draft.path)
+        if runtime.host.resolve(draft.path) != draft.path:
             raise TeraxError(f"{draft.path} has become a link in the meantime")
         expected = draft.original.info if draft.original else None
-        was_current = same_file_state(workplace.seen.get(draft.path, expected), expected)
-        info = workplace.checkpoints.write(
-            draft.path, draft.encoded(text), expected, draft.call_ids
-        )
+        was_current = same_file_state(runtime.seen.get(draft.path, expected), expected)
+        info = runtime.checkpoints.write(draft.path, draft.encoded(text), expected, draft.call_ids)
         if was_current:
-            workplace.seen[draft.path] = info
+            runtime.seen[draft.path] = info
         self.written.append(draft.path)
         self._written_by += filter(None, draft.call_ids)
 
     def _diagnostics(self, path: str) -> str:
-        editors = self._workplace.editors
+        editors = self._runtime.editors
         found = editors.diagnostics(path) if editors else []
         return "\nProblems in the file now:\n" + "\n".join(found[:MAX_DIAGNOSTICS]) if found else ""
 

@@ -17,7 +17,6 @@ from terax_qt.agent.checkpoints import FileChange
 from terax_qt.agent.context import attachments as attaching
 from terax_qt.agent.context.budget import Budget
 from terax_qt.agent.context.compaction import compact
-from terax_qt.agent.crew import Crew
 from terax_qt.agent.events import (
     Attachment,
     Emit,
@@ -32,17 +31,18 @@ from terax_qt.agent.events import (
     Undone,
     UserMessage,
 )
+from terax_qt.agent.loop_builder import LoopBuilder
 from terax_qt.agent.mcp.client.consent import Consent
 from terax_qt.agent.mcp.client.mount import Mount
 from terax_qt.agent.profiles import Profile, load_profiles
 from terax_qt.agent.questions import undo_question
 from terax_qt.agent.routing import Models
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team import lessons
 from terax_qt.agent.team.state import TeamState
 from terax_qt.agent.tools.catalogue import all_tools, plugins
 from terax_qt.agent.transcript import StoredTranscript
-from terax_qt.agent.window import Window
-from terax_qt.agent.workplace import Workplace
+from terax_qt.agent.window import AgentWindow
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError, describe
@@ -74,7 +74,7 @@ class Chat:
         models: Models,
         approver: Approver,
         on_event: Emit,
-        window: Window | None = None,
+        window: AgentWindow | None = None,
         chat_id: str | None = None,
     ) -> None:
         chats = Chats(database)
@@ -89,15 +89,15 @@ class Chat:
         self.cwd = self.workspace.root  # where the user is, when no terminal tells
         self._transcript = StoredTranscript(on_event, chats, info)
         self._transcript.recover()
-        self._workplace = Workplace(
+        self._runtime = AgentRuntime(
             self.id, self.workspace, settings, database, approver, self._transcript.add, window
         )
-        self.shells = self._workplace.shells
+        self.shells = self._runtime.shells
         if not self.workspace.holds_home:
             acted_at = window.user_acted_at if window else lambda: 0.0
-            checkpoints = self._workplace.checkpoints
+            checkpoints = self._runtime.checkpoints
             checkpoints.cover_commands(self.workspace.root, self._transcript.add, acted_at)
-        self._crew = Crew(self._workplace, models)
+        self._loops = LoopBuilder(self._runtime, models)
         self._models = models
         consent = Consent(self.workspace, database, approver)
         self._mount = Mount(self.workspace, consent, self._say_once)
@@ -114,11 +114,11 @@ class Chat:
 
     @property
     def mode(self) -> Mode:
-        return self._workplace.mode
+        return self._runtime.mode
 
     @mode.setter
     def mode(self, mode: Mode) -> None:
-        self._workplace.mode = mode
+        self._runtime.mode = mode
 
     @property
     def sandboxed(self) -> bool:
@@ -126,13 +126,13 @@ class Chat:
 
     @property
     def can_undo(self) -> bool:
-        return self._workplace.checkpoints.can_undo
+        return self._runtime.checkpoints.can_undo
 
     def send(
         self, text: str, attachments: Sequence[Attachment] = (), cancel: Cancel | None = None
     ) -> TurnEnded:
         with self._occupied():
-            self._workplace.checkpoints.begin()
+            self._runtime.checkpoints.begin()
             return self._take_turn([(text, attachments)], self._work, cancel)
 
     def send_team(
@@ -171,7 +171,7 @@ class Chat:
         with self._occupied():
             if not (lesson := self.offered_lesson):
                 raise TeraxError("No lesson is on offer")
-            Lessons(self._workplace.database).add(lesson)
+            Lessons(self._runtime.database).add(lesson)
             self._transcript.add(LessonKept())
 
     def resume(self, cancel: Cancel | None = None) -> TurnEnded:
@@ -201,22 +201,22 @@ class Chat:
 
         def confirm(changes: list[FileChange]) -> bool:
             question = undo_question(changes, self.workspace)
-            return self._workplace.ask(question, cancel or Cancel()).approved
+            return self._runtime.ask(question, cancel or Cancel()).approved
 
         with self._occupied():
-            return self._note_undone(Undone(*self._workplace.checkpoints.undo(confirm)))
+            return self._note_undone(Undone(*self._runtime.checkpoints.undo(confirm)))
 
     def redo(self) -> Undone:
         with self._occupied():
-            return self._note_undone(Undone(*self._workplace.checkpoints.redo(), redo=True))
+            return self._note_undone(Undone(*self._runtime.checkpoints.redo(), redo=True))
 
     def changes(self, checkpoints: Sequence[str] = (), call_id: str = "") -> list[FileChange]:
         """What a turn or an edit did, as `FilesChanged` names them. Any thread may ask."""
-        return self._workplace.checkpoints.changes(checkpoints, call_id)
+        return self._runtime.checkpoints.changes(checkpoints, call_id)
 
     def compact(self, cancel: Cancel | None = None) -> None:
         with self._occupied():
-            route, cancel = self._crew.route(Profile(), self.model), cancel or Cancel()
+            route, cancel = self._loops.route(Profile(), self.model), cancel or Cancel()
             budget = Budget(route.model.info(cancel))
             if not compact(route, self._transcript, budget, cancel, keep_recent=False):
                 raise TeraxError("There is nothing to compact yet")
@@ -259,7 +259,7 @@ class Chat:
             if not isinstance(error, TeraxError | OSError):
                 _log.exception("The turn failed")
             ended = TurnEnded("error", describe(error))
-        self._workplace.checkpoints.end()
+        self._runtime.checkpoints.end()
         self._transcript.settle()
         while not self._close_queue():
             self._add_queued()
@@ -267,16 +267,16 @@ class Chat:
         return ended
 
     def _work(self, cancel: Cancel) -> TurnEnded:
-        if is_outside(model := self.model or self._workplace.settings[model_options.DEFAULT]):
+        if is_outside(model := self.model or self._runtime.settings[model_options.DEFAULT]):
             return self._work_outside(model, cancel)
         own = all_tools()
-        self._crew.tools = [*own, *self._mount.tools({kind.name for kind in own}, cancel)]
+        self._loops.tools = [*own, *self._mount.tools({kind.name for kind in own}, cancel)]
         helpers = load_profiles(self.workspace.host, self.workspace.root, self._say_once)
         if self.agent and self.agent not in helpers:
             raise TeraxError(f"There is no agent {self.agent!r}; there are {', '.join(helpers)}")
         profile = helpers.get(self.agent, Profile())
-        self._crew.prompts.new_turn(self._workplace.user_environment.folder or self.cwd)
-        loop = self._crew.lead(profile, helpers, self.model, self._transcript, self._add_queued)
+        self._loops.prompts.new_turn(self._runtime.user_environment.folder or self.cwd)
+        loop = self._loops.lead(profile, helpers, self.model, self._transcript, self._add_queued)
         while True:
             start = len(self.events)
             ended = loop.run(cancel)
@@ -288,9 +288,9 @@ class Chat:
     def _work_outside(self, model: str, cancel: Cancel) -> TurnEnded:
         from terax_qt.agent.acp.turns import OutsideAgent
 
-        self._outside = self._outside or OutsideAgent(self._workplace, self._transcript)
+        self._outside = self._outside or OutsideAgent(self._runtime, self._transcript)
         while True:
-            with self._workplace.checkpoints.watching():
+            with self._runtime.checkpoints.watching():
                 ended = self._outside.take_turn(model, cancel)
             if ended.reason != "done" or self._close_queue():
                 return ended
@@ -300,7 +300,7 @@ class Chat:
         from terax_qt.agent.team.project import Project
         from terax_qt.agent.team.run import TeamRun
 
-        parts = (self._workplace, self._transcript, self._models, self.model)
+        parts = (self._runtime, self._transcript, self._models, self.model)
         self._team = TeamRun(Project(self.id, started, *parts))
         try:
             return self._team.run(cancel, only_deliver)
@@ -317,7 +317,7 @@ class Chat:
         planning = self.mode == "plan" and profile.mode != "plan" and not submitted
         if not planning or self._queued or len(_NUMBERED_STEP.findall(answer)) < 2:
             return False
-        approved, note = self._workplace.submit_plan(answer, "", cancel)
+        approved, note = self._runtime.submit_plan(answer, "", cancel)
         if approved:
             self._transcript.add(PlanApproved(note))
         return approved
@@ -334,18 +334,18 @@ class Chat:
     def _add_message(
         self, text: str, attachments: Sequence[Attachment], with_lessons: bool = True
     ) -> None:
-        window, earlier = self._workplace.window, self._user_messages()
-        self._workplace.user_environment.note_request()
+        window, earlier = self._runtime.window, self._user_messages()
+        self._runtime.user_environment.note_request()
         for event in attaching.message_events(text, attachments, earlier, self.workspace, window):
             if with_lessons and isinstance(event, UserMessage):
                 known = {item for message in earlier for item in message.context}
-                new = [one for one in lessons.related(self._workplace, text) if one not in known]
+                new = [one for one in lessons.related(self._runtime, text) if one not in known]
                 event = msgspec.structs.replace(event, context=(*event.context, *new))
             self._transcript.add(event)
 
     def _note_undone(self, undone: Undone) -> Undone:
         for path in undone.restored:
-            self._workplace.seen.pop(path, None)
+            self._runtime.seen.pop(path, None)
         self._transcript.add(undone)
         return undone
 

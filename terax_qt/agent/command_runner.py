@@ -8,7 +8,7 @@ from functools import cached_property
 from terax_qt.agent.checkpoints import Checkpoints
 from terax_qt.agent.needs import Command
 from terax_qt.agent.policy import Decision
-from terax_qt.agent.window import PinnedTerminal, Window
+from terax_qt.agent.window import AgentWindow, PinnedTerminal
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.cancel import Cancel
 from terax_qt.hosts.base import EnvChanges
@@ -18,9 +18,9 @@ from terax_qt.services.models.providers import key_variables
 from terax_qt.services.project_environment import recent_login_environment
 from terax_qt.services.secrets.variables import is_secret_variable, learn_variables
 from terax_qt.shell.execution.background import BackgroundShell
-from terax_qt.shell.execution.launcher import Follower, Launch, OnOutput, check_command
+from terax_qt.shell.execution.launcher import Follower, OnOutput, RunOptions, check_command
 from terax_qt.shell.execution.output import Outcome
-from terax_qt.shell.execution.session import Session
+from terax_qt.shell.execution.session import ShellSession
 from terax_qt.shell.execution.shells import Shells
 from terax_qt.shell.execution.user_shell import plan_user_call
 from terax_qt.shell.failures import classify
@@ -35,7 +35,7 @@ _TRIMMING = re.compile(r"(?: +2>&1)?(?: *\| *(?:tail|head)(?: +-?\w+){0,2})? *")
 class UserEnvironment:
     """Follows the terminal that the latest request came from."""
 
-    def __init__(self, workspace: Workspace, window: Window | None) -> None:
+    def __init__(self, workspace: Workspace, window: AgentWindow | None) -> None:
         self._workspace, self._window = workspace, window
         self.folder = ""  # of that terminal
         self._terminal: PinnedTerminal | None = None
@@ -91,7 +91,7 @@ class CommandRunner:
         self._variables: dict[bool, tuple[ShellEnvironment, EnvChanges]] = {}  # by approval
 
     def need(
-        self, text: str, outside_sandbox: bool = False, session: Session | None = None
+        self, text: str, outside_sandbox: bool = False, session: ShellSession | None = None
     ) -> Command:
         """What running `text` would take. Give it to the policy, then to `run` or `spawn`."""
         check_command(text)
@@ -115,7 +115,7 @@ class CommandRunner:
         timeout: float,
         cancel: Cancel,
         on_output: OnOutput = len,
-        session: Session | None = None,
+        session: ShellSession | None = None,
     ) -> Outcome:
         """The outcome's notes name the likely cause of a failure."""
         if session and decision.alters_shell:
@@ -132,7 +132,7 @@ class CommandRunner:
         self,
         need: Command,
         decision: Decision,
-        session: Session | None = None,
+        session: ShellSession | None = None,
         follower: Follower | None = None,
     ) -> BackgroundShell:
         """With `session`, the command gets that shell's folder, variables and functions."""
@@ -152,7 +152,7 @@ class CommandRunner:
             return contextlib.nullcontext()
         return self._checkpoints.watching(goes_on)
 
-    def _launch(self, need: Command, decision: Decision) -> Launch:
+    def _launch(self, need: Command, decision: Decision) -> RunOptions:
         environment = need.environment or self._user.current()
         known = self._variables.get(decision.approved)
         if not known or known[0] is not environment:
@@ -160,7 +160,7 @@ class CommandRunner:
             variables |= dict.fromkeys(_withheld(environment, decision))
             known = self._variables[decision.approved] = environment, variables
         added = need.user_call.variables if need.user_call else {}
-        return Launch(need.cwd, decision.confinement, {**known[1], **added})
+        return RunOptions(need.cwd, decision.confinement, {**known[1], **added})
 
     def _explain(self, need: Command, decision: Decision, outcome: Outcome) -> list[str]:
         environment, output = need.environment or self._user.current(), outcome.output

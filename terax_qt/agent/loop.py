@@ -43,7 +43,7 @@ class Loop:
         self._transcript = transcript
         self._prompt = prompt
         self._before_step = before_step
-        self._settings = toolbox.context.workplace.settings
+        self._settings = toolbox.context.runtime.settings
         self._budgets: dict[str, Budget] = {}
 
     def run(self, cancel: Cancel) -> TurnEnded:

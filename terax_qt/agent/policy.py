@@ -30,7 +30,7 @@ _OWN_PERMISSIONS = "It runs outside the sandbox, under its own permissions"
 _COPY_ONLY = "A task changes only ordinary files of its own copy, by relative paths"
 
 
-class Standing(NamedTuple):
+class PolicyInputs(NamedTuple):
     """All that a decision rests on. None of it comes from a model, a tool or the repository."""
 
     mode: Mode
@@ -63,28 +63,28 @@ def stricter(first: Mode, second: Mode) -> Mode:
     return min(first, second, key=MODES.index)
 
 
-def decide(need: Need, standing: Standing) -> Decision:
-    if standing.workspace.holds_home:
-        standing = standing._replace(mode=stricter(standing.mode, "ask"))
-    mode = standing.mode
+def decide(need: Need, inputs: PolicyInputs) -> Decision:
+    if inputs.workspace.holds_home:
+        inputs = inputs._replace(mode=stricter(inputs.mode, "ask"))
+    mode = inputs.mode
     match need:
         case Read(place):
             if place.zone in ("inside", "borrowed"):
                 return Decision("run")
             return Decision("refuse" if place.zone == "secret" else "ask", (place.reason,))
         case Write(place):
-            return _decide_change([place], standing, "review")
+            return _decide_change([place], inputs, "review")
         case Rearrange(_, places):
-            return _decide_rearranging(places, standing)
+            return _decide_rearranging(places, inputs)
         case Command():
-            return _decide_command(need, standing)
+            return _decide_command(need, inputs)
         case Typing(text, cwd, shell):
             # The program that reads it may be a shell, so it is judged as a command, but never runs
             # unasked.
-            decision = _decide_command(Command(text, cwd, True), standing._replace(shell=shell))
+            decision = _decide_command(Command(text, cwd, True), inputs._replace(shell=shell))
             return decision if mode != "plan" else Decision("refuse", (_PLAN_ONLY,))
         case Delegation():
-            decision = _decide_command(need.command, standing._replace(shell="bash"))
+            decision = _decide_command(need.command, inputs._replace(shell="bash"))
             if mode == "plan":
                 return Decision("refuse", (_PLAN_ONLY,))
             return (
@@ -97,37 +97,37 @@ def decide(need: Need, standing: Standing) -> Decision:
         case Foreign(allowed=True) if mode != "plan":
             return Decision("run")
         case Foreign(_, _, verdict):
-            return _decide_foreign(verdict, standing)._replace(verdict=verdict)
+            return _decide_foreign(verdict, inputs)._replace(verdict=verdict)
 
 
-def _decide_foreign(verdict: str, standing: Standing) -> Decision:
+def _decide_foreign(verdict: str, inputs: PolicyInputs) -> Decision:
     """As a command with that verdict, where there is no sandbox."""
     if verdict == "safe":
-        return Decision("ask" if standing.mode == "ask" else "run")
-    if standing.mode == "plan":
+        return Decision("ask" if inputs.mode == "ask" else "run")
+    if inputs.mode == "plan":
         return Decision("refuse", (_PLAN_ONLY,))
     if verdict == "confirm":
         return Decision("confirm")
-    return Decision("run" if standing.mode == "auto" and standing.unsandboxed_auto else "ask")
+    return Decision("run" if inputs.mode == "auto" and inputs.unsandboxed_auto else "ask")
 
 
 def _decide_change(
-    places: list[Place], standing: Standing, question: Literal["review", "ask"]
+    places: list[Place], inputs: PolicyInputs, question: Literal["review", "ask"]
 ) -> Decision:
-    mode = standing.mode
+    mode = inputs.mode
     if secrets := _reasons(places, "secret"):
         return Decision("refuse", secrets)
     if mode == "plan":
         return Decision("refuse", (_PLAN_ONLY,))
     warnings = _reasons(places, "outside", "guarded", "borrowed")
-    if standing.workspace.origin:
+    if inputs.workspace.origin:
         # What is written to a copy is judged again on its way into the workspace.
         return Decision("refuse", (*warnings, _COPY_ONLY)) if warnings else Decision("run")
     return Decision(question if warnings or mode == "ask" else "run", warnings)
 
 
-def _decide_rearranging(places: tuple[Place, ...], standing: Standing) -> Decision:
-    workspace, affected = standing.workspace, list(places)
+def _decide_rearranging(places: tuple[Place, ...], inputs: PolicyInputs) -> Decision:
+    workspace, affected = inputs.workspace, list(places)
     for place in places:
         if is_inside(workspace.host.paths, workspace.root, place.path):
             return Decision("refuse", ("That is the workspace itself, or a folder above it",))
@@ -135,18 +135,18 @@ def _decide_rearranging(places: tuple[Place, ...], standing: Standing) -> Decisi
             return Decision("refuse", ("That is the home folder, or a folder above it",))
         info = workspace.host.stat(place.path)
         if info and info.kind == "folder" and not info.is_link:
-            found = standing.sandbox.survey(place.path)
+            found = inputs.sandbox.survey(place.path)
             for path in (*found.secret, *found.guarded)[:3]:
                 affected.append(Place(path, "guarded", f"It holds {workspace.show(path)}"))
-    return _decide_change(affected, standing, "ask")
+    return _decide_change(affected, inputs, "ask")
 
 
-def _decide_command(command: Command, standing: Standing) -> Decision:
-    mode, workspace, sandbox = standing.mode, standing.workspace, standing.sandbox
+def _decide_command(command: Command, inputs: PolicyInputs) -> Decision:
+    mode, workspace, sandbox = inputs.mode, inputs.workspace, inputs.sandbox
     doubts = _doubts_about_names(command)
     uses_allow_rules = not doubts and mode != "plan" and not workspace.holds_home
-    rules = standing.rules if uses_allow_rules else standing.rules.without_allow()
-    judgement = _judge(command, standing, rules)
+    rules = inputs.rules if uses_allow_rules else inputs.rules.without_allow()
+    judgement = _judge(command, inputs, rules)
     verdict, reasons = judgement.verdict, judgement.reasons
     if verdict == "block" or judgement.secret:
         return Decision("refuse", reasons, verdict=verdict)
@@ -173,7 +173,7 @@ def _decide_command(command: Command, standing: Standing) -> Decision:
     if not boxed and (secret := reach.secret_on_its_way()):
         warnings += (f"It may read {workspace.show(secret)} on its way",)
     if verdict == "safe" and not (judgement.allowed or contained):
-        warnings += _git_risks(judgement, command.cwd, places, boxed, standing)
+        warnings += _git_risks(judgement, command.cwd, places, boxed, inputs)
     confinement: Confinement = "none"
     if boxed:
         confinement = "read_only" if mode == "plan" else "workspace"
@@ -183,7 +183,7 @@ def _decide_command(command: Command, standing: Standing) -> Decision:
     )
     if verdict == "confirm":
         if contained and not warnings:
-            deleted = _ignored_deletions(command, judgement, reach, standing, rules)
+            deleted = _ignored_deletions(command, judgement, reach, inputs, rules)
             if deleted is not None:
                 return asking._replace(action="run", confinement=confinement, deletes=deleted)
         return asking._replace(action="confirm")
@@ -196,7 +196,7 @@ def _decide_command(command: Command, standing: Standing) -> Decision:
     if verdict == "safe":
         unasked = mode != "ask" or listed
     else:
-        unasked = mode == "auto" and (boxed or standing.unsandboxed_auto)
+        unasked = mode == "auto" and (boxed or inputs.unsandboxed_auto)
     if unasked:
         return asking._replace(action="run", confinement=confinement, approved=listed)
     return asking._replace(
@@ -205,11 +205,11 @@ def _decide_command(command: Command, standing: Standing) -> Decision:
     )
 
 
-def _judge(command: Command, standing: Standing, rules: Rules) -> Judgement:
+def _judge(command: Command, inputs: PolicyInputs, rules: Rules) -> Judgement:
     """What the user's aliases stand for is judged with the command."""
-    call, home = command.user_call, standing.workspace.host.home
+    call, home = command.user_call, inputs.workspace.host.home
     text = "\n".join([command.text, *(call.expansions if call else ())])
-    shell = call.shell if call else standing.shell
+    shell = call.shell if call else inputs.shell
     return check(text, shell=shell, cwd=command.cwd, home=home, rules=rules)
 
 
@@ -238,26 +238,26 @@ def _project_programs(
 
 
 def _ignored_deletions(
-    command: Command, judgement: Judgement, reach: Reach, standing: Standing, rules: Rules
+    command: Command, judgement: Judgement, reach: Reach, inputs: PolicyInputs, rules: Rules
 ) -> tuple[str, ...] | None:
     """The paths that it deletes, if deleting what git ignores is all that is grave about it."""
     removals = [part for part in judgement.parts if part.argv[:1] == ("rm",)]
     without = rules.allowing(shlex.join(part.argv) for part in removals)
-    if not removals or _judge(command, standing, without).verdict not in ("safe", "ask"):
+    if not removals or _judge(command, inputs, without).verdict not in ("safe", "ask"):
         return None
     paths = reach.ignored_deletions(removals)
     return None if paths is None else tuple(paths)
 
 
 def _git_risks(
-    judgement: Judgement, cwd: str, places: list[Place], boxed: bool, standing: Standing
+    judgement: Judgement, cwd: str, places: list[Place], boxed: bool, inputs: PolicyInputs
 ) -> tuple[str, ...]:
     """`git status` only looks, unless the repository's config has it start something."""
-    host = standing.workspace.host
+    host = inputs.workspace.host
     if not any(host.paths.basename(part.argv[0]) == "git" for part in judgement.parts if part.argv):
         return ()
     named = [p.path for p in places if (info := host.stat(p.path)) and info.kind == "folder"]
-    risks = (standing.git_risk(folder, boxed) for folder in dict.fromkeys([cwd, *named]))
+    risks = (inputs.git_risk(folder, boxed) for folder in dict.fromkeys([cwd, *named]))
     return tuple(dict.fromkeys(filter(None, risks)))
 
 

@@ -54,7 +54,7 @@ class SentRequest(NamedTuple):
     messages: list[Message]  # the system prompt first
 
 
-class Run:
+class RecordedRun:
     """A message of the user's with all that it led to, resumptions included."""
 
     def __init__(self, chat: list[Frame], start: int, end: int) -> None:
@@ -124,7 +124,7 @@ class Run:
             working |= isinstance(frame.event, events.StepStarted | events.TeamStarted)
 
 
-def load_runs(database: Database, chat_id: str) -> list[Run]:
+def load_runs(database: Database, chat_id: str) -> list[RecordedRun]:
     """Oldest first. Blocks."""
     frames = [_frame(at, decode_event(data)) for _, at, data in Chats(database).events(chat_id)]
     starts, in_turn, is_team = [], False, False
@@ -143,7 +143,9 @@ def load_runs(database: Database, chat_id: str) -> list[Run]:
                 in_turn = True
             case events.TurnEnded():
                 in_turn = False
-    return [Run(frames, *span) for span in zip(starts, [*starts[1:], len(frames)], strict=False)]
+    return [
+        RecordedRun(frames, *span) for span in zip(starts, [*starts[1:], len(frames)], strict=False)
+    ]
 
 
 def _frame(at: float, event: Event) -> Frame:

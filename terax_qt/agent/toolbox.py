@@ -20,11 +20,11 @@ from terax_qt.agent.events import Mode, Status, ToolFinished, ToolStarted
 from terax_qt.agent.masking import mask_result
 from terax_qt.agent.needs import Foreign
 from terax_qt.agent.policy import Decision, stricter
+from terax_qt.agent.runtime import Denied
 from terax_qt.agent.tools.base import Call, Context, Result, Tool, ToolKind
 from terax_qt.agent.tools.catalogue import LEAN
 from terax_qt.agent.tools.editing import Edit
 from terax_qt.agent.tools.missing import no_such_file
-from terax_qt.agent.workplace import Denied
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError, describe
 from terax_qt.services.models.types import ToolCall, ToolSpec
@@ -57,7 +57,7 @@ class Toolbox:
 
     @property
     def mode(self) -> Mode:
-        return stricter(self.context.workplace.mode, self.context.ceiling)
+        return stricter(self.context.runtime.mode, self.context.ceiling)
 
     def specs(self, lean: bool = False) -> list[ToolSpec]:
         return [
@@ -99,29 +99,29 @@ class Toolbox:
             return _Parsed(call, TeraxError(f"{error}. Its arguments look like this: {example}"))
 
     def _run_one(self, item: _Parsed, cancel: Cancel) -> None:
-        workplace, (call, tool) = self.context.workplace, item
+        runtime, (call, tool) = self.context.runtime, item
         self._announce(item, cancel)
         with self._reporting_failure(call.id):
             if isinstance(tool, TeraxError):
                 raise tool
-            with tool.holding(workplace):
-                need, decision = tool.need(workplace), Decision("run")
+            with tool.holding(runtime):
+                need, decision = tool.need(runtime), Decision("run")
                 if need is not None:
-                    decision = workplace.authorise(need, self.context.ceiling, call.id, cancel)
+                    decision = runtime.authorise(need, self.context.ceiling, call.id, cancel)
                 # A plugin or an MCP server may change files as a command does.
                 unseen = isinstance(need, Foreign) and need.verdict != "safe"
-                with workplace.checkpoints.watching() if unseen else nullcontext():
+                with runtime.checkpoints.watching() if unseen else nullcontext():
                     result = tool.run(Call(call.id, self.context, decision, cancel), need)
             self._finish(call.id, Result(result) if isinstance(result, str) else result)
 
     def _run_edits(self, batch: list[_Parsed], cancel: Cancel) -> None:
-        workplace = self.context.workplace
-        changes = ChangeSet(workplace)
+        runtime = self.context.runtime
+        changes = ChangeSet(runtime)
         waiting: dict[str, str] = {}  # each call's path
 
         def finish(call_id: str, status: Status, text: str) -> None:
             path, instructed = waiting.pop(call_id), self.context.instructed
-            notes = folder_instructions(workplace.workspace, path, instructed)
+            notes = folder_instructions(runtime.workspace, path, instructed)
             self._finish(call_id, Result("\n".join([text, *notes]), status))
 
         try:
@@ -130,8 +130,8 @@ class Toolbox:
                 assert isinstance(tool, Edit)
                 self._announce(item, cancel)
                 with self._reporting_failure(call.id):
-                    need = tool.need(workplace)
-                    decision = workplace.authorise(need, self.context.ceiling, call.id, cancel)
+                    need = tool.need(runtime)
+                    decision = runtime.authorise(need, self.context.ceiling, call.id, cancel)
                     apply = partial(self._apply, tool, path := need.place.path)
                     changes.stage(call.id, path, apply, decision, tool.replaces_all)
                     waiting[call.id] = path
@@ -142,13 +142,13 @@ class Toolbox:
             changes.announce(self.context.emit)
 
     def _apply(self, edit: Edit, path: str, old: str | None) -> str:
-        workplace = self.context.workplace
+        runtime = self.context.runtime
         if old is None and not edit.replaces_all:
-            raise no_such_file(workplace.workspace, edit.path)
+            raise no_such_file(runtime.workspace, edit.path)
         new = edit.apply(old)
         if edit.replaces_all:
-            workplace.shown.require_read(path, old or "", new)
-        workplace.shown.add(path, set(new.splitlines()) - set((old or "").splitlines()))
+            runtime.shown.require_read(path, old or "", new)
+        runtime.shown.add(path, set(new.splitlines()) - set((old or "").splitlines()))
         return new
 
     def _announce(self, item: _Parsed, cancel: Cancel) -> None:
@@ -174,7 +174,7 @@ class Toolbox:
 
     def _finish(self, call_id: str, result: Result) -> None:
         # Redacted first: half of a secret would no longer have a known shape.
-        workspace, ran_command = self.context.workplace.workspace, result.exit_code is not None
+        workspace, ran_command = self.context.runtime.workspace, result.exit_code is not None
         text = mask_result(workspace, result.text.rstrip(), ran_command)
         text = head_and_tail(text, self.context.output_limit)
         text = text.encode(errors="backslashreplace").decode()

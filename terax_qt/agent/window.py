@@ -80,7 +80,7 @@ class Editors(Protocol):
         """What a language server finds in the file as it is on disk now."""
 
 
-class Window(Editors, Protocol):
+class AgentWindow(Editors, Protocol):
     @property
     def coding_agents(self) -> CodingAgents | None: ...
     @property

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from terax_qt.app.launch import Launch, open_targets, open_window
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.target import Target
-from terax_qt.ui.control_server import Reply
+from terax_qt.ui.control_server import ControlReply
 from terax_qt.ui.frame.tab import Tab
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.shell_pane import ShellPane
@@ -37,7 +37,7 @@ class ControlVerbs:
         }
         workbench.last_window_closed.connect(self._release_waiting)
 
-    def handle(self, verb: str, arguments: dict[str, Any], reply: Reply) -> None:
+    def handle(self, verb: str, arguments: dict[str, Any], reply: ControlReply) -> None:
         if verb not in self._verbs:
             raise TeraxError(f"Unknown verb {verb!r}. The verbs are: {', '.join(self._verbs)}")
         if not self._workbench.windows:
@@ -50,7 +50,7 @@ class ControlVerbs:
             raise TeraxError(f"{verb}: {error}") from None
         self._verbs[verb](reply, **arguments)
 
-    def _list(self, reply: Reply) -> None:
+    def _list(self, reply: ControlReply) -> None:
         tabs = [
             _describe_tab(window, tab) | {"space": space.title(), "window": index}
             for index, window in enumerate(self._workbench.windows)
@@ -60,24 +60,24 @@ class ControlVerbs:
         ]
         reply({"tabs": tabs, "servers": list(self._workbench.servers)})
 
-    def _send_text(self, reply: Reply, text: str) -> None:
+    def _send_text(self, reply: ControlReply, text: str) -> None:
         pane = self._visible_pane()
         if not isinstance(pane, ShellPane):
             raise TeraxError("The active pane is not a terminal that takes remote input")
         pane.send_text(text)
         reply(None)
 
-    def _get_text(self, reply: Reply, everything: bool = False) -> None:
+    def _get_text(self, reply: ControlReply, everything: bool = False) -> None:
         pane = self._visible_pane()
         reply(pane.text(everything) if pane else "")
 
-    def _blocks(self, reply: Reply) -> None:
+    def _blocks(self, reply: ControlReply) -> None:
         pane = self._visible_pane()
         reply([block._asdict() for block in pane.blocks()] if isinstance(pane, ShellPane) else [])
 
     def _open(
         self,
-        reply: Reply,
+        reply: ControlReply,
         targets: Sequence[Sequence[Any]],
         host: str = "local",
         folder: str | None = None,
@@ -99,7 +99,7 @@ class ControlVerbs:
         else:
             self._until_settled(start, reply)
 
-    def _end_wait(self, reply: Reply, origin: Pane | None) -> None:
+    def _end_wait(self, reply: ControlReply, origin: Pane | None) -> None:
         reply(None)
         if (
             origin
@@ -108,10 +108,10 @@ class ControlVerbs:
         ):
             self._workbench.reveal(origin)
 
-    def _actions(self, reply: Reply) -> None:
+    def _actions(self, reply: ControlReply) -> None:
         reply(sorted(action.id for action in self._workbench.actions if action.remote))
 
-    def _run(self, reply: Reply, action: str) -> None:
+    def _run(self, reply: ControlReply, action: str) -> None:
         found, window = self._workbench.actions[action], self._workbench.window
         if not found.remote:
             raise TeraxError(f"{action} can be run from the window alone")
@@ -119,7 +119,7 @@ class ControlVerbs:
             raise TeraxError("The active pane is private")
         self._until_settled(partial(found.run, window), reply)
 
-    def _screenshot(self, reply: Reply, file: str) -> None:
+    def _screenshot(self, reply: ControlReply, file: str) -> None:
         window = self._workbench.window
         picture = window.grab()
         private = [pane for pane in window.panes(window.space) if pane.private]
@@ -144,7 +144,7 @@ class ControlVerbs:
         pane = self._workbench.window.pane
         return None if pane is None or pane.private else pane
 
-    def _until_settled(self, start: Callable[[], object], reply: Reply) -> None:
+    def _until_settled(self, start: Callable[[], object], reply: ControlReply) -> None:
         timer = QTimer(self._workbench, singleShot=True, interval=SETTLE_MS)
 
         def answer() -> None:

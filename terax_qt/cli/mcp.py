@@ -46,8 +46,8 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         with contextlib.closing(
             Service(Workspace(host, root), settings, database, mode)
         ) as service:
-            if service.workplace.mode != mode:
-                _say(f"The workspace is {root}, so the mode is {service.workplace.mode}.")
+            if service.runtime.mode != mode:
+                _say(f"The workspace is {root}, so the mode is {service.runtime.mode}.")
             if arguments.http is None:
                 from terax_qt.agent.mcp.server import stdio
 

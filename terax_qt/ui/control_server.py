@@ -22,12 +22,12 @@ from terax_qt.hosts import control_socket
 if TYPE_CHECKING:
     from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-Handler = Callable[[str, dict[str, Any], "Reply"], None]
+Handler = Callable[[str, dict[str, Any], "ControlReply"], None]
 MAX_PATH_BYTES = 103  # of `sockaddr_un` on macOS, the smallest
 log = logging.getLogger(__name__)
 
 
-class Reply:
+class ControlReply:
     def __init__(self, connection: QLocalSocket) -> None:
         self._connection = connection
         self._given = False
@@ -105,7 +105,7 @@ class ControlServer(QObject):
             connection.readyRead.connect(partial(self._read, connection))
 
     def _read(self, connection: QLocalSocket) -> None:
-        reply = Reply(connection)
+        reply = ControlReply(connection)
         if connection.bytesAvailable() > control_socket.MAX_REQUEST_BYTES:
             reply(
                 TeraxError(f"A request may have {control_socket.MAX_REQUEST_BYTES:,} bytes at most")

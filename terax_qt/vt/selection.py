@@ -6,7 +6,7 @@ from typing import Literal
 from terax_qt.vt.emulator import Anchor
 from terax_qt.vt.grid import Point
 from terax_qt.vt.lines import line_at
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 
 Unit = Literal["cell", "word", "line"]
 Span = tuple[Point, Point]
@@ -17,7 +17,7 @@ _WORD = re.compile(rf"[^{_BREAKS}]*[^{_BREAKS}.:]|[.:]+|\s+|.")
 
 
 class Selection:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: PtySession) -> None:
         self.rectangle = False
         self._session = session
         self.unit: Unit = "cell"

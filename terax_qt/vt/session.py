@@ -42,10 +42,10 @@ PAUSE_SECONDS = 0.05
 EXIT_WAIT_SECONDS = 3.0
 
 log = logging.getLogger(__name__)
-_running: set["Session"] = set()
+_running: set["PtySession"] = set()
 
 
-class Session(Notices):
+class PtySession(Notices):
     def __init__(
         self, engine: str = "auto", scrollback: int = 10_000, cols: int = 80, rows: int = 24
     ) -> None:

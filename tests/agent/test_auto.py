@@ -52,8 +52,8 @@ def test_a_virtualenv_system_files_and_tmp_need_no_question(auto):
 )
 def test_the_users_other_files_still_do(rig, command):
     rig.write({"../notes.txt": "mine", "../.local/x": ""})
-    need = rig.workplace.commands.need(command)
-    assert rig.workplace.decide(need, "auto").action in ("ask", "confirm")
+    need = rig.runtime.commands.need(command)
+    assert rig.runtime.decide(need, "auto").action in ("ask", "confirm")
 
 
 def test_make_and_node_build_and_test(auto):
@@ -148,8 +148,8 @@ def test_other_deletions_still_need_the_typed_word(auto, command):
     auto.repo.commit("start", {"src/a": "", "kept/tracked": ""})
     auto.write({"build/a": "", ".gitignore": "build\nlink\nkept\n"})
     (auto.folder / "link").symlink_to("src")
-    need = auto.workplace.commands.need(command)
-    assert auto.workplace.decide(need, "auto").action == "confirm"
+    need = auto.runtime.commands.need(command)
+    assert auto.runtime.decide(need, "auto").action == "confirm"
 
 
 def test_secret_files_outside_the_workspace_are_hidden(rig):

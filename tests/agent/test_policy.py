@@ -134,11 +134,11 @@ def test_a_glob_that_takes_in_a_secret_is_refused(local_rig):
 @pytest.mark.parametrize("name", ["ls", "pytest"])
 def test_a_users_alias_is_never_safe_or_allowed(local_rig, name):
     local_rig.settings.override(safety.ALLOW, ["pytest"])
-    workplace = local_rig.workplace
+    runtime = local_rig.runtime
     command = Command(name, local_rig.root)
     own = command._replace(user_call=UserCall("bash", (name,), (), name, {}))
-    assert workplace.decide(command, "edits").action == "run"
-    decision = workplace.decide(own, "edits")
+    assert runtime.decide(command, "edits").action == "run"
+    decision = runtime.decide(own, "edits")
     assert (decision.action, decision.verdict, decision.always) == ("ask", "ask", ())
     assert f"Calls your own alias or function: {name}" in decision.reasons
-    assert workplace.decide(own, "plan").action == "refuse"
+    assert runtime.decide(own, "plan").action == "refuse"

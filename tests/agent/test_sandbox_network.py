@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from terax_qt.core.schema import agent
-from terax_qt.shell.sandbox.proxy import Refused, permitted_addresses
+from terax_qt.shell.sandbox.proxy import DomainRefused, permitted_addresses
 from tests.support.model_server import ModelServer
 
 PUBLIC = "93.184.216.34"
@@ -28,13 +28,13 @@ def test_an_allowed_name_is_looked_up(name, port):
     ],
 )
 def test_another_name_is_refused_before_any_lookup(name, port):
-    with pytest.raises(Refused, match=r"not in agent\.sandbox_domains"):
+    with pytest.raises(DomainRefused, match=r"not in agent\.sandbox_domains"):
         permitted_addresses(name, port, DOMAINS, lambda *_: pytest.fail("it was looked up"))
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1", "10.0.0.1", "169.254.0.1", "::ffff:10.0.0.1"])
 def test_an_allowed_name_may_not_lead_to_a_private_address(address):
-    with pytest.raises(Refused, match="private address"):
+    with pytest.raises(DomainRefused, match="private address"):
         permitted_addresses("a.example", 443, DOMAINS, lambda *_: [PUBLIC, address])
 
 

@@ -112,7 +112,7 @@ def test_a_background_commands_changes_are_asked_about(auto):
     auto.call("shell_bg_spawn", command="until [ -e go ]; do sleep 0.05; done; mv go made")
     auto.call("write_file", path="go", content="x")
     wait_for(lambda: (auto.folder / "made").exists())
-    auto.workplace.checkpoints.end()
+    auto.runtime.checkpoints.end()
     auto.user.answers.append(YES)
     auto.chat.undo()
     assert not auto.files() and len(auto.user.asked) == 1
@@ -167,7 +167,7 @@ NAMES = ("a", "b", "d", "d/a", "d/e", "d/e/f")
 @pytest.mark.parametrize("seed", range(60))
 def test_no_version_of_a_file_is_ever_lost(auto, seed):
     """Whatever the agent or an undo replaces can still be found, and every report is true."""
-    rng, checkpoints, folder = random.Random(seed), auto.workplace.checkpoints, auto.folder
+    rng, checkpoints, folder = random.Random(seed), auto.runtime.checkpoints, auto.folder
     versions, only_the_agent = set(), seed % 3 == 0
 
     def fresh():

@@ -43,7 +43,7 @@ class Pane:
         """As when the user sends a message from this pane."""
         reports, folder = self.shell.reports, self.shell.tracker.cwd
         self.rig.window.pinned = PinnedTerminal(lambda: reports.environment, folder, *last)
-        self.rig.workplace.user_environment.note_request()
+        self.rig.runtime.user_environment.note_request()
 
 
 @pytest.fixture
@@ -132,8 +132,8 @@ def test_a_rerun_in_fishs_own_syntax_runs_in_fish(rig, open_pane):
 
 def test_what_an_alias_stands_for_is_judged(rig, open_pane):
     open_pane(rc="alias peek='cat .env'")
-    need = rig.workplace.commands.need("peek")
-    assert rig.workplace.decide(need, "auto").action == "refuse"
+    need = rig.runtime.commands.need("peek")
+    assert rig.runtime.decide(need, "auto").action == "refuse"
 
 
 def test_a_secret_variable_reaches_only_an_approved_command_and_never_the_model(rig, open_pane):

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from terax_qt.vt.blocks.activity import MAX_RECORDS, Activity, Status, without_sign
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 from tests.support.terminals import RecordingPty
 from tests.support.waiting import wait_for
 
@@ -17,7 +17,7 @@ def osc(number, *payloads):
 
 
 def states(sequences, is_agent=False):
-    session = Session()
+    session = PtySession()
     activity, seen = Activity(session), []
     activity.begin(is_agent)
     activity.changed.connect(lambda: seen.append(activity.status.state))
@@ -57,7 +57,7 @@ def test_reports_outrank_titles_and_sub_tasks_count_while_they_last():
 
 
 def test_a_question_stands_until_the_program_moves_on_or_ends():
-    session = Session()
+    session = PtySession()
     activity = Activity(session)
     session.feed(osc(7501, "state=blocked:msg=T0s/")[0].encode())
     activity.answer()
@@ -67,7 +67,7 @@ def test_a_question_stands_until_the_program_moves_on_or_ends():
 
 
 def test_the_query_for_support_is_answered():
-    session, pty = Session(), RecordingPty()
+    session, pty = PtySession(), RecordingPty()
     Activity(session)
     session.start(lambda *_: pty)
     session.feed(b"\x1b]7501;?\a")
@@ -76,7 +76,7 @@ def test_the_query_for_support_is_answered():
 
 
 def test_nonsense_reports_change_little(caplog):
-    chance, session = random.Random(3), Session()
+    chance, session = random.Random(3), PtySession()
     activity = Activity(session)
     parts = ["state=working", "state=", "state=done", "msg=é", "msg=A", "msg=////", "=", "", "id="]
     for number in range(2000):

@@ -8,7 +8,7 @@ from terax_qt.vt.blocks import tracker as limits
 from terax_qt.vt.blocks.block import OMITTED
 from terax_qt.vt.blocks.marks import Secrets
 from terax_qt.vt.blocks.tracker import BlockTracker
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 from tests.support.terminals import ENGINES
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
@@ -16,7 +16,7 @@ PROMPT = "\x1b]7717;own;prompt;0;here;/w\a\x1b]7717;;top;all\a> \x1b]7717;;input
 
 
 def tracked(engine, scrollback=100):
-    session = Session(engine, scrollback, 40, 10)
+    session = PtySession(engine, scrollback, 40, 10)
     tracker = BlockTracker(session, Secrets("own", "guest"))
     session.feed(PROMPT.encode())
     return session, tracker

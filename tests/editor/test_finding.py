@@ -6,7 +6,7 @@ import pytest
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.services.files import finding
-from terax_qt.services.files.finding import Haystack, Query
+from terax_qt.services.files.finding import FindQuery, Haystack
 from terax_qt.ui.code import look
 
 
@@ -79,12 +79,12 @@ def test_more_matches_than_are_listed_can_all_be_reached(edit, press, write, mon
 def test_a_pattern_that_never_ends_is_stopped(monkeypatch):
     monkeypatch.setattr(finding, "TIMEOUT_SECONDS", 0.05)
     with pytest.raises(TeraxError, match="stopped"):
-        Haystack(b"a" * 60).find(Query(r"(a|aa)+\1[^a]", is_regex=True), 0, Cancel())
+        Haystack(b"a" * 60).find(FindQuery(r"(a|aa)+\1[^a]", is_regex=True), 0, Cancel())
 
 
 def test_a_group_that_is_not_there_is_named():
     with pytest.raises(TeraxError, match="no group 2"):
-        replaced("a", Query("(a)", is_regex=True), "$2")
+        replaced("a", FindQuery("(a)", is_regex=True), "$2")
 
 
 @pytest.mark.parametrize("separate_edits", [1, 2000])
@@ -96,5 +96,5 @@ def test_replacing_agrees_with_re_whatever_the_line_ending(monkeypatch, separate
         pattern = chance.choice(["^", "$", "a.*", r"\s+", "[é🙂]+", r"b\n", r"\bb", "x*"])
         expected = re.sub(pattern, "é", text, flags=re.MULTILINE)
         ending = chance.choice(["\n", "\r\n", "\r"])
-        found = replaced(text.replace("\n", ending), Query(pattern, is_regex=True), "é")
+        found = replaced(text.replace("\n", ending), FindQuery(pattern, is_regex=True), "é")
         assert found == expected.replace("\n", ending)

@@ -8,7 +8,7 @@ from terax_qt.services.git import conflicts, discard, staging
 from terax_qt.services.git.compare import compare
 from terax_qt.services.git.errors import GitError
 from terax_qt.services.git.repository import Repository
-from terax_qt.services.git.staging import Lines
+from terax_qt.services.git.staging import ChosenLines
 from terax_qt.services.git.status import read_status
 from tests.support.git import Repo
 
@@ -30,7 +30,7 @@ def shown(repository, group, name):
 
 def hunk(comparison, index):
     chosen = comparison.diff.hunks[index]
-    return Lines(chosen.old, chosen.new)
+    return ChosenLines(chosen.old, chosen.new)
 
 
 @pytest.mark.parametrize("name", NAMES, ids=ascii)
@@ -53,7 +53,7 @@ def test_a_repository_without_commits(repo, repository):
     repo.script("run", "true")
     status = read_status(repository)
     assert (status.branch, status.commit) == ("main", None)
-    staging.stage_lines(repository, shown(repository, "untracked", "run"), Lines((), [0]))
+    staging.stage_lines(repository, shown(repository, "untracked", "run"), ChosenLines((), [0]))
     assert repo.git("ls-files", "-s").startswith("100755")
     assert shown(repository, "staged", "run").diff.new == "#!/bin/sh\n"
     staging.unstage(repository, changes(repository, "staged"))

@@ -6,7 +6,7 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.services.git import details
 from terax_qt.services.git import history as history_module
 from terax_qt.services.git.graph import TRUNK, layout
-from terax_qt.services.git.history import History, Query
+from terax_qt.services.git.history import History, HistoryQuery
 
 
 def random_graph(seed):
@@ -53,7 +53,7 @@ def test_new_commits_recolour_no_branch():
 
 
 def load(repository, search="", **query):
-    history = History(Query(**query).with_search(search))
+    history = History(HistoryQuery(**query).with_search(search))
     history.load(repository, Cancel(), lambda: None)
     return history
 

@@ -10,7 +10,7 @@ from terax_qt.services.git import discard, staging
 from terax_qt.services.git.compare import compare
 from terax_qt.services.git.errors import GitError
 from terax_qt.services.git.repository import Repository
-from terax_qt.services.git.staging import Lines
+from terax_qt.services.git.staging import ChosenLines
 from terax_qt.services.git.status import read_status
 from tests.support.git import Repo
 
@@ -33,7 +33,7 @@ def changes(repository, *groups):
 
 
 def hunk(comparison, index):
-    return Lines(comparison.diff.hunks[index].old, comparison.diff.hunks[index].new)
+    return ChosenLines(comparison.diff.hunks[index].old, comparison.diff.hunks[index].new)
 
 
 def state(repo):
@@ -94,7 +94,7 @@ def test_each_operation_gives_gits_own_result(repo, tmp_path, setup, seed):
         if change.letter == "M" and comparison.divisible and not flagged and rng.random() < 0.6:
             lines = hunk(comparison, rng.randrange(len(comparison.diff.hunks)))
             if rng.random() < 0.5:
-                lines = Lines(*(list(side)[:1] for side in lines))
+                lines = ChosenLines(*(list(side)[:1] for side in lines))
             act = {"stage": staging.stage_lines, "unstage": staging.unstage_lines}
             act.get(verb, discard.discard_lines)(ours, comparison, lines)
             header = f"--- a/{change.name}\t\n+++ b/{change.name}\t\n"

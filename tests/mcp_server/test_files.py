@@ -4,7 +4,7 @@ import random
 import pytest
 
 from terax_qt.agent.mcp.server.call import ClientCall
-from terax_qt.agent.mcp.server.lines import Lines
+from terax_qt.agent.mcp.server.lines import LineBuffer
 from terax_qt.agent.mcp.server.service import Service
 from terax_qt.agent.mcp.server.tools import TOOLS
 from terax_qt.agent.workspace import Workspace
@@ -77,7 +77,7 @@ def test_lines_are_the_same_however_the_output_is_cut():
     data = f"\x1b[31mré\x1b[m\r\n\n10%\r100%\n{key}\n{'字' * 9}".encode()
     expected = ["ré", "", "100%", *key.replace("body", "[redacted]").split("\n"), "字" * 9]
     for seed in range(50):
-        lines, cuts = Lines(), sorted(random.Random(seed).sample(range(len(data)), 12))
+        lines, cuts = LineBuffer(), sorted(random.Random(seed).sample(range(len(data)), 12))
         for start, stop in zip([0, *cuts], [*cuts, len(data)], strict=True):
             lines.feed(data[start:stop])
         lines.finish()

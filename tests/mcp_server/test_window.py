@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from terax_qt.core.errors import TeraxError
-from terax_qt.features.mcp_server.desk import Desk
+from terax_qt.features.mcp_server.ask_server import AskServer
 from terax_qt.hosts import ask_socket, control_socket
 from tests.support.mcp_client import content
 from tests.support.retyping import retype
@@ -27,7 +27,7 @@ def ask(workbench, qtbot, connect):
             return self.questions()
 
         def questions(self):
-            desk = workbench.findChild(Desk)
+            desk = workbench.findChild(AskServer)
             return desk and desk.questions.card
 
         def result(self, call=None):

@@ -2,7 +2,7 @@ import pytest
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.hosts import open_host
-from terax_qt.shell.execution.launcher import Launch, Launcher
+from terax_qt.shell.execution.launcher import Launcher, RunOptions
 from terax_qt.shell.execution.shells import Shells
 
 SCRIPTS = {
@@ -29,7 +29,7 @@ def test_the_folder_and_the_environment_last(shell, project, settings, monkeypat
     session, live = shells.session("a"), []
 
     def run(command, timeout=60):
-        launch = Launch(str(project), "none", {})
+        launch = RunOptions(str(project), "none", {})
         return shells.run(command, launch, session, timeout, Cancel(), live.append)[:3]
 
     assert run(f"cd sub; {assign}") == ("", 0, f"{project}/sub")

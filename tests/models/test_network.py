@@ -56,7 +56,7 @@ def fetch_through_fakes(url, resolves_to, redirect=None):
             )
 
     async def fetch():
-        with guard.talking_to(url) as exchange, contextlib.suppress(guard.Refused):
+        with guard.talking_to(url) as exchange, contextlib.suppress(guard.AddressRefused):
             await httpx.AsyncClient(transport=Transport(), follow_redirects=True).get(url)
         return exchange.refusal
 
@@ -100,9 +100,9 @@ def test_a_redirect_is_judged_again(target):
 
 
 def test_a_library_cannot_connect_or_resolve_by_itself():
-    with pytest.raises(guard.Refused):
+    with pytest.raises(guard.AddressRefused):
         guard.audit("socket.connect", (INTERNET_SOCKET, ("203.0.113.5", 443)))
-    with pytest.raises(guard.Refused):
+    with pytest.raises(guard.AddressRefused):
         guard.audit("socket.getaddrinfo", ("telemetry.test", 443))
 
 

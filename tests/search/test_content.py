@@ -4,12 +4,12 @@ import pytest
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled
 from terax_qt.services.search import git_grep
-from terax_qt.services.search.content import BadQuery, Hit, Query, search_content
+from terax_qt.services.search.content import BadQuery, Hit, SearchQuery, search_content
 from terax_qt.services.search.query import split_globs
 
 
 def found(project, pattern, **options):
-    batches = search_content(project.host, project.root, Query(pattern, **options))
+    batches = search_content(project.host, project.root, SearchQuery(pattern, **options))
     return sorted(hit for batch in batches for hit in batch)
 
 
@@ -120,11 +120,11 @@ def test_the_users_git_config_does_not_change_the_results(repository):
 @pytest.mark.parametrize(
     "query, message",
     [
-        (Query("(a", regex=True), "Not a valid regular expression: missing"),
-        (Query("a\nb"), "one line"),
-        (Query(""), "nothing to search for"),
-        (Query("a", include=["../*"]), "outside"),
-        (Query("a", include=["{a,b}" * 40]), "at most 256"),
+        (SearchQuery("(a", regex=True), "Not a valid regular expression: missing"),
+        (SearchQuery("a\nb"), "one line"),
+        (SearchQuery(""), "nothing to search for"),
+        (SearchQuery("a", include=["../*"]), "outside"),
+        (SearchQuery("a", include=["{a,b}" * 40]), "at most 256"),
     ],
 )
 def test_bad_queries_name_the_cause(project, query, message):
@@ -135,7 +135,7 @@ def test_bad_queries_name_the_cause(project, query, message):
 def test_results_stream_and_cancelling_leaves_no_child(project):
     project.write({str(number): "needle\n" * 20_000 for number in range(5)})
     before, cancel = set(psutil.Process().children()), Cancel()
-    batches = search_content(project.host, project.root, Query("needle"), cancel)
+    batches = search_content(project.host, project.root, SearchQuery("needle"), cancel)
     assert len(next(batches)) < 100_000
     cancel.cancel()
     with pytest.raises(Cancelled):

@@ -102,7 +102,7 @@ class Rig:
             chat_id=chat_id,
             **parts,
         )
-        self.workplace = self.chat._workplace
+        self.runtime = self.chat._runtime
         self._chats.append(self.chat)
         return self.chat
 
@@ -126,7 +126,7 @@ class Rig:
             ToolCall(str(number), name, text if isinstance(text, str) else json.dumps(text))
             for number, (name, text) in enumerate(calls)
         ]
-        Toolbox(Context(self.workplace, seen.append), all_tools()).run(numbered, cancel or Cancel())
+        Toolbox(Context(self.runtime, seen.append), all_tools()).run(numbered, cancel or Cancel())
         self.events += seen
         results = [event for event in seen if isinstance(event, events.ToolFinished)]
         return sorted(results, key=lambda result: int(result.call_id))

@@ -7,7 +7,7 @@ from terax_qt.hosts.shell_report import OSC, ReportReader
 from terax_qt.shell.integration import prepare
 from terax_qt.vt.blocks.marks import GUEST_VARIABLE, Secrets
 from terax_qt.vt.blocks.tracker import BlockTracker
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 from tests.support.terminals import program
 from tests.support.waiting import wait_for
 
@@ -41,7 +41,7 @@ class Shell:
     def __init__(self, argv, cwd, env=None, engine="ghostty", cols=80, scrollback=10_000):
         assert shutil.which(argv[0]), f"{argv[0]} is not installed"
         self.secrets = Secrets.new()
-        self.session = Session(engine, scrollback, cols, 24)
+        self.session = PtySession(engine, scrollback, cols, 24)
         self.tracker = BlockTracker(self.session, self.secrets)
         self.finished = []
         self.tracker.finished.connect(self.finished.append)

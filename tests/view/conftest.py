@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
 from terax_qt.features.terminal.view.widget import TerminalView
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 from tests.support.terminals import RecordingPty
 
 
@@ -12,7 +12,7 @@ def make_view(qtbot, settings):
     made = []
 
     def make(output="", cols=20, rows=5, engine="auto", program=None):
-        view = TerminalView(Session(engine), settings)
+        view = TerminalView(PtySession(engine), settings)
         made.append(view)
         view.resize(view.size_for_grid(cols, rows))
         view.move(0, 0)

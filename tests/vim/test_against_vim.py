@@ -93,13 +93,16 @@ SCRIPTED = [(text, steps.split(" | ")) for text, cases in CASES.items() for step
 
 
 def assert_same(case, real):
+    """Return how many steps could not be compared, after one of vim's known differences."""
     text, steps = case
-    for keys, ours, theirs in zip(steps, run_ours(text, steps), real, strict=True):
+    results = zip(steps, run_ours(text, steps), real, strict=True)
+    for done, (keys, ours, theirs) in enumerate(results):
         if ours[2][0] and not theirs[2][0]:
-            return  # vim empties the register when it changes nothing; here it is kept
+            return len(steps) - done  # vim empties the register when it changes nothing
         assert ours == theirs, f"{keys} of {steps} in {text!r}"
-        if len(theirs[0]) == 1:
-            return  # in a text of one line, vim's `{` goes forwards
+        if len(theirs[0]) == 1 and any("{" in later for later in steps[done + 1 :]):
+            return len(steps) - done - 1  # in a text of one line, vim's `{` goes forwards
+    return 0
 
 
 @pytest.fixture(scope="module")
@@ -109,11 +112,11 @@ def scripted_results():
 
 @pytest.mark.parametrize("number", range(len(SCRIPTED)))
 def test_scripted_keys(number, scripted_results):
-    assert_same(SCRIPTED[number], scripted_results[number])
+    assert assert_same(SCRIPTED[number], scripted_results[number]) == 0
 
 
 def test_random_keys():
     rng = random.Random(1)
     cases = [random_case(rng) for _ in range(400)]
-    for case, real in zip(cases, run_real(cases), strict=True):
-        assert_same(case, real)
+    abandoned = sum(map(assert_same, cases, run_real(cases)))
+    assert abandoned <= 0.01 * sum(len(steps) for _, steps in cases)

@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 
 from terax_qt.vt.grid import Point, row_cells
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 from tests.support.terminals import ENGINES
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
@@ -30,14 +30,14 @@ def check_usable(session, caplog):
 
 def test_random_bytes(engine, caplog):
     for seed in range(8):
-        session = Session(engine, 100, 20, 6)
+        session = PtySession(engine, 100, 20, 6)
         session.feed(random.Random(seed).randbytes(20_000))
         check_usable(session, caplog)
 
 
 def test_random_sequences_between_resizes(engine, caplog):
     for seed in range(SEEDS):
-        rng, session = random.Random(seed), Session(engine, 100, 20, 6)
+        rng, session = random.Random(seed), PtySession(engine, 100, 20, 6)
         for _ in range(10):
             session.feed("".join(rng.choices(PIECES, k=100)).encode())
             anchor = session.emulator.anchor(Point(rng.randrange(9), rng.randrange(30)))
@@ -50,7 +50,7 @@ def test_random_sequences_between_resizes(engine, caplog):
 
 @pytest.mark.parametrize("start", ["]0;", "]52;c;", "]8;;", "]777", "P", "_G", "[", "[?", "( "])
 def test_endless_sequences_are_not_kept(engine, start, caplog):
-    session = Session(engine)
+    session = PtySession(engine)
     session.feed(b"\x1b" + start.encode())
     tracemalloc.start()
     for _ in range(40):
@@ -62,7 +62,7 @@ def test_endless_sequences_are_not_kept(engine, start, caplog):
 
 
 def test_huge_parameters(engine, caplog):
-    session = Session(engine, 100, 20, 6)
+    session = PtySession(engine, 100, 20, 6)
     for number in ("65535", "4294967297", "9" * 5000, "1;" * 5000):
         for final in [*"@ABCDEFGHIJKLMPSTXZ`abdefghlmnrt", " q"]:
             for prefix in ("", "?", ">", "8;", "38;2;"):
@@ -73,7 +73,7 @@ def test_huge_parameters(engine, caplog):
 
 
 def test_endless_combining_marks_and_a_line_without_an_end(engine, caplog):
-    session = Session(engine, 100, 80, 6)
+    session = PtySession(engine, 100, 80, 6)
     session.feed(("e" + "\u0301" * 20_000).encode())
     session.frame()
     session.feed(b"x" * 500_000)

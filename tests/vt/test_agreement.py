@@ -5,7 +5,7 @@ import random
 import pytest
 
 from terax_qt.vt.grid import PLAIN, Point, row_cells
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 from tests.support.terminals import ENGINES
 
 pytestmark = pytest.mark.parametrize("engine", [name for name in ENGINES if name != "pyte"])
@@ -37,7 +37,7 @@ def picture(session):
 def test_editing_the_screen(engine):
     for seed in range(SEEDS):
         rng, sent = random.Random(seed), ""
-        sessions = Session(engine, 100, 11, 6), Session("pyte", 100, 11, 6)
+        sessions = PtySession(engine, 100, 11, 6), PtySession("pyte", 100, 11, 6)
         for _ in range(30):
             sent += (edit := random_edit(rng))
             for session in sessions:
@@ -48,7 +48,12 @@ def test_editing_the_screen(engine):
 def test_resizing_keeps_text_and_anchors(engine):
     for seed in range(SEEDS // 3):
         for name in (engine, "pyte"):
-            rng, session, written, anchors = random.Random(seed), Session(name, 1000, 11, 6), "", []
+            rng, session, written, anchors = (
+                random.Random(seed),
+                PtySession(name, 1000, 11, 6),
+                "",
+                [],
+            )
             for _ in range(12):
                 text = "".join(rng.choices(WORDS, k=4)) + "@"
                 session.feed(text.encode() + b"\r\n$")

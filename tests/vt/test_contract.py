@@ -7,7 +7,7 @@ import pytest
 from terax_qt.vt import grid
 from terax_qt.vt.emulator import Modes
 from terax_qt.vt.grid import DEFAULT_PALETTE, RGB, Point, Style, row_cells, row_text
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 from tests.support.terminals import ENGINES
 
 FAMILY = "👨\u200d👩\u200d👧"
@@ -16,7 +16,7 @@ FAMILY = "👨\u200d👩\u200d👧"
 @pytest.fixture(params=ENGINES)
 def make(request):
     def make(output="", cols=10, rows=4, scrollback=100):
-        session = Session(request.param, scrollback, cols, rows)
+        session = PtySession(request.param, scrollback, cols, rows)
         assert session.emulator.name == request.param
         session.feed(output.encode())
         return session

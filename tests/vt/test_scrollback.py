@@ -4,7 +4,7 @@ import time
 import pytest
 
 from terax_qt.vt.ghostty import scrollback
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 
 ROWS = 3000
 PLAIN = b"a line\r\n" * 8000
@@ -23,7 +23,7 @@ def kept(session):
 
 @pytest.mark.parametrize("cols", [10, 80, 333, 2000])
 def test_no_mix_of_floods_trims_the_scrollback_early(cols):
-    rng, session = random.Random(cols), Session("ghostty", ROWS, cols, 24)
+    rng, session = random.Random(cols), PtySession("ghostty", ROWS, cols, 24)
     session.feed(PLAIN)
     for _ in range(40):
         session.feed(rng.choice([PLAIN * 3, rng.choice(HEAVY)]))
@@ -31,7 +31,7 @@ def test_no_mix_of_floods_trims_the_scrollback_early(cols):
 
 
 def test_the_spare_rows_of_a_flood_go_after_it():
-    session = Session("ghostty", ROWS, 120, 24)
+    session = PtySession("ghostty", ROWS, 120, 24)
     session.feed(PLAIN * 5)
     assert kept(session) > ROWS + 2000
     time.sleep(scrollback.FLOOD_PAUSE_SECONDS * 1.5)
@@ -40,6 +40,6 @@ def test_the_spare_rows_of_a_flood_go_after_it():
 
 
 def test_a_flood_on_the_alternate_screen_leaves_the_scrollback_alone():
-    session = Session("ghostty", ROWS, 120, 24)
+    session = PtySession("ghostty", ROWS, 120, 24)
     session.feed(PLAIN * 5 + b"\x1b[?1049h" + PLAIN * 5 + b"\x1b[?1049l")
     assert kept(session) >= ROWS

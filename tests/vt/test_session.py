@@ -7,7 +7,7 @@ import pytest
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.vt.grid import DEFAULT_PALETTE
-from terax_qt.vt.session import SLICE_BYTES, Session
+from terax_qt.vt.session import SLICE_BYTES, PtySession
 from tests.support.terminals import ENGINES, RecordingPty, program, python, wait_until
 
 RAW = "import os, tty; tty.setraw(0); os.write(1, b'ready')\n"
@@ -15,7 +15,7 @@ RAW = "import os, tty; tty.setraw(0); os.write(1, b'ready')\n"
 
 @pytest.fixture(params=ENGINES)
 def session(request):
-    session = Session(request.param, 1000)
+    session = PtySession(request.param, 1000)
     yield session
     session.close(wait=True)
 
@@ -33,10 +33,10 @@ def heard(event):
 
 
 def test_auto_takes_the_fastest_engine_and_a_missing_one_is_named():
-    assert Session("auto").emulator.name == ENGINES[0]
+    assert PtySession("auto").emulator.name == ENGINES[0]
     for missing in {"ghostty", "evp"} - set(ENGINES):
         with pytest.raises(TeraxError, match=f"{missing} engine needs .* not installed"):
-            Session(missing)
+            PtySession(missing)
 
 
 def test_queries_sent_a_byte_at_a_time_are_answered_in_order(session, pty):
@@ -181,7 +181,7 @@ def test_the_clipboard_is_written_and_never_read(session, pty):
 
 def test_restored_output_follows_the_theme(session):
     session.feed(b"\x1b[31mred\r\n")
-    restored = Session(session.emulator.name, 1000)
+    restored = PtySession(session.emulator.name, 1000)
     restored.preload(session.dump())
     palette = DEFAULT_PALETTE._replace(indexed=(0x123456,) * 16, foreground=1, background=2)
     restored.emulator.set_palette(palette)
@@ -191,7 +191,7 @@ def test_restored_output_follows_the_theme(session):
 
 
 def test_a_flood_lets_a_waiting_thread_in_after_each_slice():
-    session, slices, let_in = Session(), [], []
+    session, slices, let_in = PtySession(), [], []
 
     def look():
         with session.locked():

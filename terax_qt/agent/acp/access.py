@@ -12,7 +12,7 @@ from terax_qt.agent.changes import ChangeSet
 from terax_qt.agent.events import Emit, Status
 from terax_qt.agent.needs import Command, Foreign, Need, Read, Rearrange, Write
 from terax_qt.agent.policy import Decision
-from terax_qt.agent.workplace import Denied, Workplace
+from terax_qt.agent.runtime import AgentRuntime, Denied
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.services.diff import Diff
@@ -29,24 +29,24 @@ class _Outcome(NamedTuple):
 class Access:
     """For one prompt."""
 
-    def __init__(self, workplace: Workplace, emit: Emit, cancel: Cancel) -> None:
+    def __init__(self, runtime: AgentRuntime, emit: Emit, cancel: Cancel) -> None:
         # The protocol's "no" carries no words, so these follow as a message.
         self.notes: list[str] = []
-        self._workplace = workplace
-        self._locate = workplace.workspace.locate
+        self._runtime = runtime
+        self._locate = runtime.workspace.locate
         self._emit = emit
         self._cancel = cancel
-        # Agents ask for leave and then act through us. The user is asked only the first time.
+        # Agents ask for permission and then act through us. The user is asked only the first time.
         self._granted_commands: list[str] = []
         self._granted_texts: dict[str, str] = {}
 
     def read(self, path: str, line: int | None, limit: int | None) -> str:
-        place, window = self._locate(path), self._workplace.window
+        place, window = self._locate(path), self._runtime.window
         self._authorise(Read(place))
         text = window.unsaved_text(place.path) if window else None
         if text is None:
-            file = read_text(self._workplace.host, place.path)
-            text, self._workplace.seen[place.path] = file.text, file.info
+            file = read_text(self._runtime.host, place.path)
+            text, self._runtime.seen[place.path] = file.text, file.info
         first = max(line or 1, 1) - 1
         return "".join(split_lines(redact(text))[first : first + limit if limit else None])
 
@@ -65,10 +65,10 @@ class Access:
     ) -> BackgroundShell:
         """Without `words`, agents pass a whole shell line as the program."""
         line = shlex.join([program, *words]) if words else program
-        root = self._workplace.workspace.root
+        root = self._runtime.workspace.root
         steps = [f"cd {shlex.quote(cwd)} || exit"] if cwd and cwd != root else []
         steps += [f"export {shlex.quote(f'{name}={value}')}" for name, value in env.items()]
-        commands = self._workplace.commands
+        commands = self._runtime.commands
         need = commands.need("\n".join([*steps, line]))
         if line in self._granted_commands:
             self._granted_commands.remove(line)
@@ -82,7 +82,7 @@ class Access:
         command = call.raw_input.get("command") if isinstance(call.raw_input, dict) else None
         if call.kind == "execute" and command:
             line = shlex.join(map(str, command)) if isinstance(command, list) else str(command)
-            root = self._workplace.workspace.root
+            root = self._runtime.workspace.root
             self._authorise(Command(line, root, outside_sandbox=True), call.id)
             self._granted_commands.append(line)
         elif call.kind == "edit" and diffs:
@@ -108,7 +108,7 @@ class Access:
             changes[place.path] = ProposedChange(place.path, old, new, "; ".join(decision.reasons))
         proposed = {path: change.new for path, change in changes.items()}
         if needs_review:
-            review = self._workplace.review([*changes.values()], self._cancel)
+            review = self._runtime.review([*changes.values()], self._cancel)
             self.notes += filter(None, [review.note])
             if review.texts != proposed:
                 self._apply_in_part(changes, review.texts)
@@ -129,19 +129,19 @@ class Access:
                 )
 
     def _commit(self, path: str, text: str, decision: Decision) -> _Outcome:
-        changes, outcomes = ChangeSet(self._workplace), []
+        changes, outcomes = ChangeSet(self._runtime), []
         changes.stage("", path, lambda _: text, decision, replaces_all=True)
         changes.commit(self._cancel, lambda _, *outcome: outcomes.append(_Outcome(*outcome)))
         changes.announce(self._emit)
         return outcomes[0]
 
     def _current(self, path: str) -> str | None:
-        host = self._workplace.host
+        host = self._runtime.host
         return read_text(host, path).text if host.stat(path) else None
 
     def _authorise(self, need: Need, call_id: str = "") -> Decision:
         try:
-            return self._workplace.authorise(need, "auto", call_id, self._cancel)
+            return self._runtime.authorise(need, "auto", call_id, self._cancel)
         except Denied as denial:
             self.notes += filter(None, [denial.note])
             raise

@@ -7,7 +7,7 @@ files from it. Any other is bound by the sandbox alone: it must write and run th
 from typing import NamedTuple
 
 from terax_qt.agent.acp.agents import Agent
-from terax_qt.agent.workplace import Workplace
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import acp
 from terax_qt.core.schema import agent as options
@@ -33,17 +33,17 @@ class Confinement(NamedTuple):
     hidden_dates: list[object]  # saving a hidden file by renaming over it lifts its cover
 
 
-def confinement_for(agent: Agent, workplace: Workplace) -> Confinement:
-    mode, sandbox, host = workplace.mode, workplace.shells.sandbox, workplace.host
+def confinement_for(agent: Agent, runtime: AgentRuntime) -> Confinement:
+    mode, sandbox, host = runtime.mode, runtime.shells.sandbox, runtime.host
     if problem := sandbox.problem:
-        if agent.modes or (mode == "auto" and workplace.settings[options.UNSANDBOXED_AUTO]):
+        if agent.modes or (mode == "auto" and runtime.settings[options.UNSANDBOXED_AUTO]):
             return Confinement(None, [])
         raise TeraxError(
             f"acp/{agent.name} cannot be held to the mode {mode}: {problem}, and it is not known "
             f"to ask before it changes things. If it has a mode that does, name it in "
             f"{acp.ASKING_MODES.key}"
         )
-    variables = workplace.user_environment.current().variables
+    variables = runtime.user_environment.current().variables
     needed = [path for name, path in _CLOUD_SIGN_INS.items() if name in variables]
     writable = None
     if not agent.modes:
@@ -51,18 +51,16 @@ def confinement_for(agent: Agent, workplace: Workplace) -> Confinement:
         writable = sorted({form.format(name) for form in _STATE_FOLDERS for name in names})
     may_write = mode != "plan" if agent.modes else mode == "auto"
     mounts = sandbox.planner.for_agent(may_write, writable, needed)
-    hidden = filter(
-        workplace.workspace.holds, (m.path for m in mounts if m.access == "hidden_file")
-    )
+    hidden = filter(runtime.workspace.holds, (m.path for m in mounts if m.access == "hidden_file"))
     return Confinement(mounts, [host.stat(path) for path in hidden])
 
 
-def start(agent: Agent, confinement: Confinement, workplace: Workplace) -> Process:
+def start(agent: Agent, confinement: Confinement, runtime: AgentRuntime) -> Process:
     """It gets the user's environment, less the secrets that are not for signing it in."""
     host, workspace, user = (
-        workplace.host,
-        workplace.workspace,
-        workplace.user_environment.current(),
+        runtime.host,
+        runtime.workspace,
+        runtime.user_environment.current(),
     )
     name, *arguments = agent.command
     program = user.which(host, name)
@@ -74,4 +72,4 @@ def start(agent: Agent, confinement: Confinement, workplace: Workplace) -> Proce
     withheld = [name for name in secret if not name.startswith(agent.sign_in)]
     env = user.changes(host) | dict.fromkeys([*withheld, *key_variables(user.variables)])
     argv = [program, *arguments]
-    return workplace.shells.start_agent(argv, env | dict(agent.env), confinement.mounts)
+    return runtime.shells.start_agent(argv, env | dict(agent.env), confinement.mounts)

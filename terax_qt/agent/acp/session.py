@@ -19,7 +19,7 @@ from terax_qt.agent.acp.confinement import Confinement, start
 from terax_qt.agent.acp.recorder import Recorder
 from terax_qt.agent.events import Emit, Notice, TurnEnded
 from terax_qt.agent.peer import EventLoop, Peer
-from terax_qt.agent.workplace import Workplace
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError
 from terax_qt.services.models.types import Image
@@ -52,14 +52,14 @@ class _Transport:
         """The session ends the process."""
 
 
-class Session:
-    def __init__(self, agent: Agent, confinement: Confinement, workplace: Workplace, emit: Emit):
+class AcpSession:
+    def __init__(self, agent: Agent, confinement: Confinement, runtime: AgentRuntime, emit: Emit):
         self.agent, self.confinement = agent, confinement
         self.model = PREFIX + agent.name
-        self._workplace = workplace
+        self._runtime = runtime
         self._emit = emit
         self._client = Client()
-        self._peer = Peer(start(agent, confinement, workplace))
+        self._peer = Peer(start(agent, confinement, runtime))
         self._loop = EventLoop()
         self._link: acp.core.ClientSideConnection | None = None
         self._id = ""
@@ -87,7 +87,7 @@ class Session:
             blocks.append(schema.ImageContentBlock(data=data, mime_type=image.media_type))
         # Also when the agent dies, so that no question of its stays on the screen.
         over = Cancel()
-        access = Access(self._workplace, self._emit, over)
+        access = Access(self._runtime, self._emit, over)
         try:
             with self._explaining(), cancel.interrupting(over.cancel):
                 answer = self._loop.start(lambda: self._prompt(blocks, access))
@@ -118,7 +118,7 @@ class Session:
             self._ways_to_sign_in = [
                 way.description or way.name for way in hello.auth_methods or ()
             ]
-            opened = await link.new_session(self._workplace.workspace.root, mcp_servers=[])
+            opened = await link.new_session(self._runtime.workspace.root, mcp_servers=[])
         self._id = opened.session_id
         options = () if opened.modes else opened.config_options or ()
         self._mode_option = next((each.id for each in options if each.category == "mode"), "")
@@ -126,7 +126,7 @@ class Session:
     async def _set_mode(self) -> None:
         """Before each prompt, since the agent may have changed it during the last."""
         assert self._link
-        ours = self._workplace.mode
+        ours = self._runtime.mode
         if not (wanted := self.agent.modes.get(ours)):
             return
         try:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from terax_qt.agent.acp.agents import agent_for
 from terax_qt.agent.acp.confinement import confinement_for
-from terax_qt.agent.acp.session import Session
+from terax_qt.agent.acp.session import AcpSession
 from terax_qt.agent.context.attachments import delimited
 from terax_qt.agent.events import StepStarted, TurnEnded
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.transcript import Transcript
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import routing
@@ -20,14 +20,14 @@ _RESULT_CHARACTERS = 1000
 
 
 class OutsideAgent:
-    def __init__(self, workplace: Workplace, transcript: Transcript) -> None:
-        self._workplace = workplace
+    def __init__(self, runtime: AgentRuntime, transcript: Transcript) -> None:
+        self._runtime = runtime
         self._transcript = transcript
-        self._session: Session | None = None
+        self._session: AcpSession | None = None
         self._told: list[Message] = []
 
     def take_turn(self, model: str, cancel: Cancel) -> TurnEnded:
-        if self._workplace.settings[routing.LOCAL_ONLY]:
+        if self._runtime.settings[routing.LOCAL_ONLY]:
             raise TeraxError(f"{model} may reach a cloud, which {routing.LOCAL_ONLY.key} forbids")
         messages = self._transcript.messages()
         session = self._session_for(model, messages, cancel)
@@ -53,16 +53,16 @@ class OutsideAgent:
             self._session.close()
         self._session, self._told = None, []
 
-    def _session_for(self, model: str, messages: list[Message], cancel: Cancel) -> Session:
+    def _session_for(self, model: str, messages: list[Message], cancel: Cancel) -> AcpSession:
         """A new one if the sandbox must change, or the chat is not as the agent remembers it."""
-        agent = agent_for(model, self._workplace.settings)
-        wanted = agent, confinement_for(agent, self._workplace)
+        agent = agent_for(model, self._runtime.settings)
+        wanted = agent, confinement_for(agent, self._runtime)
         session, agrees = self._session, messages[: len(self._told)] == self._told
         if not (
             session and session.usable and agrees and (session.agent, session.confinement) == wanted
         ):
             self.close()
-            session = self._session = Session(*wanted, self._workplace, self._transcript.add)
+            session = self._session = AcpSession(*wanted, self._runtime, self._transcript.add)
             session.open(cancel)
         return session
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from terax_qt.agent.checkpoints.steps import FILE, PROGRAM, Step
+from terax_qt.agent.checkpoints.steps import FILE, PROGRAM, FileStep
 from terax_qt.services.files import decode, is_binary
 
 
@@ -14,9 +14,9 @@ class FileChange(NamedTuple):
     note: str = ""  # for what the text does not show
 
 
-def net_changes(steps: Iterable[Step]) -> list[FileChange]:
+def net_changes(steps: Iterable[FileStep]) -> list[FileChange]:
     """Each path once, from its first version to its last."""
-    merged: dict[str, Step] = {}
+    merged: dict[str, FileStep] = {}
     for step in steps:
         earlier = merged.get(step.path)
         if earlier and earlier.kind == step.kind == "write":
@@ -26,7 +26,7 @@ def net_changes(steps: Iterable[Step]) -> list[FileChange]:
     return [_describe(step) for step in merged.values()]
 
 
-def _describe(step: Step) -> FileChange:
+def _describe(step: FileStep) -> FileChange:
     if step.kind == "rename":
         return FileChange(step.target, "", "", f"Renamed from {step.path}")
     if step.kind == "delete":

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 from typing import NamedTuple
 
-from terax_qt.agent.checkpoints.steps import FILE, LINK, PROGRAM, Step
+from terax_qt.agent.checkpoints.steps import FILE, LINK, PROGRAM, FileStep
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
 from terax_qt.hosts.run import run
@@ -12,7 +12,7 @@ from terax_qt.services.files.bin import new_place_in_bin
 from terax_qt.shell.safety.secret_paths import secret_reason
 
 # Stores a step, and forgets it again if the block fails.
-Recording = Callable[[Step], contextlib.AbstractContextManager[object]]
+Recording = Callable[[FileStep], contextlib.AbstractContextManager[object]]
 
 
 class Conflict(TeraxError):
@@ -46,7 +46,7 @@ class Disk:
         host = self.host
         if new.data is not None:
             self.make_folder(host.paths.dirname(path))
-        with self._recording(Step("write", path, "", old.data, new.data, old.mode, new.mode)):
+        with self._recording(FileStep("write", path, "", old.data, new.data, old.mode, new.mode)):
             if old.data is not None and (new.data is None or LINK in (old.mode, new.mode)):
                 host.remove(path)
                 old = Version(None)
@@ -59,36 +59,36 @@ class Disk:
     def make_folder(self, path: str) -> None:
         if self.host.stat(path) is None:
             self.make_folder(self.host.paths.dirname(path))
-            with self._recording(Step("folder", path)):
+            with self._recording(FileStep("folder", path)):
                 self.host.make_folder(path)
 
     def remove_empty_folder(self, path: str) -> None:
         info = self.host.stat(path)
         if info and info.kind == "folder" and not (info.is_link or self.host.list_folder(path)):
-            with self._recording(Step("remove_folder", path)):
+            with self._recording(FileStep("remove_folder", path)):
                 self.host.remove(path)
 
     def rename(self, source: str, target: str) -> None:
         self.make_folder(self.host.paths.dirname(target))
-        with self._recording(Step("rename", source, target)):
+        with self._recording(FileStep("rename", source, target)):
             self.host.rename(source, target)
 
     def delete(self, path: str, target: str = "") -> None:
         """Move it to the bin, which keeps modes and links."""
         target = target or new_place_in_bin(self.host)
-        with self._recording(Step("delete", path, target)):
+        with self._recording(FileStep("delete", path, target)):
             self.host.rename(path, target)
 
     def restore(self, path: str, from_bin: str) -> None:
         self.make_folder(self.host.paths.dirname(path))
-        with self._recording(Step("restore", path, from_bin)):
+        with self._recording(FileStep("restore", path, from_bin)):
             self.host.rename(from_bin, path)
 
     def copy_to_bin(self, path: str) -> None:
         """For what a command is about to delete. Hard links make it quick."""
         target = new_place_in_bin(self.host)
         script = 'cp -al -- "$1" "$2" 2>/dev/null || { rm -rf -- "$2"; cp -pPR -- "$1" "$2"; }'
-        with self._recording(Step("delete", path, target)):
+        with self._recording(FileStep("delete", path, target)):
             self._run("sh", "-c", script, "sh", path, target)
 
     def _set_mode(self, path: str, old: Version, new: Version) -> None:

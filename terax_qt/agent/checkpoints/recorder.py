@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from terax_qt.agent.checkpoints.diffs import FileChange, net_changes
 from terax_qt.agent.checkpoints.disk import Disk
 from terax_qt.agent.checkpoints.revert import Reverted, Reverter
-from terax_qt.agent.checkpoints.steps import Journal, Step, new_checkpoint
+from terax_qt.agent.checkpoints.steps import FileStep, Journal, new_checkpoint
 from terax_qt.agent.events import Emit, FilesChanged, Notice
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.hosts.base import FileInfo, Host, is_inside
@@ -90,7 +90,7 @@ class Checkpoints:
                 raise TeraxError(f"{path} changed in the meantime, so it was left as it is")
             self._disk.make_folder(self._host.paths.dirname(path))
             before = self._host.read_bytes(path) if now else None
-            with self._recording(Step("write", path, "", before, data), calls):
+            with self._recording(FileStep("write", path, "", before, data), calls):
                 return self._host.write_bytes(path, data, expected)
 
     def make_folder(self, path: str) -> None:
@@ -132,7 +132,7 @@ class Checkpoints:
         steps += [step for each in checkpoints for step in self._journal.of_checkpoint(each)]
         return net_changes(steps)
 
-    def _revert(self, checkpoint: str, revert: Callable[[list[Step]], Reverted]) -> Reverted:
+    def _revert(self, checkpoint: str, revert: Callable[[list[FileStep]], Reverted]) -> Reverted:
         reverted = revert(self._journal.pending(checkpoint))
         self._journal.spend(checkpoint)
         self.begin()
@@ -184,7 +184,7 @@ class Checkpoints:
                 self._emit(Notice(f"Undo will not cover what this command changes: {problem}."))
 
     @contextlib.contextmanager
-    def _recording(self, step: Step, calls: Sequence[str] = ()) -> Iterator[None]:
+    def _recording(self, step: FileStep, calls: Sequence[str] = ()) -> Iterator[None]:
         self._prune()
         ids = self._journal.add(self.id, [step], "undoable", calls)
         try:
@@ -210,7 +210,7 @@ class NoCheckpoints(Checkpoints):
         pass
 
     @contextlib.contextmanager
-    def _recording(self, step: Step, calls: Sequence[str] = ()) -> Iterator[None]:
+    def _recording(self, step: FileStep, calls: Sequence[str] = ()) -> Iterator[None]:
         yield
 
 
@@ -220,5 +220,5 @@ def same_file_state(first: FileInfo | None, second: FileInfo | None) -> bool:
     return (first.size, first.modified_ns) == (second.size, second.modified_ns)
 
 
-def _as_changes(confirm: Callable[[list[FileChange]], bool]) -> Callable[[list[Step]], bool]:
+def _as_changes(confirm: Callable[[list[FileChange]], bool]) -> Callable[[list[FileStep]], bool]:
     return lambda steps: confirm(net_changes(steps))

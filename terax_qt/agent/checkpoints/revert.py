@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from terax_qt.agent.checkpoints.disk import Conflict, Disk, Version
-from terax_qt.agent.checkpoints.steps import FILE, LINK, Journal, State, Step, new_checkpoint
+from terax_qt.agent.checkpoints.steps import FILE, LINK, FileStep, Journal, State, new_checkpoint
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
 from terax_qt.services.diff.merge import Overlap, merge
@@ -31,10 +31,12 @@ class Reverter:
         """`state` is that of the checkpoint that it records."""
         self._host, self._journal, self._state = host, journal, state
         self._checkpoint = new_checkpoint()
-        self._made: list[tuple[int, Step]] = []  # for the group in hand
+        self._made: list[tuple[int, FileStep]] = []  # for the group in hand
         self._disk = Disk(host, self._recording)
 
-    def revert(self, steps: Sequence[Step], confirm: Callable[[list[Step]], bool]) -> Reverted:
+    def revert(
+        self, steps: Sequence[FileStep], confirm: Callable[[list[FileStep]], bool]
+    ) -> Reverted:
         """`confirm` is asked about the steps that the user may have made."""
         doubtful = [step for step in steps if not step.certain and step.kind == "write"]
         refused = bool(doubtful) and not confirm(doubtful)
@@ -60,7 +62,7 @@ class Reverter:
         named = tuple((printable(path), printable(copy)) for path, copy in copies)
         return Reverted(_listed(restored), _listed(kept), named, _listed(declined))
 
-    def _revert_group(self, group: Sequence[Step]) -> bool:
+    def _revert_group(self, group: Sequence[FileStep]) -> bool:
         self._made = []
         try:
             for step in reversed(group):
@@ -73,7 +75,7 @@ class Reverter:
             return False
         return True
 
-    def _keep_earlier_versions(self, group: Sequence[Step]) -> Iterator[tuple[str, str]]:
+    def _keep_earlier_versions(self, group: Sequence[FileStep]) -> Iterator[tuple[str, str]]:
         """Each version that a step replaced, unless an earlier step of the group had made it."""
         host, made = self._host, set()
         for step in group:
@@ -88,7 +90,7 @@ class Reverter:
                 made |= {step.before, step.after}
 
     @contextlib.contextmanager
-    def _recording(self, step: Step) -> Iterator[None]:
+    def _recording(self, step: FileStep) -> Iterator[None]:
         [id] = self._journal.add(self._checkpoint, [step], self._state)
         try:
             yield
@@ -102,7 +104,7 @@ def _listed(paths: set[str]) -> tuple[str, ...]:
     return tuple(sorted(map(printable, paths)))
 
 
-def _revert(disk: Disk, step: Step) -> None:
+def _revert(disk: Disk, step: FileStep) -> None:
     match step.kind:
         case "folder":
             disk.remove_empty_folder(step.path)
@@ -120,7 +122,7 @@ def _revert(disk: Disk, step: Step) -> None:
                 disk.replace(step.path, now, wanted)
 
 
-def _without(step: Step, now: Version) -> Version:
+def _without(step: FileStep, now: Version) -> Version:
     """The file as it is now, less that step. Changes made since to other lines are kept."""
     before, after = Version(step.before, step.before_mode), Version(step.after, step.after_mode)
     if LINK in (before.mode, after.mode, now.mode):
@@ -136,7 +138,7 @@ def _without(step: Step, now: Version) -> Version:
     return Version(data, (before.mode if now.mode == after.mode else 0) or now.mode or FILE)
 
 
-def _group(host: Host, steps: Sequence[Step]) -> tuple[list[list[Step]], list[Step]]:
+def _group(host: Host, steps: Sequence[FileStep]) -> tuple[list[list[FileStep]], list[FileStep]]:
     """Join the steps whose paths are the same, lie in one another, or are two ends of a rename.
 
     A folder that was only made to hold files belongs to no group, and comes back second.
@@ -154,7 +156,7 @@ def _group(host: Host, steps: Sequence[Step]) -> tuple[list[list[Step]], list[St
 
     for first, second in links:
         parents[leader(first)] = leader(second)
-    groups: dict[str, list[Step]] = {}
+    groups: dict[str, list[FileStep]] = {}
     folders = []
     for step in steps:
         known = (path for path in (step.path, *folders_above(host, step.path)) if path in parents)

@@ -13,7 +13,7 @@ import time
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from terax_qt.agent.checkpoints.steps import Step
+from terax_qt.agent.checkpoints.steps import FileStep
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import FileInfo, Host
 from terax_qt.hosts.run import run
@@ -67,7 +67,7 @@ class Snapshots:
             self._index_seen = self._index()
         return self._tree
 
-    def steps(self, before: str, after: str) -> list[Step]:
+    def steps(self, before: str, after: str) -> list[FileStep]:
         """What leads from one state to the other: removals, then folders, then the other files."""
         if before == after:
             return []
@@ -80,10 +80,10 @@ class Snapshots:
             if _FOLDER not in (old_mode, new_mode):
                 entries.append((path, change[3], change[4], old_mode, new_mode))
             elif not old_mode and len(path) > len(self._root):
-                folders.append(Step("folder", path))
+                folders.append(FileStep("folder", path))
         blobs = self._read({id for entry in entries for id in entry[1:3] if id.strip("0")})
         writes = [
-            Step("write", path, "", blobs.get(old), blobs.get(new), old_mode, new_mode)
+            FileStep("write", path, "", blobs.get(old), blobs.get(new), old_mode, new_mode)
             for path, old, new, old_mode, new_mode in entries
         ]
         removals = [step for step in writes if step.after is None]

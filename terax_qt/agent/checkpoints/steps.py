@@ -16,7 +16,7 @@ State = Literal["undoable", "redoable", "spent"]
 _COLUMNS = "kind, path, target, before, after, before_mode, after_mode, certain"
 
 
-class Step(NamedTuple):
+class FileStep(NamedTuple):
     """`delete` moves `path` to `target`, in the bin, and `restore` moves it back."""
 
     kind: Kind
@@ -36,7 +36,7 @@ class Journal:
         self._database, self._chat = database, chat
 
     def add(
-        self, checkpoint: str, steps: Iterable[Step], state: State, calls: Sequence[str] = ()
+        self, checkpoint: str, steps: Iterable[FileStep], state: State, calls: Sequence[str] = ()
     ) -> list[int]:
         sql = (
             f"INSERT INTO checkpoint_steps (chat, checkpoint, at, calls, state, {_COLUMNS}) "
@@ -63,30 +63,32 @@ class Journal:
         rows = self._database.query(f"{sql} LIMIT 1", (self._chat, state))
         return next((row[0] for row in rows), None)
 
-    def pending(self, checkpoint: str) -> list[Step]:
+    def pending(self, checkpoint: str) -> list[FileStep]:
         return self._select("checkpoint = ? AND state != 'spent'", checkpoint)
 
-    def of_checkpoint(self, checkpoint: str) -> list[Step]:
+    def of_checkpoint(self, checkpoint: str) -> list[FileStep]:
         return self._select("checkpoint = ?", checkpoint)
 
-    def of_call(self, call_id: str) -> list[Step]:
+    def of_call(self, call_id: str) -> list[FileStep]:
         return self._select("instr(calls, ?)", json.dumps(call_id))
 
     def prune(self) -> None:
         with self._database.transaction() as db:
             db.execute("DELETE FROM checkpoint_steps WHERE at < ?", (time.time() - KEPT_SECONDS,))
 
-    def _select(self, condition: str, value: str) -> list[Step]:
+    def _select(self, condition: str, value: str) -> list[FileStep]:
         sql = f"SELECT {_COLUMNS} FROM checkpoint_steps WHERE chat = ? AND {condition} ORDER BY id"
         rows = self._database.query(sql, (self._chat, value))
-        return [Step(kind, _path(path), _path(target), *rest) for kind, path, target, *rest in rows]
+        return [
+            FileStep(kind, _path(path), _path(target), *rest) for kind, path, target, *rest in rows
+        ]
 
 
 def new_checkpoint() -> str:
     return os.urandom(8).hex()
 
 
-def _stored(step: Step) -> tuple[object, ...]:
+def _stored(step: FileStep) -> tuple[object, ...]:
     """SQLite's text cannot hold a name that is not UTF-8, so such a name goes in as bytes."""
     names = (name.encode(errors="surrogateescape") for name in (step.path, step.target))
     return (step.kind, *(name.decode() if name.isascii() else name for name in names), *step[3:])

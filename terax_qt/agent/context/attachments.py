@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from terax_qt.agent.events import Attachment, Event, Notice, UserMessage
 from terax_qt.agent.masking import learn_workspace, mask_blocks, mask_screen
-from terax_qt.agent.window import CommandBlock, Window
+from terax_qt.agent.window import AgentWindow, CommandBlock
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.services.files import read_text
@@ -48,7 +48,7 @@ def message_events(
     attachments: Sequence[Attachment],
     earlier: Sequence[UserMessage],
     workspace: Workspace,
-    window: Window | None,
+    window: AgentWindow | None,
 ) -> list[Event]:
     """The user's message, then a notice about each attachment that could not go with it."""
     learn_workspace(workspace)
@@ -65,7 +65,7 @@ def message_events(
     return [UserMessage(len(earlier) + 1, text, tuple(prepared), context), *problems]
 
 
-def prepare(item: Attachment, workspace: Workspace, window: Window | None) -> Attachment:
+def prepare(item: Attachment, workspace: Workspace, window: AgentWindow | None) -> Attachment:
     """The user chose it, so it may lie anywhere; but a secret never goes to a model."""
     item = _mask_block(item, workspace) if item.kind == "terminal" else item
     content = item.content
@@ -82,7 +82,7 @@ def prepare(item: Attachment, workspace: Workspace, window: Window | None) -> At
     return Attachment(item.kind, redact(item.label), _for_model(content, MAX_CHARACTERS))
 
 
-def terminal_context(workspace: Workspace, window: Window | None) -> Attachment | None:
+def terminal_context(workspace: Workspace, window: AgentWindow | None) -> Attachment | None:
     """The last command in the user's terminal, which is what "fix this" means."""
     state = window.terminal() if window else None
     if state is None:
@@ -122,7 +122,7 @@ def _for_model(text: str, limit: int) -> str:
     return redact_output(text, limit).encode(errors="backslashreplace").decode()
 
 
-def _contents(path: str, workspace: Workspace, window: Window | None) -> str:
+def _contents(path: str, workspace: Workspace, window: AgentWindow | None) -> str:
     host = workspace.host
     try:
         if (info := host.stat(path)) and info.kind == "folder":

@@ -10,8 +10,8 @@ from terax_qt.agent.context.environment import describe_environment
 from terax_qt.agent.context.instructions import instructions
 from terax_qt.agent.events import Mode, Role
 from terax_qt.agent.profiles import Profile
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.tools.missing import some_files
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core import paths
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
@@ -37,24 +37,24 @@ def template(name: str) -> str:
 class Prompts:
     """One for a chat. The map is found once, and the instructions every turn."""
 
-    def __init__(self, workplace: Workplace) -> None:
-        self._workplace = workplace
+    def __init__(self, runtime: AgentRuntime) -> None:
+        self._runtime = runtime
         self._lock = threading.Lock()
         self._rendered_maps: dict[int, str] = {}
         self._instructions: list[str] | None = None
         self._environment = ""
         self._described: object = None
-        self._folder = workplace.workspace.root
+        self._folder = runtime.workspace.root
         self._in_prompt: set[str] = set()
         self._files: str | None = None
         self.instructed: set[str] = set()  # folders whose instructions the lead agent has
 
     @property
     def environment(self) -> str:
-        workplace, user = self._workplace, self._workplace.user_environment.current()
+        runtime, user = self._runtime, self._runtime.user_environment.current()
         key = user.describe(), user.variables.get("PATH")
         if not self._environment or key != self._described:
-            text = describe_environment(workplace.workspace, workplace.shells.shell, user)
+            text = describe_environment(runtime.workspace, runtime.shells.shell, user)
             self._environment, self._described = text, key
         return self._environment
 
@@ -93,7 +93,7 @@ class Prompts:
     def _project(self, budget: Budget, cancel: Cancel) -> list[str]:
         with self._lock:
             if self._instructions is None:
-                workspace, self._in_prompt = self._workplace.workspace, set()
+                workspace, self._in_prompt = self._runtime.workspace, set()
                 self._instructions = instructions(workspace, self._folder, self._in_prompt)
                 self.instructed |= self._in_prompt
             room = budget.characters(0.2) // max(len(self._instructions), 1)
@@ -105,7 +105,7 @@ class Prompts:
 
     def _list_files(self) -> str:
         """A small model makes paths up unless it is shown some."""
-        workspace = self._workplace.workspace
+        workspace = self._runtime.workspace
         if self._files is None:
             files = [] if workspace.holds_home else some_files(workspace)
             files.sort(key=lambda path: (path.startswith("."), path.count("/"), path))
@@ -116,8 +116,8 @@ class Prompts:
         return self._files
 
     def _repo_map(self, budget: Budget, cancel: Cancel) -> str:
-        workspace = self._workplace.workspace
-        wanted = self._workplace.settings[options.MAP_TOKENS] * BYTES_PER_TOKEN
+        workspace = self._runtime.workspace
+        wanted = self._runtime.settings[options.MAP_TOKENS] * BYTES_PER_TOKEN
         size = min(wanted, budget.window * BYTES_PER_TOKEN // 10)
         if size and not workspace.holds_home and size not in self._rendered_maps:
             from terax_qt.agent.context.repo_map import repo_map

@@ -17,7 +17,7 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts import open_host
 from terax_qt.hosts.run import run
-from terax_qt.services.search.content import Query, search_content
+from terax_qt.services.search.content import SearchQuery, search_content
 from terax_qt.services.search.files import list_files
 
 MAX_FILE_BYTES = 200_000
@@ -50,7 +50,7 @@ def find_definitions(
 ) -> dict[str, list[str]]:
     """As `path:line signature`, by name. It searches first, so no file is too deep for it."""
     found: dict[str, list[str]] = {name: [] for name in names}
-    query = Query("|".join(map(re.escape, names)), regex=True, whole_word=True)
+    query = SearchQuery("|".join(map(re.escape, names)), regex=True, whole_word=True)
     with closing(search_content(workspace.host, workspace.root, query, cancel)) as batches:
         files = {hit.path for batch in batches for hit in batch}
     for path, extension, source in _sources(workspace, files, cancel):

@@ -5,8 +5,8 @@ import time
 from typing import Any
 
 from terax_qt.agent.events import Event
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team.state import Spending
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.schema import Setting
 from terax_qt.core.schema import team as options
@@ -17,11 +17,11 @@ _TICK_SECONDS = 0.1
 class Allowance:
     """Counts from the start or the latest resumption. Safe on any thread."""
 
-    def __init__(self, workplace: Workplace, cancel: Cancel) -> None:
+    def __init__(self, runtime: AgentRuntime, cancel: Cancel) -> None:
         """`cancel` is fired at a limit, and `exhausted` then names it."""
         self.paused = False
         self.exhausted = ""
-        self._workplace = workplace
+        self._runtime = runtime
         self._cancel = cancel
         self._spent = Spending()
         self._steps = 0
@@ -56,12 +56,12 @@ class Allowance:
         seconds, last = 0.0, time.monotonic()
         while not self._closed.wait(_TICK_SECONDS):
             now = time.monotonic()
-            seconds += 0 if self.paused or self._workplace.asking else now - last
+            seconds += 0 if self.paused or self._runtime.asking else now - last
             last = now
             self._enforce(options.MAX_MINUTES, seconds / 60)
 
     def _enforce(self, setting: Setting[Any], used: float) -> None:
-        limit = self._workplace.settings[setting]
+        limit = self._runtime.settings[setting]
         if used >= limit and not self._cancel.cancelled:
             self.exhausted = f"Paused at the limit {setting.key} = {limit}."
             self._cancel.cancel()

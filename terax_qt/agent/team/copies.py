@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from terax_qt.agent.checkpoints import same_file_state
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team.inventory import Inventory, locate, take_inventory
-from terax_qt.agent.team.results import Change, Changes
-from terax_qt.agent.workplace import Workplace
+from terax_qt.agent.team.results import Changes, TaskFileChange
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import EnvChanges, Host
@@ -26,9 +26,9 @@ _PLAIN_TAR: EnvChanges = {"TAR_OPTIONS": None, "COPYFILE_DISABLE": "1"}
 class Snapshot:
     """The workspace at one moment, in a temporary folder on its host. Safe on any thread."""
 
-    def __init__(self, workplace: Workplace, run_id: str) -> None:
-        self._workplace = workplace
-        self._host = workplace.host
+    def __init__(self, runtime: AgentRuntime, run_id: str) -> None:
+        self._runtime = runtime
+        self._host = runtime.host
         self._run_id = run_id
         self._numbers = itertools.count(1)
         self._folder = ""
@@ -36,19 +36,19 @@ class Snapshot:
 
     def take(self, cancel: Cancel) -> None:
         self.discard()
-        self.inventory = take_inventory(self._workplace.workspace, cancel)
+        self.inventory = take_inventory(self._runtime.workspace, cancel)
         self._folder = _temporary_folder(self._host)
-        with self._workplace.database.transaction() as db:
+        with self._runtime.database.transaction() as db:
             db.execute("INSERT INTO team_folders VALUES (?, ?)", (self._run_id, self._folder))
         names = [*self.inventory.own, *self.inventory.ignored]
         listing = "".join(f"./{name}\0" for name in names).encode(errors="surrogateescape")
         words = ["-cf", self._path("files.tar"), "--no-recursion", "--null", "-T", "-"]
-        self._tar(words, self._workplace.workspace.root, listing, cancel)
+        self._tar(words, self._runtime.workspace.root, listing, cancel)
         self._unpack(self._path("base"), cancel)
 
     def discard(self) -> None:
         """Also the folder that a crash of this run left behind."""
-        database, key = self._workplace.database, (self._run_id,)
+        database, key = self._runtime.database, (self._run_id,)
         for (folder,) in database.query("SELECT path FROM team_folders WHERE run = ?", key):
             with contextlib.suppress(OSError):
                 self._host.remove(folder)
@@ -61,16 +61,16 @@ class Snapshot:
     @contextlib.contextmanager
     def copy(self, changes: Changes, cancel: Cancel) -> Iterator["Copy"]:
         """With `changes` made in it."""
-        host, origin = self._host, self._workplace.workspace.root
+        host, origin = self._host, self._runtime.workspace.root
         # Some build tools name the project after its folder.
         parent = self._path(str(next(self._numbers)))
         root = host.paths.join(parent, host.paths.basename(origin))
         try:
             self._unpack(root, cancel)
             self._tar(["-xof", "-"], root, self._links(), cancel)
-            workplace = self._workplace.for_copy(root, partial(self._environment, root))
-            with contextlib.closing(workplace.shells):
-                yield Copy(self, workplace, changes, cancel)
+            runtime = self._runtime.for_copy(root, partial(self._environment, root))
+            with contextlib.closing(runtime.shells):
+                yield Copy(self, runtime, changes, cancel)
         finally:
             with contextlib.suppress(OSError):
                 host.remove(parent)
@@ -92,7 +92,7 @@ class Snapshot:
             for name in self.inventory.linked:
                 link = tarfile.TarInfo(name)
                 link.type = tarfile.SYMTYPE
-                link.linkname = locate(self._host, self._workplace.workspace.root, name)
+                link.linkname = locate(self._host, self._runtime.workspace.root, name)
                 archive.addfile(link)
         return packed.getvalue()
 
@@ -115,17 +115,17 @@ class Copy:
     """For one thread at a time."""
 
     def __init__(
-        self, snapshot: Snapshot, workplace: Workplace, start: Changes, cancel: Cancel
+        self, snapshot: Snapshot, runtime: AgentRuntime, start: Changes, cancel: Cancel
     ) -> None:
-        self.workplace = workplace
+        self.runtime = runtime
         self._snapshot = snapshot
         self._start = start
         self._touched: set[str] = set()
-        self._unchanged = take_inventory(workplace.workspace, cancel).own
+        self._unchanged = take_inventory(runtime.workspace, cancel).own
         self.apply(start)
 
     def apply(self, changes: Changes) -> None:
-        host = self.workplace.host
+        host = self.runtime.host
         for name, change in changes.items():
             path = self._path(name)
             if change.after is not None:
@@ -139,12 +139,12 @@ class Copy:
 
     def note_written(self, paths: Sequence[str]) -> None:
         """What a file tool writes counts even where an ignore file covers it."""
-        workspace = self.workplace.workspace
+        workspace = self.runtime.workspace
         self._touched |= {workspace.show(p).replace(workspace.host.paths.sep, "/") for p in paths}
 
     def changes(self, cancel: Cancel) -> Changes:
         """Since it was made, by tools and by commands. Links and secret files are left out."""
-        host, workspace = self.workplace.host, self.workplace.workspace
+        host, workspace = self.runtime.host, self.runtime.workspace
         now = take_inventory(workspace, cancel).own
         names = {
             name
@@ -161,7 +161,7 @@ class Copy:
             before = started.after if started else self._snapshot.original(name)
             if (after := read_file(host, path)) != before:
                 info = host.stat(path) if before is None else None
-                found[name] = Change(before, after, bool(info and info.mode & 0o100))
+                found[name] = TaskFileChange(before, after, bool(info and info.mode & 0o100))
         return found
 
     def undo_all_but(self, kept: Changes, cancel: Cancel) -> None:
@@ -169,11 +169,11 @@ class Copy:
         undoing = {}
         for name, change in self.changes(cancel).items():
             if (wanted := kept[name].after if name in kept else change.before) != change.after:
-                undoing[name] = Change(change.after, wanted)
+                undoing[name] = TaskFileChange(change.after, wanted)
         self.apply(undoing)
 
     def _path(self, name: str) -> str:
-        return locate(self.workplace.host, self.workplace.workspace.root, name)
+        return locate(self.runtime.host, self.runtime.workspace.root, name)
 
 
 def read_file(host: Host, path: str) -> bytes | None:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from terax_qt.agent.approval import ProposedChange, Review
 from terax_qt.agent.events import Emit, FilesChanged
 from terax_qt.agent.needs import Write
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team.copies import make_executable, read_file
 from terax_qt.agent.team.inventory import locate
-from terax_qt.agent.team.results import Change, Changes
+from terax_qt.agent.team.results import Changes, TaskFileChange
 from terax_qt.agent.team.review import as_text
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import FileInfo
@@ -22,7 +22,7 @@ _OVERLAP = "You changed the same lines during the run; accepting replaces your v
 class _Item(NamedTuple):
     path: str
     info: FileInfo | None
-    change: Change  # from the file as it is now
+    change: TaskFileChange  # from the file as it is now
     needs_review: bool
     warning: str
 
@@ -38,15 +38,15 @@ class Delivered(NamedTuple):
     wish: str  # what the user wants instead of what they rejected
 
 
-def deliver(workplace: Workplace, changes: Changes, emit: Emit, cancel: Cancel) -> Delivered:
+def deliver(runtime: AgentRuntime, changes: Changes, emit: Emit, cancel: Cancel) -> Delivered:
     """After a failure it can be repeated: what is there already is skipped."""
-    items = [_prepare(workplace, name, change, cancel) for name, change in sorted(changes.items())]
+    items = [_prepare(runtime, name, change, cancel) for name, change in sorted(changes.items())]
     items = [item for item in items if item.change.before != item.change.after]
     proposals = {item.path: item.proposal() for item in items if item.needs_review}
-    if proposals and not workplace.attended:
+    if proposals and not runtime.attended:
         warning = next(filter(None, (one.warning for one in proposals.values())), "")
         raise TeraxError(f"The changes need a review, and nobody is there for it. {warning}")
-    review = workplace.review([*proposals.values()], cancel) if proposals else Review({})
+    review = runtime.review([*proposals.values()], cancel) if proposals else Review({})
     texts, result = review.texts, Delivered([], [], review.note.strip())
     try:
         # Deletions first: a folder may take the place of a file.
@@ -56,19 +56,19 @@ def deliver(workplace: Workplace, changes: Changes, emit: Emit, cancel: Cancel) 
                 result.rejected.append(item.path)
                 data = _accepted_part(item, texts.get(item.path))
             if data != item.change.before:
-                _write(workplace, item, data)
+                _write(runtime, item, data)
                 result.written.append(item.path)
     finally:
         if result.written:
-            emit(FilesChanged(tuple(result.written), workplace.checkpoints.id))
+            emit(FilesChanged(tuple(result.written), runtime.checkpoints.id))
     return result
 
 
-def _prepare(workplace: Workplace, name: str, change: Change, cancel: Cancel) -> _Item:
-    host = workplace.host
-    place = workplace.workspace.locate(locate(host, workplace.workspace.root, name))
-    decision = workplace.authorise(Write(place), "auto", "", cancel)
-    workplace.require_saved(place.path)
+def _prepare(runtime: AgentRuntime, name: str, change: TaskFileChange, cancel: Cancel) -> _Item:
+    host = runtime.host
+    place = runtime.workspace.locate(locate(host, runtime.workspace.root, name))
+    decision = runtime.authorise(Write(place), "auto", "", cancel)
+    runtime.require_saved(place.path)
     info, current = host.stat(place.path), read_file(host, place.path)
     warnings, needs_review = list(decision.reasons), decision.action == "review"
     try:
@@ -78,7 +78,7 @@ def _prepare(workplace: Workplace, name: str, change: Change, cancel: Cancel) ->
         warnings.append(f"{name}: {_OVERLAP}")
     if after is None:
         warnings.append("This deletes the file")
-    change = Change(current, after, change.executable)
+    change = TaskFileChange(current, after, change.executable)
     return _Item(place.path, info, change, needs_review, "; ".join(warnings))
 
 
@@ -92,13 +92,13 @@ def _accepted_part(item: _Item, text: str | None) -> bytes | None:
     return encode(text, decode(versions[0]).encoding)
 
 
-def _write(workplace: Workplace, item: _Item, data: bytes | None) -> None:
-    workplace.require_saved(item.path)
+def _write(runtime: AgentRuntime, item: _Item, data: bytes | None) -> None:
+    runtime.require_saved(item.path)
     if data is not None:
-        workplace.checkpoints.write(item.path, data, item.info)
+        runtime.checkpoints.write(item.path, data, item.info)
         if item.change.executable:
-            make_executable(workplace.host, item.path)
-    elif read_file(workplace.host, item.path) == item.change.before:
-        workplace.checkpoints.delete(item.path)
+            make_executable(runtime.host, item.path)
+    elif read_file(runtime.host, item.path) == item.change.before:
+        runtime.checkpoints.delete(item.path)
     else:
         raise TeraxError(f"{item.path} changed in the meantime, so it was left as it is")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from terax_qt.agent.context.environment import describe_environment
 from terax_qt.agent.events import Attachment, Event, LessonKept, LessonOffered, Undone, UserMessage
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team.state import TeamState
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.schema import team as options
 from terax_qt.services.secrets.redact import redact
 from terax_qt.services.store.lessons import Lesson, Lessons
@@ -14,9 +14,9 @@ from terax_qt.shell.execution.output import head_and_tail
 _PART_CHARACTERS = 1500
 
 
-def offer_for(state: TeamState, files: Sequence[str], workplace: Workplace) -> LessonOffered:
-    user = workplace.user_environment.current()
-    picture = describe_environment(workplace.workspace, workplace.shells.shell, user).splitlines()
+def offer_for(state: TeamState, files: Sequence[str], runtime: AgentRuntime) -> LessonOffered:
+    user = runtime.user_environment.current()
+    picture = describe_environment(runtime.workspace, runtime.shells.shell, user).splitlines()
     fixes = [f"{node.task.title}: {node.note}" for node in state.in_state("done")]
     parts = (
         f"{state.goal}\n{state.first_failure}",
@@ -37,8 +37,8 @@ def open_offer(history: Sequence[Event], root: str) -> Lesson | None:
     return None
 
 
-def related(workplace: Workplace, problem: str) -> list[Attachment]:
-    if not workplace.settings[options.LESSONS]:
+def related(runtime: AgentRuntime, problem: str) -> list[Attachment]:
+    if not runtime.settings[options.LESSONS]:
         return []
-    found = Lessons(workplace.database).related(problem)
+    found = Lessons(runtime.database).related(problem)
     return [Attachment("snippet", "a lesson from earlier work", one.text()) for one in found]

@@ -1,4 +1,4 @@
-"""Gets a valid graph from the planner, and the user's leave to carry it out."""
+"""Gets a valid graph from the planner, and the user's permission to carry it out."""
 
 import contextlib
 from collections.abc import Sequence
@@ -8,13 +8,13 @@ from terax_qt.agent.approval import Request
 from terax_qt.agent.context.prompt import Prompts
 from terax_qt.agent.events import Attachment, Task
 from terax_qt.agent.needs import Command
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team import graph, lessons
 from terax_qt.agent.team.project import Project
 from terax_qt.agent.team.roles import Member
 from terax_qt.agent.team.tools import SubmitTasks
 from terax_qt.agent.toolbox import parse_arguments
 from terax_qt.agent.tools.base import Tool
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import team as options
 from terax_qt.shell.safety import visible
@@ -30,29 +30,29 @@ class NotApproved(TeraxError):
     pass
 
 
-def require_runnable(tasks: Sequence[Task], workplace: Workplace) -> None:
+def require_runnable(tasks: Sequence[Task], runtime: AgentRuntime) -> None:
     for command in dict.fromkeys(command for task in tasks for command in task.checks):
-        decision = workplace.decide(Command(command, workplace.workspace.root), "auto")
+        decision = runtime.decide(Command(command, runtime.workspace.root), "auto")
         if decision.action == "refuse":
             raise TeraxError(f"The check {command!r} is refused: {'; '.join(decision.reasons)}")
 
 
 class Planning:
-    """One plan or replan. `workplace` holds the files as the planner should see them."""
+    """One plan or replan. `runtime` holds the files as the planner should see them."""
 
-    def __init__(self, project: Project, workplace: Workplace) -> None:
+    def __init__(self, project: Project, runtime: AgentRuntime) -> None:
         self._project = project
         self._done = [node.task for node in project.state.in_state("done")]
         self._tasks: list[Task] = []
         self._faults: list[str] = []
         self._submitting: set[str] = set()
         self._planner = Member(
-            project, "planner", "", workplace, Prompts(workplace), self._take, self._watch
+            project, "planner", "", runtime, Prompts(runtime), self._take, self._watch
         )
 
     def run(self, failure: str = "") -> None:
         project, goal = self._project, self._project.state.goal
-        attached = [*project.attachments, *lessons.related(project.workplace, f"{goal} {failure}")]
+        attached = [*project.attachments, *lessons.related(project.runtime, f"{goal} {failure}")]
         if failure:
             attached += [self._progress(), Attachment("terminal", "the failure", failure)]
         self._obtain(f"The goal:\n{goal}\n\n{_REPLAN if failure else ''}".strip(), attached)
@@ -120,15 +120,15 @@ class Planning:
         if done and not new:
             raise TeraxError("The plan has no task that is not done")
         graph.validate([*self._done, *new])
-        require_runnable(new, self._project.workplace)
+        require_runnable(new, self._project.runtime)
         return new
 
     def _seek_approval(self, again: bool) -> str:
         """What the user wants changed; nothing once they have approved."""
-        project, workplace = self._project, self._project.workplace
-        if workplace.mode == "auto":
+        project, runtime = self._project, self._project.runtime
+        if runtime.mode == "auto":
             return ""
-        if not workplace.attended:
+        if not runtime.attended:
             project.emit(events.Notice(graph.describe([*self._done, *self._tasks])))
             raise TeraxError("Nobody is there to approve the plan. Use a terminal, or --mode auto")
         title = f"Carry out this {'new ' * again}plan with a team?"
@@ -137,7 +137,7 @@ class Planning:
         while True:
             detail = visible(graph.describe(whole))
             request = Request("", "plan", title, detail, reasons=faults, tasks=whole, done=done)
-            answer = workplace.ask(request, project.cancel)
+            answer = runtime.ask(request, project.cancel)
             if not answer.approved:
                 if answer.note.strip():
                     return answer.note
@@ -152,8 +152,8 @@ class Planning:
             with contextlib.suppress(TeraxError):
                 graph.validate(edited)
                 whole = edited
-        if answer.mode or workplace.mode == "plan":
-            workplace.change_mode(answer.mode or "ask")
+        if answer.mode or runtime.mode == "plan":
+            runtime.change_mode(answer.mode or "ask")
         return ""
 
     def _progress(self) -> Attachment:

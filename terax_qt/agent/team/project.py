@@ -4,12 +4,12 @@ import threading
 
 from terax_qt.agent import events
 from terax_qt.agent.routing import Models
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team.allowance import Allowance
 from terax_qt.agent.team.copies import Snapshot
 from terax_qt.agent.team.results import Results
 from terax_qt.agent.team.state import TeamState
 from terax_qt.agent.transcript import Transcript
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.cancel import Cancel
 
 
@@ -18,13 +18,13 @@ class Project:
         self,
         chat: str,
         started: events.TeamStarted,
-        workplace: Workplace,
+        runtime: AgentRuntime,
         transcript: Transcript,
         models: Models,
         model: str,
     ) -> None:
-        self.workplace = workplace
-        self.settings = workplace.settings
+        self.runtime = runtime
+        self.settings = runtime.settings
         self.models = models
         self.model = model
         self.cancel = Cancel()
@@ -37,9 +37,9 @@ class Project:
         request = [*asked][-1]
         self.attachments = (*request.context, *request.attachments)
         done = [node.task.id for node in self.state.in_state("done")]
-        self.results = Results(workplace.database, chat, started.run, done)
-        self.snapshot = Snapshot(workplace, started.run)
-        self.allowance = Allowance(workplace, self.cancel)
+        self.results = Results(runtime.database, chat, started.run, done)
+        self.snapshot = Snapshot(runtime, started.run)
+        self.allowance = Allowance(runtime, self.cancel)
 
     def emit(self, event: events.Event) -> None:
         with self.lock:

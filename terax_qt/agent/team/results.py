@@ -8,13 +8,13 @@ from terax_qt.services.diff.merge import Overlap, merge
 from terax_qt.services.store.database import Database
 
 
-class Change(NamedTuple):
+class TaskFileChange(NamedTuple):
     before: bytes | None  # None: there was no file
     after: bytes | None
     executable: bool = False  # a new file that can be run
 
 
-Changes = dict[str, Change]  # by path from the root, with `/`
+Changes = dict[str, TaskFileChange]  # by path from the root, with `/`
 
 
 class Results:
@@ -60,15 +60,20 @@ class Results:
         with self._database.transaction() as db:
             db.execute("DELETE FROM team_changes WHERE run = ?", (self._run,))
 
-    def _combine(self, path: str, change: Change) -> None:
+    def _combine(self, path: str, change: TaskFileChange) -> None:
         if first := self._combined.get(path):
-            change = Change(first.before, change.after, first.executable or change.executable)
+            change = TaskFileChange(
+                first.before, change.after, first.executable or change.executable
+            )
         self._combined[path] = change
 
-    def _rows(self) -> list[tuple[str, str, Change]]:
+    def _rows(self) -> list[tuple[str, str, TaskFileChange]]:
         sql = "SELECT task, path, before, after, executable FROM team_changes WHERE run = ?"
         rows = self._database.query(f"{sql} ORDER BY id", (self._run,))
-        return [(task, path, Change(old, new, bool(runs))) for task, path, old, new, runs in rows]
+        return [
+            (task, path, TaskFileChange(old, new, bool(runs)))
+            for task, path, old, new, runs in rows
+        ]
 
 
 def rebase(changes: Changes, onto: Changes) -> tuple[Changes, list[str]]:
@@ -78,7 +83,7 @@ def rebase(changes: Changes, onto: Changes) -> tuple[Changes, list[str]]:
         current = onto[path].after if path in onto else change.before
         try:
             after = merge(change.before, change.after, current)
-            rebased[path] = Change(current, after, change.executable)
+            rebased[path] = TaskFileChange(current, after, change.executable)
         except Overlap:
             overlapping.append(path)
     return rebased, overlapping

@@ -10,6 +10,7 @@ from terax_qt.agent.context.prompt import Prompts
 from terax_qt.agent.events import Attachment, Emit, Role
 from terax_qt.agent.loop import Loop
 from terax_qt.agent.routing import Route
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team import tools
 from terax_qt.agent.team.project import Project
 from terax_qt.agent.toolbox import Toolbox
@@ -17,7 +18,6 @@ from terax_qt.agent.tools import commands, editing, reading
 from terax_qt.agent.tools.base import Context, Tool, ToolKind
 from terax_qt.agent.tools.catalogue import plugins
 from terax_qt.agent.transcript import Transcript
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.errors import Cancelled, TeraxError
 from terax_qt.core.schema import routing
 from terax_qt.services.models.admission import Priority
@@ -49,7 +49,7 @@ class Member:
         project: Project,
         role: Role,
         task: str,
-        workplace: Workplace,
+        runtime: AgentRuntime,
         prompts: Prompts,
         hand_in: Callable[[Tool], str] | None = None,
         listener: Emit = lambda _: None,
@@ -58,7 +58,7 @@ class Member:
             project.emit(events.RoleEvent(task, role, event))
             listener(event)
 
-        settings = workplace.settings
+        settings = runtime.settings
         model = next(filter(None, (settings[own] for own in _MODELS[role])), project.model)
         if is_outside(model):
             raise TeraxError(f"A team needs a model, and {model} is an agent. Choose a model")
@@ -67,7 +67,7 @@ class Member:
         self._turns = 0
         self._transcript = Transcript(announce)
         self.context = Context(
-            workplace,
+            runtime,
             self._transcript.add,
             ceiling="auto" if role == "coder" else "plan",
             on_failing=prompts.refresh_environment,

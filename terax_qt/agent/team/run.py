@@ -52,8 +52,8 @@ class TeamRun:
     def _carry_out(self, objection: str = "") -> None:
         project = self._project
         if not self._state.tasks:
-            take_inventory(project.workplace.workspace, project.cancel)  # to refuse a huge one now
-            Planning(project, project.workplace).run()
+            take_inventory(project.runtime.workspace, project.cancel)  # to refuse a huge one now
+            Planning(project, project.runtime).run()
         project.snapshot.take(project.cancel)
         if objection:
             self._replan(objection)
@@ -70,7 +70,7 @@ class TeamRun:
     def _replan(self, failure: str) -> None:
         project = self._project
         with project.snapshot.copy(project.results.combined, project.cancel) as copy:
-            Planning(project, copy.workplace).run(failure)
+            Planning(project, copy.runtime).run(failure)
 
     def _schedule(self) -> str:
         """Works until no task can start. Returns the failures, described."""
@@ -110,24 +110,24 @@ class TeamRun:
         if len(self._state.tasks) == 1:
             return ""
         with project.snapshot.copy(project.results.combined, project.cancel) as copy:
-            failure = run_checks(project, copy.workplace, self._state.tasks)
+            failure = run_checks(project, copy.runtime, self._state.tasks)
         return failure and f"All tasks are done, but together they fail a check.\n{failure}"
 
     def _deliver(self) -> Delivered:
-        project, workplace = self._project, self._project.workplace
+        project, runtime = self._project, self._project.runtime
         project.allowance.wait_while_paused()
         if not self._done():
             raise TeraxError("The team has finished no task yet")
-        workplace.checkpoints.begin(self._state.run)
-        return deliver(workplace, project.results.combined, project.emit, project.cancel)
+        runtime.checkpoints.begin(self._state.run)
+        return deliver(runtime, project.results.combined, project.emit, project.cancel)
 
     def _conclude(self, delivered: Delivered) -> TurnEnded:
-        project, workplace = self._project, self._project.workplace
+        project, runtime = self._project, self._project.runtime
         project.allowance.close()
         files = sorted(project.results.combined)
         if delivered.rejected and not delivered.written:
             return TurnEnded("stopped", "The team's changes were rejected, so no file was changed.")
-        failure = run_checks(project, workplace, self._done())
+        failure = run_checks(project, runtime, self._done())
         project.emit(events.AssistantMessage(self._summary(delivered, failure)))
         project.emit(events.TeamEnded(verified=not failure))
         project.results.clear()
@@ -137,11 +137,11 @@ class TeamRun:
             )
         is_whole = not delivered.rejected and self._done() == self._state.tasks
         if files and is_whole and project.settings[options.LESSONS]:
-            project.emit(lessons.offer_for(self._state, files, workplace))
+            project.emit(lessons.offer_for(self._state, files, runtime))
         return TurnEnded("done")
 
     def _summary(self, delivered: Delivered, failure: str) -> str:
-        show = self._project.workplace.workspace.show
+        show = self._project.runtime.workspace.show
         tasks = [
             f"- **{node.task.title}**: {' '.join(node.note.split()) or 'done'}"
             for node in self._state.in_state("done")

@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 from terax_qt.agent.context.repo_map import find_definitions
 from terax_qt.agent.events import Task
 from terax_qt.agent.needs import Read
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.tools.base import Call, Tool
-from terax_qt.agent.workplace import Workplace
 
 Text = Annotated[str, Meta(min_length=1)]
 
@@ -18,7 +18,7 @@ class _HandIn(Tool):
 
     ends_turn: ClassVar[bool] = True
 
-    def need(self, workplace: Workplace) -> None:
+    def need(self, runtime: AgentRuntime) -> None:
         return None
 
     def run(self, call: Call, need: None) -> str:
@@ -99,10 +99,10 @@ class FindSymbol(Tool):
     parallel = True
     symbol: Text
 
-    def need(self, workplace: Workplace) -> Read:
-        return Read(workplace.workspace.locate("."))
+    def need(self, runtime: AgentRuntime) -> Read:
+        return Read(runtime.workspace.locate("."))
 
     def run(self, call: Call, need: Read) -> str:
         name = self.symbol.rpartition(".")[2].strip("() ")
-        found = find_definitions(call.context.workplace.workspace, [name], call.cancel)[name]
+        found = find_definitions(call.context.runtime.workspace, [name], call.cancel)[name]
         return "\n".join(found) or "The repository map has no such definition; try fs_grep."

@@ -63,14 +63,14 @@ class Work:
 
     def _try(self, copy: Copy, earlier: list[Attachment]) -> tuple[Changes | None, str]:
         """The changes and the coder's report, or None and why the task failed."""
-        project, prompts = self._project, Prompts(copy.workplace)
+        project, prompts = self._project, Prompts(copy.runtime)
         coder = self._member("coder", copy, prompts)
         text, attached = self._brief(), [*self._handed_over(), *earlier]
         last_fault = ""
         while True:
             report, changes = self._code(coder, copy, text, attached)
             self._set("checking")
-            if fault := run_checks(project, copy.workplace, [self._task], self._task.id):
+            if fault := run_checks(project, copy.runtime, [self._task], self._task.id):
                 copy.undo_all_but(changes, project.cancel)
                 text, attached = "A check failed. Fix it.", [Attachment("terminal", "check", fault)]
             elif fault := self._review(copy, prompts, changes, report):
@@ -111,7 +111,7 @@ class Work:
             Attachment("snippet", "the diff", review.describe_changes(changes, reviewer.room)),
         ]
         if names := review.newly_used(changes):
-            found = review.look_up(names, copy.workplace.workspace, self._project.cancel)
+            found = review.look_up(names, copy.runtime.workspace, self._project.cancel)
             attached.append(Attachment("snippet", "newly used symbols", found))
         text = self._brief()
         for _ in range(_VERDICT_TRIES):
@@ -128,8 +128,8 @@ class Work:
             if isinstance(event, events.FilesChanged):
                 copy.note_written(event.paths)
 
-        task, workplace = self._task.id, copy.workplace
-        return Member(self._project, role, task, workplace, prompts, self._take, watch)
+        task, runtime = self._task.id, copy.runtime
+        return Member(self._project, role, task, runtime, prompts, self._take, watch)
 
     def _take(self, tool: Tool) -> str:
         if isinstance(tool, AddSubtask):
@@ -144,7 +144,7 @@ class Work:
         """Whatever needs this task then waits for the subtask too."""
         project, parent = self._project, self._task.id
         details = f"{wanted.details}\n\nFrom task {parent}: {wanted.result}".strip()
-        require_runnable([Task("", "", wanted.checks)], project.workplace)
+        require_runnable([Task("", "", wanted.checks)], project.runtime)
         with project.lock:
             tasks = project.state.tasks
             if any(task.title == wanted.title for task in tasks):
@@ -171,7 +171,7 @@ class Work:
             Attachment("snippet", f"the report of task {id}", project.state.nodes[id].note)
             for id in task.needs
         ]
-        learnt = lessons.related(project.workplace, f"{task.title} {task.details}")
+        learnt = lessons.related(project.runtime, f"{task.title} {task.details}")
         return [*project.attachments, *reports, *learnt]
 
     def _set(self, state: TaskState, note: str = "") -> None:

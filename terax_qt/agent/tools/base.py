@@ -12,7 +12,7 @@ import msgspec
 from terax_qt.agent.events import Emit, Mode, Status
 from terax_qt.agent.needs import Need
 from terax_qt.agent.policy import Decision
-from terax_qt.agent.workplace import Workplace
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.services.models.types import Image, ToolSpec
@@ -40,7 +40,7 @@ class Result(NamedTuple):
 class Context:
     """What one agent lends to its tools."""
 
-    workplace: Workplace
+    runtime: AgentRuntime
     emit: Emit
     ceiling: Mode = "auto"  # the most that it may do, whatever the chat's mode
     output_limit: int = 30_000  # characters
@@ -85,11 +85,11 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
         """One line for the user: by default, the first argument."""
         return str(next(iter(msgspec.structs.astuple(self)), ""))
 
-    def holding(self, workplace: Workplace) -> contextlib.AbstractContextManager[object]:
+    def holding(self, runtime: AgentRuntime) -> contextlib.AbstractContextManager[object]:
         """Held from the decision to the end of the call."""
         return contextlib.nullcontext()
 
-    def need(self, workplace: Workplace) -> Need | None:
+    def need(self, runtime: AgentRuntime) -> Need | None:
         """What the policy must allow. None for a call that touches nothing outside the chat."""
         raise NotImplementedError
 

@@ -7,9 +7,9 @@ from msgspec import Meta
 
 from terax_qt.agent.masking import mask_result
 from terax_qt.agent.needs import Delegation, Typing
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.tools.base import Call, Context, Tool
 from terax_qt.agent.window import CodingAgentPane, CodingAgents
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import routing
 from terax_qt.shell import coding_agents
@@ -31,16 +31,16 @@ _STATES = {
 class _CodingAgentTool(Tool):
     @classmethod
     def available(cls, context: Context) -> bool:
-        window, settings = context.workplace.window, context.workplace.settings
+        window, settings = context.runtime.window, context.runtime.settings
         return bool(window and window.coding_agents) and not settings[routing.LOCAL_ONLY]
 
     @staticmethod
-    def _agents(workplace: Workplace) -> CodingAgents:
-        assert workplace.window and workplace.window.coding_agents
-        return workplace.window.coding_agents
+    def _agents(runtime: AgentRuntime) -> CodingAgents:
+        assert runtime.window and runtime.window.coding_agents
+        return runtime.window.coding_agents
 
-    def _pane(self, workplace: Workplace, number: int) -> CodingAgentPane:
-        panes = self._agents(workplace).panes()
+    def _pane(self, runtime: AgentRuntime, number: int) -> CodingAgentPane:
+        panes = self._agents(runtime).panes()
         if found := next((pane for pane in panes if pane.number == number), None):
             return found
         raise TeraxError(f"There is no pane {number}. {_listing(panes)}")
@@ -60,16 +60,16 @@ class StartCodingAgent(_CodingAgentTool):
     def summary(self) -> str:
         return f"{self.agent}: {self.task}"
 
-    def need(self, workplace: Workplace) -> Delegation:
-        agent = coding_agents.named(workplace.settings, self.agent)
+    def need(self, runtime: AgentRuntime) -> Delegation:
+        agent = coding_agents.named(runtime.settings, self.agent)
         task = coding_agents.checked_task(self.task)
-        assignment = coding_agents.Assignment(agent, workplace.workspace.root, task)
+        assignment = coding_agents.Assignment(agent, runtime.workspace.root, task)
         return Delegation(assignment, self.worktree)
 
     def run(self, call: Call, need: Delegation) -> str:
-        workplace = call.context.workplace
-        number = self._agents(workplace).start(need.assignment, need.worktree, call.cancel)
-        folder = self._pane(workplace, number).folder
+        runtime = call.context.runtime
+        number = self._agents(runtime).start(need.assignment, need.worktree, call.cancel)
+        folder = self._pane(runtime, number).folder
         return f"Started in pane {number}, in {folder}. Follow it with read_coding_agent."
 
 
@@ -85,24 +85,24 @@ class ReadCodingAgent(_CodingAgentTool):
     def summary(self) -> str:
         return f"pane {self.pane}" if self.pane else ""
 
-    def need(self, workplace: Workplace) -> None:
+    def need(self, runtime: AgentRuntime) -> None:
         return None
 
     def run(self, call: Call, need: None) -> str:
-        workplace = call.context.workplace
+        runtime = call.context.runtime
         if not self.pane:
-            return _listing(self._agents(workplace).panes())
-        pane, changed_at = self._pane(workplace, self.pane), time.monotonic()
+            return _listing(self._agents(runtime).panes())
+        pane, changed_at = self._pane(runtime, self.pane), time.monotonic()
         deadline = changed_at + self.wait
         while (now := time.monotonic()) < deadline:
             may_start = pane.state == "idle" and now - changed_at < QUIET_SECONDS
             if not (may_start or pane.state in ("starting", "working")):
                 break
             call.cancel.sleep(_POLL_SECONDS)
-            before, pane = pane, self._pane(workplace, self.pane)
+            before, pane = pane, self._pane(runtime, self.pane)
             changed_at = changed_at if pane == before else now
-        learn_folder(workplace.host, pane.folder)
-        text = mask_result(workplace.workspace, pane.text, may_have_written=True)
+        learn_folder(runtime.host, pane.folder)
+        text = mask_result(runtime.workspace, pane.text, may_have_written=True)
         return f"{_headline(pane)}\n\n{text[-call.context.output_limit // 2 :]}"
 
 
@@ -118,13 +118,13 @@ class SendToCodingAgent(_CodingAgentTool):
     def summary(self) -> str:
         return self.text
 
-    def need(self, workplace: Workplace) -> Typing:
-        pane = self._pane(workplace, self.pane)
+    def need(self, runtime: AgentRuntime) -> Typing:
+        pane = self._pane(runtime, self.pane)
         pane.check_listening()
         return Typing(coding_agents.checked_task(self.text), pane.folder, pane.shell, pane.name)
 
     def run(self, call: Call, need: Typing) -> str:
-        self._agents(call.context.workplace).send(self.pane, need.text, call.cancel)
+        self._agents(call.context.runtime).send(self.pane, need.text, call.cancel)
         return "Sent. Follow it with read_coding_agent."
 
 

@@ -8,13 +8,13 @@ from msgspec import Meta
 
 from terax_qt.agent.events import Status, ToolOutput
 from terax_qt.agent.needs import Command
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.tools.base import Call, Result, Tool
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.schema import agent as options
 from terax_qt.services.secrets.redact import redact
 from terax_qt.shell.execution.background import BackgroundShell
 from terax_qt.shell.execution.output import plain_text
-from terax_qt.shell.execution.session import Session
+from terax_qt.shell.execution.session import ShellSession
 
 Text = Annotated[str, Meta(min_length=1)]
 Seconds = Annotated[float, Meta(ge=0)]
@@ -57,20 +57,20 @@ class RunCommand(Tool):
     timeout: Seconds = 0
     outside_sandbox: bool = False
 
-    def need(self, workplace: Workplace) -> Command:
-        return workplace.commands.need(self.command, self.outside_sandbox, self._session(workplace))
+    def need(self, runtime: AgentRuntime) -> Command:
+        return runtime.commands.need(self.command, self.outside_sandbox, self._session(runtime))
 
     def run(self, call: Call, need: Command) -> Result:
-        workplace, seconds = call.context.workplace, self._seconds(call)
-        session = self._session(workplace)
-        outcome = workplace.commands.run(
+        runtime, seconds = call.context.runtime, self._seconds(call)
+        session = self._session(runtime)
+        outcome = runtime.commands.run(
             need, call.decision, seconds, call.cancel, _LiveOutput(call), session
         )
         notes = [f"Exit code {outcome.exit_code}"]
         if outcome.exit_code is None:
             notes = [f"Timed out after {seconds:g} s, and was ended."]
             notes.append("Use shell_bg_spawn for what keeps running.")
-        if outcome.cwd != workplace.workspace.root:
+        if outcome.cwd != runtime.workspace.root:
             notes.append(
                 f"The shell is in {outcome.cwd}" if session else f"It ran in {outcome.cwd}"
             )
@@ -79,11 +79,11 @@ class RunCommand(Tool):
         status: Status = "ok" if outcome.exit_code == 0 and not outcome.blocked else "error"
         return Result("\n".join(lines), status, (), outcome.exit_code is None, outcome.exit_code)
 
-    def _session(self, workplace: Workplace) -> Session | None:
+    def _session(self, runtime: AgentRuntime) -> ShellSession | None:
         return None
 
     def _seconds(self, call: Call) -> float:
-        default = call.context.workplace.settings[options.COMMAND_TIMEOUT]
+        default = call.context.runtime.settings[options.COMMAND_TIMEOUT]
         return min(self.timeout or default, MAX_SECONDS)
 
 
@@ -94,11 +94,11 @@ class ShellSessionRun(RunCommand):
     name = "shell_session_run"
     session: Annotated[str, Meta(max_length=100)] = "default"
 
-    def holding(self, workplace: Workplace) -> contextlib.AbstractContextManager[object]:
-        return self._session(workplace).lock
+    def holding(self, runtime: AgentRuntime) -> contextlib.AbstractContextManager[object]:
+        return self._session(runtime).lock
 
-    def _session(self, workplace: Workplace) -> Session:
-        return workplace.shells.session(self.session or "default")
+    def _session(self, runtime: AgentRuntime) -> ShellSession:
+        return runtime.shells.session(self.session or "default")
 
 
 class ShellBgSpawn(Tool):
@@ -110,11 +110,11 @@ class ShellBgSpawn(Tool):
     command: Text
     outside_sandbox: bool = False
 
-    def need(self, workplace: Workplace) -> Command:
-        return workplace.commands.need(self.command, self.outside_sandbox)
+    def need(self, runtime: AgentRuntime) -> Command:
+        return runtime.commands.need(self.command, self.outside_sandbox)
 
     def run(self, call: Call, need: Command) -> str:
-        shell = call.context.workplace.commands.spawn(need, call.decision)
+        shell = call.context.runtime.commands.spawn(need, call.decision)
         shell.wait_for_output(0, _FIRST_OUTPUT_SECONDS, call.cancel)
         where = "" if call.decision.confinement == "none" else " in the sandbox"
         return f"Started{where}.\n{_new_output(call, shell)}"
@@ -128,11 +128,11 @@ class ShellBgLogs(Tool):
     id: int
     wait: Seconds = 2
 
-    def need(self, workplace: Workplace) -> None:
+    def need(self, runtime: AgentRuntime) -> None:
         return None
 
     def run(self, call: Call, need: None) -> str:
-        shell = call.context.workplace.shells.find(self.id)
+        shell = call.context.runtime.shells.find(self.id)
         shell.wait_for_output(shell.read_up_to, min(self.wait, MAX_SECONDS), call.cancel)
         return _new_output(call, shell)
 
@@ -142,11 +142,11 @@ class ShellBgList(Tool):
 
     name = "shell_bg_list"
 
-    def need(self, workplace: Workplace) -> None:
+    def need(self, runtime: AgentRuntime) -> None:
         return None
 
     def run(self, call: Call, need: None) -> str:
-        shells = call.context.workplace.shells.background()
+        shells = call.context.runtime.shells.background()
         return (
             "\n".join(f"{_state(shell)} {shell.command}" for shell in shells) or "There are none."
         )
@@ -158,12 +158,12 @@ class ShellBgKill(Tool):
     name = "shell_bg_kill"
     id: int
 
-    def need(self, workplace: Workplace) -> None:
+    def need(self, runtime: AgentRuntime) -> None:
         return None
 
     def run(self, call: Call, need: None) -> str:
-        call.context.workplace.shells.kill(self.id)
-        return _new_output(call, call.context.workplace.shells.find(self.id))
+        call.context.runtime.shells.kill(self.id)
+        return _new_output(call, call.context.runtime.shells.find(self.id))
 
 
 def _state(shell: BackgroundShell) -> str:

@@ -9,9 +9,9 @@ from msgspec import Meta, Struct
 from terax_qt.agent.edit_checks import require_whole
 from terax_qt.agent.events import FilesChanged
 from terax_qt.agent.needs import Rearrange, Write
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.tools.base import Call, Tool
 from terax_qt.agent.tools.missing import no_such_file
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.errors import TeraxError
 from terax_qt.services.files import keep_line_endings
 from terax_qt.services.files.near_match import replace_loosely
@@ -27,12 +27,12 @@ class Edit(Tool):
     replaces_all: ClassVar[bool] = False
     path: Path
 
-    def need(self, workplace: Workplace) -> Write:
-        place = workplace.workspace.locate(self.path)
-        if place.zone == "outside" and not workplace.host.stat(place.path):
-            folder = workplace.host.paths.dirname(place.path)
-            if not (self.replaces_all and workplace.host.stat(folder)):
-                raise no_such_file(workplace.workspace, self.path)
+    def need(self, runtime: AgentRuntime) -> Write:
+        place = runtime.workspace.locate(self.path)
+        if place.zone == "outside" and not runtime.host.stat(place.path):
+            folder = runtime.host.paths.dirname(place.path)
+            if not (self.replaces_all and runtime.host.stat(folder)):
+                raise no_such_file(runtime.workspace, self.path)
         return Write(place)
 
     def apply(self, text: str | None) -> str:
@@ -150,9 +150,9 @@ class CreateDirectory(Tool):
     changes_things = True
     path: Path
 
-    def need(self, workplace: Workplace) -> Rearrange | None:
-        place = workplace.workspace.locate(self.path)
-        if place.zone == "inside" and (info := workplace.host.stat(place.path)):
+    def need(self, runtime: AgentRuntime) -> Rearrange | None:
+        place = runtime.workspace.locate(self.path)
+        if place.zone == "inside" and (info := runtime.host.stat(place.path)):
             if info.kind != "folder":
                 raise TeraxError(f"{self.path} is a file")
             return None
@@ -161,7 +161,7 @@ class CreateDirectory(Tool):
     def run(self, call: Call, need: Rearrange | None) -> str:
         if need is None:
             return f"{self.path} exists already."
-        call.context.workplace.checkpoints.make_folder(need.places[0].path)
+        call.context.runtime.checkpoints.make_folder(need.places[0].path)
         _announce(call, need.places[0].path)
         return f"Created {self.path}."
 
@@ -177,14 +177,14 @@ class Rename(Tool):
     def summary(self) -> str:
         return f"{self.path} → {self.new_path}"
 
-    def need(self, workplace: Workplace) -> Rearrange:
+    def need(self, runtime: AgentRuntime) -> Rearrange:
         paths = (self.path, self.new_path)
-        return Rearrange("Rename", tuple(workplace.workspace.locate(p, False) for p in paths))
+        return Rearrange("Rename", tuple(runtime.workspace.locate(p, False) for p in paths))
 
     def run(self, call: Call, need: Rearrange) -> str:
         source, target = (place.path for place in need.places)
-        _require_movable(call.context.workplace, source)
-        call.context.workplace.checkpoints.rename(source, target)
+        _require_movable(call.context.runtime, source)
+        call.context.runtime.checkpoints.rename(source, target)
         _announce(call, source, target)
         return f"Renamed {self.path} to {self.new_path}."
 
@@ -196,23 +196,23 @@ class Delete(Tool):
     changes_things = True
     path: Path
 
-    def need(self, workplace: Workplace) -> Rearrange:
-        return Rearrange("Delete", (workplace.workspace.locate(self.path, follow=False),))
+    def need(self, runtime: AgentRuntime) -> Rearrange:
+        return Rearrange("Delete", (runtime.workspace.locate(self.path, follow=False),))
 
     def run(self, call: Call, need: Rearrange) -> str:
         path = need.places[0].path
-        _require_movable(call.context.workplace, path)
-        call.context.workplace.checkpoints.delete(path)
-        call.context.workplace.seen.pop(path, None)
+        _require_movable(call.context.runtime, path)
+        call.context.runtime.checkpoints.delete(path)
+        call.context.runtime.seen.pop(path, None)
         _announce(call, path)
         return f"Deleted {self.path}."
 
 
 def _announce(call: Call, *paths: str) -> None:
-    call.context.emit(FilesChanged(paths, call.context.workplace.checkpoints.id))
+    call.context.emit(FilesChanged(paths, call.context.runtime.checkpoints.id))
 
 
-def _require_movable(workplace: Workplace, path: str) -> None:
-    if not workplace.host.stat(path):
+def _require_movable(runtime: AgentRuntime, path: str) -> None:
+    if not runtime.host.stat(path):
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
-    workplace.require_saved(path)
+    runtime.require_saved(path)

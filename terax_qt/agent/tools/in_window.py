@@ -9,9 +9,9 @@ from msgspec import Meta
 from terax_qt.agent.context.attachments import describe_block
 from terax_qt.agent.masking import SCREEN_COMMANDS, mask_blocks, mask_screen
 from terax_qt.agent.needs import Typing, Visit
+from terax_qt.agent.runtime import AgentRuntime, Denied
 from terax_qt.agent.tools.base import Call, Context, Result, Tool
 from terax_qt.agent.window import Preview, TerminalState
-from terax_qt.agent.workplace import Denied, Workplace
 from terax_qt.core.errors import TeraxError
 from terax_qt.services.models.types import Image
 from terax_qt.shell.safety import check, visible
@@ -23,20 +23,20 @@ _QUIET_SECONDS = 0.5
 class _TerminalTool(Tool):
     @classmethod
     def available(cls, context: Context) -> bool:
-        return context.workplace.window is not None
+        return context.runtime.window is not None
 
-    def need(self, workplace: Workplace) -> Typing | None:
+    def need(self, runtime: AgentRuntime) -> Typing | None:
         return None
 
     @staticmethod
-    def _terminal(workplace: Workplace, commands: int = 1) -> TerminalState:
-        if state := workplace.window and workplace.window.terminal(commands):
+    def _terminal(runtime: AgentRuntime, commands: int = 1) -> TerminalState:
+        if state := runtime.window and runtime.window.terminal(commands):
             return state
         raise TeraxError("No terminal is open, or it is private")
 
-    def _screen(self, workplace: Workplace) -> str:
-        state = self._terminal(workplace, SCREEN_COMMANDS)
-        return mask_screen(workplace.workspace, state).rstrip()
+    def _screen(self, runtime: AgentRuntime) -> str:
+        state = self._terminal(runtime, SCREEN_COMMANDS)
+        return mask_screen(runtime.workspace, state).rstrip()
 
 
 class GetTerminalOutput(_TerminalTool):
@@ -51,12 +51,12 @@ class GetTerminalOutput(_TerminalTool):
         return ""
 
     def run(self, call: Call, need: None) -> str:
-        workplace = call.context.workplace
-        state = self._terminal(workplace, self.commands)
+        runtime = call.context.runtime
+        state = self._terminal(runtime, self.commands)
         if not (blocks := state.blocks[-self.commands :] if self.commands else []):
-            return f"The screen, in {state.cwd}:\n{self._screen(workplace)}"
+            return f"The screen, in {state.cwd}:\n{self._screen(runtime)}"
         limit = call.context.output_limit // len(blocks)
-        masked = mask_blocks(workplace.workspace, blocks, state.shell, limit)
+        masked = mask_blocks(runtime.workspace, blocks, state.shell, limit)
         return "\n\n".join(map(describe_block, masked))
 
 
@@ -67,15 +67,15 @@ class SuggestCommand(_TerminalTool):
     command: Annotated[str, Meta(min_length=1)]
 
     def run(self, call: Call, need: None) -> str:
-        workplace, command = call.context.workplace, self.command.strip()
-        state = self._terminal(workplace)
+        runtime, command = call.context.runtime, self.command.strip()
+        state = self._terminal(runtime)
         if not command.isprintable() or visible(command) != command:
             raise TeraxError("A suggestion is one line, with no control characters")
-        judgement = check(command, shell=state.shell, cwd=state.cwd, home=workplace.host.home)
+        judgement = check(command, shell=state.shell, cwd=state.cwd, home=runtime.host.home)
         if judgement.verdict == "block" or judgement.secret:
             raise Denied(f"Refused: {'; '.join(judgement.reasons)}.")
-        assert workplace.window
-        workplace.window.suggest_command(command)
+        assert runtime.window
+        runtime.window.suggest_command(command)
         return "It is on the user's prompt, and has not run."
 
 
@@ -90,36 +90,36 @@ class SendTerminalInput(_TerminalTool):
     enter: bool = True
     wait: Annotated[float, Meta(ge=0, le=600)] = 5
 
-    def need(self, workplace: Workplace) -> Typing:
-        state = self._terminal(workplace)
+    def need(self, runtime: AgentRuntime) -> Typing:
+        state = self._terminal(runtime)
         text = self.text.replace("\r\n", "\n").replace("\r", "\n") + "\n" * self.enter
         return Typing(text, state.cwd, state.shell)
 
     def run(self, call: Call, need: Typing) -> str:
-        workplace = call.context.workplace
-        before = self._terminal(workplace)
+        runtime = call.context.runtime
+        before = self._terminal(runtime)
         if (before.cwd, before.shell) != (need.cwd, need.shell):
             raise TeraxError("The terminal changed while the user was asked, so nothing was typed")
-        assert workplace.window
-        workplace.window.type_in_terminal(need.text.replace("\n", "\r"))
+        assert runtime.window
+        runtime.window.type_in_terminal(need.text.replace("\n", "\r"))
         screen, deadline = before.screen, time.monotonic() + self.wait
         settled_at = deadline
         while time.monotonic() < min(deadline, settled_at):
             call.cancel.sleep(_POLL_SECONDS)
-            if (now := self._terminal(workplace).screen) != screen:
+            if (now := self._terminal(runtime).screen) != screen:
                 screen, settled_at = now, time.monotonic() + _QUIET_SECONDS
-        return self._screen(workplace)
+        return self._screen(runtime)
 
 
 class _PreviewTool(Tool):
     @classmethod
     def available(cls, context: Context) -> bool:
-        return bool(context.workplace.window and context.workplace.window.preview)
+        return bool(context.runtime.window and context.runtime.window.preview)
 
     @staticmethod
-    def _preview(workplace: Workplace) -> Preview:
-        assert workplace.window and workplace.window.preview
-        return workplace.window.preview
+    def _preview(runtime: AgentRuntime) -> Preview:
+        assert runtime.window and runtime.window.preview
+        return runtime.window.preview
 
 
 class OpenPreview(_PreviewTool):
@@ -128,7 +128,7 @@ class OpenPreview(_PreviewTool):
     name = "open_preview"
     url: Annotated[str, Meta(max_length=8000)]
 
-    def need(self, workplace: Workplace) -> Visit:
+    def need(self, runtime: AgentRuntime) -> Visit:
         url = self.url.strip() if "://" in self.url else f"http://{self.url.strip()}"
         try:
             parts = urlsplit(url)
@@ -136,10 +136,10 @@ class OpenPreview(_PreviewTool):
             raise TeraxError(f"{self.url} is not a URL: {error}") from None
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise TeraxError("The preview opens only http and https addresses")
-        return Visit(url, self._preview(workplace).is_dev_server(url))
+        return Visit(url, self._preview(runtime).is_dev_server(url))
 
     def run(self, call: Call, need: Visit) -> str:
-        self._preview(call.context.workplace).open(need.url)
+        self._preview(call.context.runtime).open(need.url)
         return f"Opened {need.url}. Use read_preview to look at it."
 
 
@@ -149,13 +149,13 @@ class ReadPreview(_PreviewTool):
     name = "read_preview"
     what: Literal["console", "text", "screenshot"] = "text"
 
-    def need(self, workplace: Workplace) -> Visit:
-        if url := self._preview(workplace).url():
-            return Visit(url, self._preview(workplace).is_dev_server(url))
+    def need(self, runtime: AgentRuntime) -> Visit:
+        if url := self._preview(runtime).url():
+            return Visit(url, self._preview(runtime).is_dev_server(url))
         raise TeraxError("No page is open; use open_preview first")
 
     def run(self, call: Call, need: Visit) -> str | Result:
-        preview = self._preview(call.context.workplace)
+        preview = self._preview(call.context.runtime)
         if preview.url() != need.url:
             raise TeraxError("The preview has moved to another page; try again")
         if self.what == "screenshot":

@@ -5,14 +5,14 @@ from typing import Annotated
 from msgspec import Meta
 
 from terax_qt.agent.events import Todo, TodosChanged
+from terax_qt.agent.runtime import AgentRuntime, Denied
 from terax_qt.agent.tools.base import Call, Context, Result, Tool
-from terax_qt.agent.workplace import Denied, Workplace
 
 Text = Annotated[str, Meta(min_length=1)]
 
 
 class _Organiser(Tool):
-    def need(self, workplace: Workplace) -> None:
+    def need(self, runtime: AgentRuntime) -> None:
         return None
 
 
@@ -41,10 +41,10 @@ class SubmitPlan(_Organiser):
 
     @classmethod
     def available(cls, context: Context) -> bool:
-        return context.workplace.mode == "plan" and context.delegate is not None
+        return context.runtime.mode == "plan" and context.delegate is not None
 
     def run(self, call: Call, need: None) -> str:
-        approved, note = call.context.workplace.submit_plan(self.plan, call.id, call.cancel)
+        approved, note = call.context.runtime.submit_plan(self.plan, call.id, call.cancel)
         if not approved:
             raise Denied(f"Denied: the plan was not approved, and plan mode goes on. {note}")
         return f"The user approved the plan. Carry it out now. {note}"

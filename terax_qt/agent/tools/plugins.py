@@ -8,8 +8,8 @@ from importlib.metadata import entry_points
 from typing import Any
 
 from terax_qt.agent.needs import Foreign, Read
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.tools.base import Call, Context, Tool, ToolKind
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.core.schema import agent as options
 from terax_qt.services.files import read_text
@@ -25,21 +25,21 @@ class PluginWorkspace:
 
     def __init__(self, call: Call) -> None:
         self._call = call
-        self._workplace = call.context.workplace
-        self.root = self._workplace.workspace.root
+        self._runtime = call.context.runtime
+        self.root = self._runtime.workspace.root
 
     def read_text(self, path: str) -> str:
-        call, place = self._call, self._workplace.workspace.locate(path)
-        self._workplace.authorise(Read(place), call.context.ceiling, call.id, call.cancel)
-        return read_text(self._workplace.host, place.path).text
+        call, place = self._call, self._runtime.workspace.locate(path)
+        self._runtime.authorise(Read(place), call.context.ceiling, call.id, call.cancel)
+        return read_text(self._runtime.host, place.path).text
 
     def run(self, command: str) -> tuple[int | None, str]:
         """The exit code, None after a timeout, and the output."""
-        call, workplace = self._call, self._workplace
-        need = workplace.commands.need(command)
-        decision = workplace.authorise(need, call.context.ceiling, call.id, call.cancel)
-        seconds = workplace.settings[options.COMMAND_TIMEOUT]
-        outcome = workplace.commands.run(need, decision, seconds, call.cancel)
+        call, runtime = self._call, self._runtime
+        need = runtime.commands.need(command)
+        decision = runtime.authorise(need, call.context.ceiling, call.id, call.cancel)
+        seconds = runtime.settings[options.COMMAND_TIMEOUT]
+        outcome = runtime.commands.run(need, decision, seconds, call.cancel)
         return outcome.exit_code, outcome.output
 
 
@@ -50,7 +50,7 @@ class _PluginCall(Tool):
     def summary(self) -> str:
         return json.dumps(self.arguments, ensure_ascii=False)
 
-    def need(self, workplace: Workplace) -> Foreign:
+    def need(self, runtime: AgentRuntime) -> Foreign:
         return Foreign(self.plugin.name, self.summary(), self.plugin.risk)
 
     def run(self, call: Call, need: Foreign) -> str:

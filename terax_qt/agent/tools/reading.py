@@ -9,15 +9,15 @@ from msgspec import Meta
 
 from terax_qt.agent.context.instructions import folder_instructions
 from terax_qt.agent.needs import Read
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.tools.base import Call, Result, Tool
 from terax_qt.agent.tools.missing import require_existing
-from terax_qt.agent.workplace import Workplace
 from terax_qt.agent.workspace import Place
 from terax_qt.core.errors import TeraxError
 from terax_qt.services.files import read_text, split_lines
 from terax_qt.services.files.notebook import Notebook, is_notebook
 from terax_qt.services.models.types import Image
-from terax_qt.services.search.content import Query, search_content
+from terax_qt.services.search.content import SearchQuery, search_content
 from terax_qt.services.search.files import list_files
 from terax_qt.services.search.query import split_globs
 from terax_qt.services.secrets.redact import redact
@@ -33,14 +33,12 @@ Count = Annotated[int, Meta(ge=0)]
 class _Reader(Tool):
     parallel = True
 
-    def need(self, workplace: Workplace) -> Read:
-        workspace, written = workplace.workspace, getattr(self, "path", ".")
+    def need(self, runtime: AgentRuntime) -> Read:
+        workspace, written = runtime.workspace, getattr(self, "path", ".")
         place = workspace.locate(written)
-        if place.zone == "outside" and (
-            made := workplace.shells.sandbox.find_temporary(place.path)
-        ):
+        if place.zone == "outside" and (made := runtime.shells.sandbox.find_temporary(place.path)):
             return Read(Place(made, "inside"))
-        if not (workplace.window and workplace.window.unsaved_text(place.path) is not None):
+        if not (runtime.window and runtime.window.unsaved_text(place.path) is not None):
             require_existing(workspace, place, written)
         return Read(place)
 
@@ -55,27 +53,27 @@ class ReadFile(_Reader):
     limit: Count = 2000
 
     def run(self, call: Call, need: Read) -> str | Result:
-        workplace, path = call.context.workplace, need.place.path
-        if kind := _IMAGES.get(workplace.host.paths.splitext(path)[1].lower()):
-            data = workplace.host.read_bytes(path, MAX_IMAGE_BYTES + 1)
+        runtime, path = call.context.runtime, need.place.path
+        if kind := _IMAGES.get(runtime.host.paths.splitext(path)[1].lower()):
+            data = runtime.host.read_bytes(path, MAX_IMAGE_BYTES + 1)
             if len(data) > MAX_IMAGE_BYTES:
                 raise TeraxError(f"An image may be at most {MAX_IMAGE_BYTES:,} bytes")
             return Result(f"The image {self.path}", images=(Image(f"image/{kind}", data),))
         notes = []
-        text = workplace.window.unsaved_text(path) if workplace.window else None
+        text = runtime.window.unsaved_text(path) if runtime.window else None
         if text is None:
-            file = read_text(workplace.host, path)
-            text, workplace.seen[path] = file.text, file.info
+            file = read_text(runtime.host, path)
+            text, runtime.seen[path] = file.text, file.info
         else:
             notes.append("[This is the editor's text, which the user has not saved.]")
-        notes += folder_instructions(workplace.workspace, path, call.context.instructed)
+        notes += folder_instructions(runtime.workspace, path, call.context.instructed)
         room = max(call.context.output_limit - sum(map(len, notes)) - 200, 200)
         if is_notebook(path):
             try:
                 text = Notebook(text).describe()
             except TeraxError as error:
                 notes.insert(0, f"[{error}]")
-        return "\n".join([self._numbered(text, room, partial(workplace.shown.add, path)), *notes])
+        return "\n".join([self._numbered(text, room, partial(runtime.shown.add, path)), *notes])
 
     def _numbered(self, text: str, room: int, note_shown: Callable[[list[str]], None]) -> str:
         # A range that starts inside a private key would not be known for one.
@@ -105,7 +103,7 @@ class ListDirectory(_Reader):
     path: str = "."
 
     def run(self, call: Call, need: Read) -> str:
-        entries = call.context.workplace.host.list_folder(need.place.path)
+        entries = call.context.runtime.host.list_folder(need.place.path)
         entries.sort(key=lambda info: (info.kind != "folder", info.name.casefold()))
         names = [info.name + "/" * (info.kind == "folder") for info in entries]
         return _listing(names, MAX_ENTRIES, "The folder is empty.")
@@ -119,7 +117,7 @@ class FsSearch(_Reader):
     query: Annotated[str, Meta(min_length=1, max_length=1000)]
 
     def run(self, call: Call, need: Read) -> str:
-        workspace = call.context.workplace.workspace
+        workspace = call.context.runtime.workspace
         batches = list_files(workspace.host, workspace.root, call.cancel)
         files = [path for batch in batches for path in batch]
         if set(self.query) & set("*?"):
@@ -149,12 +147,12 @@ class FsGrep(_Reader):
     path: str = "."
 
     def run(self, call: Call, need: Read) -> str:
-        workspace, folder = call.context.workplace.workspace, need.place.path
+        workspace, folder = call.context.runtime.workspace, need.place.path
         host, globs = workspace.host, split_globs(self.glob)
         if (info := host.stat(folder)) and info.kind == "file":
             name = "".join(f"[{letter}]" if letter in "*?[" else letter for letter in info.name)
             folder, globs = host.paths.dirname(folder), (f"./{name}",)
-        query = Query(self.pattern, True, self.pattern != self.pattern.lower(), include=globs)
+        query = SearchQuery(self.pattern, True, self.pattern != self.pattern.lower(), include=globs)
         lines: list[str] = []
         with closing(search_content(host, folder, query, call.cancel)) as batches:
             for hit in (hit for batch in batches for hit in batch):

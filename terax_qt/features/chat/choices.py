@@ -7,7 +7,7 @@ from terax_qt.agent.events import Mode
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.chat.composer import templates
-from terax_qt.features.chat.session import Session
+from terax_qt.features.chat.session import ChatController
 from terax_qt.ui import dialogs
 from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.window import Window
@@ -21,7 +21,7 @@ MODES: dict[Mode, Item] = {
 
 
 class Choices:
-    def __init__(self, window: Window, session: Session) -> None:
+    def __init__(self, window: Window, session: ChatController) -> None:
         self._window, self._session = window, session
         self._workbench = window.workbench
 

@@ -1,7 +1,7 @@
 """Brings back a space's open chat, and what was typed for it, after a restart."""
 
 from terax_qt.features.chat.composer.composer import Composer
-from terax_qt.features.chat.session import Draft, Session
+from terax_qt.features.chat.session import ChatController, MessageDraft
 from terax_qt.services.store.chats import ChatInfo, Chats
 from terax_qt.ui.space import Space
 from terax_qt.ui.window import Window
@@ -10,7 +10,7 @@ _CHAT, _DRAFT = "chat", "chat draft"
 
 
 def keep_across_restarts(
-    window: Window, space: Space, session: Session, composer: Composer
+    window: Window, space: Space, session: ChatController, composer: Composer
 ) -> None:
     workbench, field = window.workbench, composer.field
 
@@ -23,7 +23,7 @@ def keep_across_restarts(
         window.keep(space, _CHAT, session.stored_id)
 
     if draft := space.kept.get(_DRAFT):
-        composer.restore(Draft(draft))
+        composer.restore(MessageDraft(draft))
     if id := space.kept.get(_CHAT):
         chats = Chats(workbench.database)
         workbench.tasks.run(lambda _: chats.get(id), reopen, lambda _: keep_chat(), owner=session)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog
 from terax_qt.core.atomic import write_atomically
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
-from terax_qt.features.chat.session import Session
+from terax_qt.features.chat.session import ChatController
 from terax_qt.hosts.base import shorten
 from terax_qt.services.store.chats import ChatInfo, Chats
 from terax_qt.ui import dialogs
@@ -20,7 +20,7 @@ from terax_qt.ui.window import Window
 
 
 class Library:
-    def __init__(self, window: Window, session: Session) -> None:
+    def __init__(self, window: Window, session: ChatController) -> None:
         self._window, self._session = window, session
         self._tasks = window.workbench.tasks
         self._chats = Chats(window.workbench.database)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QUrl
 
-from terax_qt.features.chat.session import Session
+from terax_qt.features.chat.session import ChatController
 from terax_qt.features.chat.transcript.file_links import FileLink, find_files, from_address
 from terax_qt.hosts.base import shorten
 from terax_qt.ui.picker import Item, Picker
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Opener(QObject):
-    def __init__(self, window: Window, space: Space, session: Session) -> None:
+    def __init__(self, window: Window, space: Space, session: ChatController) -> None:
         super().__init__(session)
         self._window, self._space, self._session = window, space, session
         self._workbench = window.workbench

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from terax_qt.core.cancel import Cancel
-from terax_qt.features.chat.session import Session
+from terax_qt.features.chat.session import ChatController
 from terax_qt.hosts.base import shorten
 from terax_qt.shell.safety import visible
 from terax_qt.ui.space import Space
@@ -12,7 +12,7 @@ from terax_qt.ui.window import Window
 
 
 class ProjectNotice(QWidget):
-    def __init__(self, window: Window, space: Space, session: Session) -> None:
+    def __init__(self, window: Window, space: Space, session: ChatController) -> None:
         super().__init__()
         self._window, self._space, self._session = window, space, session
         self._compared: tuple[str, str] | None = None  # the chat's root and the window's

@@ -9,8 +9,8 @@ from terax_qt.core.schema import models
 from terax_qt.features.chat.composer import templates
 from terax_qt.features.chat.composer.composer import Composer
 from terax_qt.features.chat.library import Library
-from terax_qt.features.chat.session import Draft, Session
-from terax_qt.features.chat.transcript.timeline import Said
+from terax_qt.features.chat.session import ChatController, MessageDraft
+from terax_qt.features.chat.transcript.timeline import UserEntry
 from terax_qt.ui.window import Window
 
 TEAM = "/team "
@@ -21,7 +21,7 @@ class Sender(QObject):
     needs_model = Signal()
 
     def __init__(
-        self, window: Window, session: Session, composer: Composer, library: Library
+        self, window: Window, session: ChatController, composer: Composer, library: Library
     ) -> None:
         super().__init__(composer)
         self._window, self._session, self._composer = window, session, composer
@@ -30,7 +30,7 @@ class Sender(QObject):
         self._commands |= {"undo": session.undo, "redo": session.redo}
         composer.submitted.connect(self._submit)
 
-    def send(self, draft: Draft, replacing: int | None = None) -> None:
+    def send(self, draft: MessageDraft, replacing: int | None = None) -> None:
         if not self._workbench.settings[models.DEFAULT]:
             self._composer.restore(draft)
             self._composer.show_problem("Choose a model first. Your message is kept.")
@@ -48,12 +48,12 @@ class Sender(QObject):
             self._workbench.toast("The agent is still working. Stop it first.", "warning")
             return
         for entry in self._session.timeline.entries:
-            if isinstance(entry, Said) and entry.message.turn == turn:
+            if isinstance(entry, UserEntry) and entry.message.turn == turn:
                 text = TEAM * entry.to_team + entry.message.text
-                self._composer.begin_editing(turn, Draft(text, entry.message.attachments))
+                self._composer.begin_editing(turn, MessageDraft(text, entry.message.attachments))
                 return
 
-    def _submit(self, draft: Draft, replacing: int | None) -> None:
+    def _submit(self, draft: MessageDraft, replacing: int | None) -> None:
         name, rest = templates.split_command(draft.text)
         if name in self._commands or (name == "plan" and not rest):
             self._composer.restore(draft._replace(text=rest))
@@ -80,7 +80,7 @@ class Sender(QObject):
 
         def expanded(message: templates.Expanded) -> None:
             new = (one for one in message.attachments if one not in draft.attachments)
-            self.send(Draft(lead + message.text, (*draft.attachments, *new)), replacing)
+            self.send(MessageDraft(lead + message.text, (*draft.attachments, *new)), replacing)
 
         def failed(error: Exception) -> None:
             self._composer.restore(draft)

@@ -32,7 +32,7 @@ FRAME_MS = 40
 DRAWING_SHARE = 0.1
 
 
-class Draft(NamedTuple):
+class MessageDraft(NamedTuple):
     text: str
     attachments: tuple[events.Attachment, ...] = ()
 
@@ -53,7 +53,7 @@ class _Slot:
         self.announced = False
 
 
-class Session(QObject):
+class ChatController(QObject):
     changed = Signal()  # the timeline, or any attribute
     replaced = Signal()  # `timeline` is another object
     returned = Signal(object)  # a Draft that was not sent, for the composer
@@ -120,7 +120,7 @@ class Session(QObject):
         self._retire()
         self._bridge.close()
 
-    def send(self, draft: Draft, replacing: int | None = None) -> None:
+    def send(self, draft: MessageDraft, replacing: int | None = None) -> None:
         """While a turn runs it is queued. `replacing` drops that turn and all after it first."""
         self.unsent.append(draft)
         if not self.busy:
@@ -184,7 +184,7 @@ class Session(QObject):
         self.mode = msgspec.convert(self._workbench.settings[agent_settings.MODE], events.Mode)
         self.agent = ""
         self.title = self._slot.stored.title if self._slot.stored else ""
-        self.unsent: list[Draft] = []  # until the agent announces them
+        self.unsent: list[MessageDraft] = []  # until the agent announces them
         self.sandboxed: bool | None = None
         self._held = False
 

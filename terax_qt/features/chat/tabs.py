@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from terax_qt.core.errors import TeraxError
-from terax_qt.features.chat.session import Session
+from terax_qt.features.chat.session import ChatController
 from terax_qt.services.store.chats import ChatInfo
 from terax_qt.ui.frame.tab import Tab
 from terax_qt.ui.pane import Pane
@@ -29,7 +29,9 @@ def open_quietly(window: Window, space: Space, pane: Pane) -> None:
 
 
 class Tabs(QObject):
-    def __init__(self, window: Window, space: Space, session: Session, library: Library) -> None:
+    def __init__(
+        self, window: Window, space: Space, session: ChatController, library: Library
+    ) -> None:
         super().__init__(session)
         self._window, self._space = window, space
         self._session, self._library = session, library

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from terax_qt.agent.events import Todo
-from terax_qt.features.chat.session import Session
+from terax_qt.features.chat.session import ChatController
 from terax_qt.features.chat.transcript.fold import Fold
 from terax_qt.shell.safety import visible
 from terax_qt.ui.theme import Tone
@@ -22,7 +22,7 @@ _TODO_LOOKS: dict[str, tuple[str, Tone]] = {
 }
 
 
-class Lines(QWidget):
+class LineList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[QWidget] = []
@@ -51,7 +51,7 @@ def _line(icon: str, tone: Tone, text: str, *buttons: QWidget, mono: bool = Fals
 
 class TodoList(Fold):
     def __init__(self) -> None:
-        self.list = Lines()
+        self.list = LineList()
         super().__init__("list-bullets", "To do", lambda: self.list)
         self._todos: tuple[Todo, ...] = ()
         restyle(self.detail, mono=False)
@@ -72,10 +72,10 @@ class TodoList(Fold):
 
 
 class Trays(QWidget):
-    def __init__(self, workbench: Workbench, session: Session) -> None:
+    def __init__(self, workbench: Workbench, session: ChatController) -> None:
         super().__init__()
         self._tasks, self._session = workbench.tasks, session
-        self.todos, self.jobs, self.queued = TodoList(), Lines(), Lines()
+        self.todos, self.jobs, self.queued = TodoList(), LineList(), LineList()
         self._jobs: list[tuple[int, str]] = []
         self._queued: list[str] = []
         self._poll = QTimer(self, interval=POLL_MS)

@@ -20,7 +20,7 @@ from terax_qt.features.chat.opener import Opener
 from terax_qt.features.chat.project_notice import ProjectNotice
 from terax_qt.features.chat.questions import Questions, WindowApprover
 from terax_qt.features.chat.sending import TEAM, Sender
-from terax_qt.features.chat.session import Draft, Session
+from terax_qt.features.chat.session import ChatController, MessageDraft
 from terax_qt.features.chat.setup.page import SetupPage
 from terax_qt.features.chat.tabs import Tabs
 from terax_qt.features.chat.transcript.handlers import Handlers
@@ -54,7 +54,7 @@ class ChatView(QWidget):
         self.composer = Composer(window)
         self.questions = Questions(window, space, self.composer)
         approver = WindowApprover(window, space, self.questions, self.bridge)
-        self.session = Session(window, space, self.bridge, approver)
+        self.session = ChatController(window, space, self.bridge, approver)
         self.library = Library(window, self.session)
         self.tabs = Tabs(window, space, self.session, self.library)
         self.opener = Opener(window, space, self.session)
@@ -93,7 +93,7 @@ class ChatView(QWidget):
         """For other features. What the user was typing stays in the composer."""
         host, root = self._space.host, self._window.root
         self._workbench.tasks.run(
-            lambda _: Draft(
+            lambda _: MessageDraft(
                 prompt, tuple(attachments.convert(one, host, root) for one in attached)
             ),
             self.outbox.send,

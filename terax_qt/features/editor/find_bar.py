@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from terax_qt.features.editor.finder import Finder
-from terax_qt.services.files.finding import MAX_MATCHES, Query
+from terax_qt.services.files.finding import MAX_MATCHES, FindQuery
 from terax_qt.ui.widgets import Button, ElidedLabel, IconButton, Surface, column, restyle, row
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class FindBar(Surface):
     def dismiss(self) -> None:
         self._view.take_focus()
         self.hide()
-        self.finder.set_query(Query(""))
+        self.finder.set_query(FindQuery(""))
 
     def step(self, direction: int) -> None:
         if not self.field.text():
@@ -127,8 +127,10 @@ class FindBar(Surface):
         field.installEventFilter(self)
         return field
 
-    def _query(self) -> Query:
-        return Query(self.field.text(), *(option.isChecked() for option in self.options.values()))
+    def _query(self) -> FindQuery:
+        return FindQuery(
+            self.field.text(), *(option.isChecked() for option in self.options.values())
+        )
 
     def _ask(self) -> None:
         self.finder.set_query(self._query())

@@ -11,7 +11,7 @@ from terax_qt.core.errors import describe
 from terax_qt.features.editor.buffer import Buffer
 from terax_qt.features.editor.selections import select
 from terax_qt.services.files.edits import Edit
-from terax_qt.services.files.finding import Found, Haystack, Match, Query
+from terax_qt.services.files.finding import FindQuery, Found, Haystack, Match
 from terax_qt.ui.code import look
 from terax_qt.ui.code.view import CodeView
 
@@ -25,7 +25,7 @@ class Finder(QObject):
 
     def __init__(self, buffer: Buffer, view: CodeView) -> None:
         super().__init__(view)
-        self.query = Query("")
+        self.query = FindQuery("")
         self.found = Found([])
         self.problem = ""
         self.news = ""
@@ -41,7 +41,7 @@ class Finder(QObject):
         self._document.edited.connect(self._on_edit)
         view.updateUi.connect(self._highlight)
 
-    def set_query(self, query: Query, move: bool = True) -> None:
+    def set_query(self, query: FindQuery, move: bool = True) -> None:
         self.query, self.news, self._current = query, "", False
         self._waiting = [partial(self._go, 0)] if move and query.text else []
         self._search()

@@ -5,7 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from terax_qt.core.errors import TeraxError
-from terax_qt.features.editor.selections import Change, change_each, ranges, select, selected_lines
+from terax_qt.features.editor.selections import (
+    CursorEdit,
+    change_each,
+    ranges,
+    select,
+    selected_lines,
+)
 from terax_qt.services.files.edits import Edit
 from terax_qt.ui.code.view import Sci
 
@@ -96,9 +102,9 @@ def duplicate(pane: EditorPane) -> None:
 def open_below(pane: EditorPane) -> None:
     view = pane.view
 
-    def to_end(_start: int, end: int) -> Change:
+    def to_end(_start: int, end: int) -> CursorEdit:
         position = view.lineEndPosition(view.lineFromPosition(end))
-        return Change(position, position, "")
+        return CursorEdit(position, position, "")
 
     change_each(view, to_end)
     pane.typing_aid.new_line()

@@ -15,7 +15,7 @@ MAX_CURSORS = 5000  # Scintilla moves every one of them for each one's keystroke
 _Find = Sci.FindOption
 
 
-class Change(NamedTuple):
+class CursorEdit(NamedTuple):
     """The range becomes the three pieces, and the middle one is selected."""
 
     start: int
@@ -39,7 +39,7 @@ def select(view: CodeView, wanted: Sequence[tuple[int, int]]) -> None:
     view.chooseCaretX()
 
 
-def change_each(view: CodeView, change: Callable[[int, int], Change]) -> None:
+def change_each(view: CodeView, change: Callable[[int, int], CursorEdit]) -> None:
     """One step to undo."""
     edits, selected = [], []
     shift = done = 0

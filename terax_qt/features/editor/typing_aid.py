@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from terax_qt.core.schema import editor as editor_settings
 from terax_qt.features.editor.buffer import Buffer
-from terax_qt.features.editor.selections import MAX_CURSORS, Change, change_each, ranges
+from terax_qt.features.editor.selections import MAX_CURSORS, CursorEdit, change_each, ranges
 from terax_qt.ui.code import look
 from terax_qt.ui.code.view import CodeView
 
@@ -68,24 +68,26 @@ class TypingAid(QObject):
             return self._open_pairs(text)
         return text in BRACKETS.values() and self._close_block(text)
 
-    def _break_line(self, start: int, end: int) -> Change:
+    def _break_line(self, start: int, end: int) -> CursorEdit:
         before, after = self._before(start), self._after(end)
         line_start = self._view.positionFromLine(self._view.lineFromPosition(start))
         head = self._document.slice(line_start, min(start, line_start + LOOK_BEHIND_BYTES))
         indent = head[: len(head) - len(head.lstrip(" \t"))]
         ending, last, language = self._buffer.ending, before.rstrip()[-1:], self._document.language
         if not head.strip():  # the line moves down as it is, and no blanks stay behind
-            return Change(line_start, end, ending + indent)
+            return CursorEdit(line_start, end, ending + indent)
         end += len(after) - len(after.lstrip(" \t"))
         step = self._buffer.conventions.indent
         unit = "\t" if step.tabs else " " * step.size
         opens = last in BRACKETS or (last == ":" and language.indents_after_colon)
         if opens and not self._in_text(start - len(before) + len(before.rstrip()) - 1):
             closed = last in BRACKETS and after.lstrip().startswith(BRACKETS[last])
-            return Change(start, end, ending + indent + unit, "", ending + indent if closed else "")
+            return CursorEdit(
+                start, end, ending + indent + unit, "", ending + indent if closed else ""
+            )
         if language.id == "python" and not after.strip() and _ENDS_BLOCK.fullmatch(before):
             indent = indent.removesuffix(unit)
-        return Change(start, end, ending + indent)
+        return CursorEdit(start, end, ending + indent)
 
     def _open_pairs(self, opener: str) -> bool:
         view = self._view
@@ -101,8 +103,8 @@ class TypingAid(QObject):
                 self._document.indicatorFillRange(end, 1)
         return True
 
-    def _surround(self, opener: str, start: int, end: int) -> Change:
-        return Change(start, end, opener, self._document.slice(start, end), PAIRS[opener])
+    def _surround(self, opener: str, start: int, end: int) -> CursorEdit:
+        return CursorEdit(start, end, opener, self._document.slice(start, end), PAIRS[opener])
 
     def _may_pair(self, start: int, end: int, opener: str) -> bool:
         if start != end:
@@ -130,7 +132,7 @@ class TypingAid(QObject):
 
         if not all(is_empty_pair(*each) for each in ranges(self._view)):
             return False
-        change_each(self._view, lambda start, end: Change(start - 1, end + 1, ""))
+        change_each(self._view, lambda start, end: CursorEdit(start - 1, end + 1, ""))
         return True
 
     def _delete_clusters(self, direction: int) -> bool:
@@ -145,7 +147,7 @@ class TypingAid(QObject):
         beside_carets = (span for (start, end), span in spans.items() if start == end)
         if all(view.countCharacters(*span) <= 1 for span in beside_carets):
             return False
-        change_each(view, lambda start, end: Change(*spans[start, end], ""))
+        change_each(view, lambda start, end: CursorEdit(*spans[start, end], ""))
         return True
 
     def _pass_cluster(self, direction: int, extend: bool) -> bool:
@@ -167,7 +169,7 @@ class TypingAid(QObject):
         if ranges(view) != [(caret, caret)] or self._before(caret).strip():
             return False
         with self._document.undo_group():
-            change_each(view, lambda start, end: Change(start, end, closer))
+            change_each(view, lambda start, end: CursorEdit(start, end, closer))
             line = view.lineFromPosition(caret)
             # Only brackets of one style pair up, and the new one has none yet.
             self._document.role_at(caret)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_ATTACHED = 50
 
 
-class Command(NamedTuple):
+class ExplorerCommand(NamedTuple):
     title: str
     run: Callable[[], object]
     keys: tuple[str, ...] = ()
@@ -32,38 +32,40 @@ class Commands:
         self._window, self._tree, self._operations = window, tree, operations
         self._groups = [
             [
-                Command("New file…", partial(operations.create, False), ("Ctrl+N",)),
-                Command("New folder…", partial(operations.create, True), ("Ctrl+Alt+N",)),
+                ExplorerCommand("New file…", partial(operations.create, False), ("Ctrl+N",)),
+                ExplorerCommand("New folder…", partial(operations.create, True), ("Ctrl+Alt+N",)),
             ],
             [
-                Command("Open to the side", self._open_beside, ("Ctrl+Return",), "file"),
-                Command("Open a terminal here", self._open_terminal),
-                Command("Open as the root", lambda: window.pin_root(operations.target_folder())),
-                Command("Show in the file manager", self._show_outside, needs="local"),
-                Command("Search in this folder", self._search_here),
-                Command("Attach to the agent", self._attach, needs="selection"),
-                Command("File history", self._history, needs="file"),
+                ExplorerCommand("Open to the side", self._open_beside, ("Ctrl+Return",), "file"),
+                ExplorerCommand("Open a terminal here", self._open_terminal),
+                ExplorerCommand(
+                    "Open as the root", lambda: window.pin_root(operations.target_folder())
+                ),
+                ExplorerCommand("Show in the file manager", self._show_outside, needs="local"),
+                ExplorerCommand("Search in this folder", self._search_here),
+                ExplorerCommand("Attach to the agent", self._attach, needs="selection"),
+                ExplorerCommand("File history", self._history, needs="file"),
             ],
             [
-                Command(
+                ExplorerCommand(
                     "Cut", partial(operations.put_on_clipboard, True), ("Ctrl+X",), "selection"
                 ),
-                Command(
+                ExplorerCommand(
                     "Copy", partial(operations.put_on_clipboard, False), ("Ctrl+C",), "selection"
                 ),
-                Command("Paste", operations.paste, ("Ctrl+V",)),
-                Command("Duplicate", operations.duplicate, ("Ctrl+D",), "selection"),
-                Command("Copy path", partial(self._copy_paths, False), ("Ctrl+Alt+C",)),
-                Command("Copy relative path", partial(self._copy_paths, True)),
+                ExplorerCommand("Paste", operations.paste, ("Ctrl+V",)),
+                ExplorerCommand("Duplicate", operations.duplicate, ("Ctrl+D",), "selection"),
+                ExplorerCommand("Copy path", partial(self._copy_paths, False), ("Ctrl+Alt+C",)),
+                ExplorerCommand("Copy relative path", partial(self._copy_paths, True)),
             ],
             [
-                Command("Rename…", operations.rename, ("F2",), "selection"),
-                Command(
+                ExplorerCommand("Rename…", operations.rename, ("F2",), "selection"),
+                ExplorerCommand(
                     "Move to the trash", operations.trash, ("Del", "Ctrl+Backspace"), "selection"
                 ),
             ],
         ]
-        leave = Command("", window.focus_pane, ("Esc",))
+        leave = ExplorerCommand("", window.focus_pane, ("Esc",))
         for command in (leave, *(command for group in self._groups for command in group)):
             for keys in command.keys:
                 shortcut = QShortcut(QKeySequence(keys), tree)
@@ -86,11 +88,11 @@ class Commands:
     def _show_menu(self, point: QPoint) -> None:
         self.menu().popup(self._tree.viewport().mapToGlobal(point))
 
-    def _run(self, command: Command) -> None:
+    def _run(self, command: ExplorerCommand) -> None:
         if self._applies(command):
             command.run()
 
-    def _applies(self, command: Command) -> bool:
+    def _applies(self, command: ExplorerCommand) -> bool:
         selected, folders = self._tree.selected(), self._tree.folders
         return {
             "selection": bool(selected),

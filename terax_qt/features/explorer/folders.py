@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
 from terax_qt.hosts.base import Host, Watch, is_inside
-from terax_qt.services.search.listing import Entry, list_entries
+from terax_qt.services.search.listing import TreeEntry, list_entries
 from terax_qt.ui.tasks import Tasks
 
 # A folder that keeps changing is listed again only after this many times the last listing's time,
@@ -20,7 +20,7 @@ LONGEST_REST_SECONDS = 1.0
 # Listings that run at once. More would only take the processor from the window.
 LANES = 3
 # All entries, those that are not hidden, the folders by path, and the seconds it took.
-_Listing = tuple[list[Entry], list[Entry], dict[str, Entry], float]
+_Listing = tuple[list[TreeEntry], list[TreeEntry], dict[str, TreeEntry], float]
 
 
 class Folders(QObject):
@@ -86,12 +86,12 @@ class Folders(QObject):
             if is_inside(self.host.paths, path, under or self.root):
                 folder.reload(ignore_rules)
 
-    def rows(self, path: str | None = None) -> list[Entry]:
+    def rows(self, path: str | None = None) -> list[TreeEntry]:
         folder = self._open.get(path or self.root)
         if not folder:
             return []
         entries = folder.entries if self.show_hidden else folder.unhidden
-        rows: list[Entry] = []
+        rows: list[TreeEntry] = []
         for number, entry in enumerate(entries):
             if not entry.is_folder:
                 return rows + entries[number:]
@@ -102,7 +102,7 @@ class Folders(QObject):
 
     def sync(self) -> None:
         """Keep open exactly the expanded folders that can be reached from the root."""
-        wanted = [Entry(self.root, "", is_folder=True)]
+        wanted = [TreeEntry(self.root, "", is_folder=True)]
         for entry in wanted:
             if folder := self._open.get(entry.path):
                 folder.update(entry)
@@ -143,10 +143,10 @@ class _Watcher:
 
 
 class _Folder:
-    def __init__(self, folders: Folders, entry: Entry) -> None:
-        self.entries: list[Entry] = []
-        self.unhidden: list[Entry] = []
-        self.subfolders: dict[str, Entry] = {}
+    def __init__(self, folders: Folders, entry: TreeEntry) -> None:
+        self.entries: list[TreeEntry] = []
+        self.unhidden: list[TreeEntry] = []
+        self.subfolders: dict[str, TreeEntry] = {}
         self.problem = ""
         self.busy = False
         self.watcher = _Watcher()
@@ -161,7 +161,7 @@ class _Folder:
         if self._task:
             self._task.cancel()
 
-    def update(self, entry: Entry) -> None:
+    def update(self, entry: TreeEntry) -> None:
         was, self._entry = self._entry, entry
         if was.ignored != entry.ignored:
             self.reload()
@@ -186,7 +186,7 @@ class _Folder:
                 work, self._listed, self._failed, owner=folders, lane=lane
             )
 
-    def _list(self, host: Host, root: str, known: list[Entry], cancel: Cancel) -> _Listing:
+    def _list(self, host: Host, root: str, known: list[TreeEntry], cancel: Cancel) -> _Listing:
         started = time.monotonic()
         if not self.watcher.running:
             with contextlib.suppress(OSError):  # the listing names the cause

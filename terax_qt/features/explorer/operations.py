@@ -14,7 +14,7 @@ from terax_qt.features.explorer.name_editor import NameEditor
 from terax_qt.features.explorer.row_painter import shown
 from terax_qt.features.explorer.tree import Tree
 from terax_qt.hosts.base import Host
-from terax_qt.services.search.listing import Entry
+from terax_qt.services.search.listing import TreeEntry
 from terax_qt.ui import dialogs
 from terax_qt.ui.workbench import Workbench
 
@@ -52,7 +52,7 @@ class Operations:
             self._use_name(editor, host, parent, name, make, opens)
 
         self._folders.expand_to(parent)
-        editor = self._tree.edit_name(Entry(host.paths.join(parent, ""), "", folder), commit)
+        editor = self._tree.edit_name(TreeEntry(host.paths.join(parent, ""), "", folder), commit)
 
     def rename(self) -> None:
         if not (entry := self._tree.current):

@@ -13,7 +13,7 @@ from terax_qt.features.explorer.operations import Operations
 from terax_qt.features.explorer.row_painter import shown
 from terax_qt.features.explorer.tree import Tree
 from terax_qt.hosts.base import is_inside, shorten
-from terax_qt.services.search.listing import Entry
+from terax_qt.services.search.listing import TreeEntry
 from terax_qt.ui.menus import action_menu
 from terax_qt.ui.widgets import Button, ElidedLabel, EmptyState, IconButton, column, row, tooltip
 from terax_qt.ui.window import Window
@@ -83,7 +83,7 @@ class ExplorerPanel(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.folders.set_active(False)
 
-    def _open(self, entry: Entry, transient: bool) -> None:
+    def _open(self, entry: TreeEntry, transient: bool) -> None:
         host = self.folders.host
         self._workbench.open_path(entry.path, host=host, transient=transient, focus=not transient)
 

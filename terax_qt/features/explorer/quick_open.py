@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
-from terax_qt.features.explorer.row_painter import RowPainter, shown
+from terax_qt.features.explorer.row_painter import TreeRowPainter, shown
 from terax_qt.hosts.base import Host, is_inside, shorten
 from terax_qt.services.search.fuzzy import FuzzyIndex, FuzzyMatch
 from terax_qt.ui.file_icons import file_icon
@@ -157,7 +157,7 @@ class _Rows(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         path, positions = self._picker.shown[index.row()].value.match
         folder, _, name = path.rpartition("/")
-        pen = RowPainter(painter, option.rect, self._themes)
+        pen = TreeRowPainter(painter, option.rect, self._themes)
         selected = QStyle.StateFlag.State_Selected in option.state
         if selected or QStyle.StateFlag.State_MouseOver in option.state:
             pen.background(pen.theme.selection if selected else pen.theme.hover)

@@ -15,7 +15,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import QCursor, QKeyEvent, QPainter, QPaintEvent
 
-from terax_qt.features.explorer.row_painter import RowPainter, shown
+from terax_qt.features.explorer.row_painter import TreeRowPainter, shown
 from terax_qt.ui.row_table import ROOT, ROW_HEIGHT, Index, RowTable
 from terax_qt.ui.theme import ThemeManager
 from terax_qt.ui.widgets import tooltip
@@ -35,7 +35,7 @@ class RowList(RowTable, Generic[Row]):
         self._set_up(self._model)
         self.setVerticalScrollMode(RowTable.ScrollMode.ScrollPerPixel)
 
-    def paint_row(self, painter: RowPainter, row: Row) -> None:
+    def paint_row(self, painter: TreeRowPainter, row: Row) -> None:
         raise NotImplementedError
 
     def label(self, row: Row) -> str:
@@ -108,7 +108,7 @@ class RowList(RowTable, Generic[Row]):
         with QPainter(viewport) as painter:
             for number, row in enumerate(self.rows[first : last + 1], first):
                 rect = QRect(0, number * height - top, viewport.width(), height)
-                pen = RowPainter(painter, rect, self.themes)
+                pen = TreeRowPainter(painter, rect, self.themes)
                 selected = any(number in span for span in spans)
                 fill = theme.hover if selected else theme.raised if number == hovered else None
                 pen.background(

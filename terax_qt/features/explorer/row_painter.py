@@ -18,7 +18,7 @@ def shown(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text).replace("\t", " ")
 
 
-class RowPainter:
+class TreeRowPainter:
     def __init__(self, painter: QPainter, rect: QRect, themes: ThemeManager) -> None:
         self.theme = themes.current
         self._painter = painter

@@ -13,7 +13,7 @@ from terax_qt.core.errors import describe
 from terax_qt.features.explorer.row_painter import shown
 from terax_qt.features.explorer.search_results import SearchResults
 from terax_qt.hosts.base import Host, shorten
-from terax_qt.services.search.query import Hit, Query, split_globs
+from terax_qt.services.search.query import Hit, SearchQuery, split_globs
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import STRETCH, Button, IconButton, Label, column, restyle, row
 from terax_qt.ui.window import Window
@@ -84,7 +84,7 @@ class SearchPanel(QWidget):
         flags = self.regex.isChecked(), self.case.isChecked(), self.word.isChecked()
         self._arrived = []
         work = partial(
-            _collect, host, root, Query(self.field.text(), *flags, *globs), self._arrived
+            _collect, host, root, SearchQuery(self.field.text(), *flags, *globs), self._arrived
         )
         self._task = self._workbench.tasks.run(work, self._done, self._failed, owner=self)
         self._batches.start()
@@ -170,7 +170,7 @@ class SearchPanel(QWidget):
         )
 
 
-def _collect(host: Host, root: str, query: Query, into: list[Hit], cancel: Cancel) -> bool:
+def _collect(host: Host, root: str, query: SearchQuery, into: list[Hit], cancel: Cancel) -> bool:
     """Whether it found all that there is."""
     from terax_qt.services.search.content import search_content
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTableView
 
 from terax_qt.features.explorer.row_list import RowList
-from terax_qt.features.explorer.row_painter import RowPainter
+from terax_qt.features.explorer.row_painter import TreeRowPainter
 from terax_qt.services.search.query import Hit
 from terax_qt.ui.file_icons import file_icon
 from terax_qt.ui.theme import ThemeManager
@@ -57,7 +57,7 @@ class SearchResults(RowList[Row]):
     def describe(self, row: Row) -> str:
         return row if isinstance(row, str) else f"{row.path}:{row.line}: {row.text.strip()}"
 
-    def paint_row(self, painter: RowPainter, row: Row) -> None:
+    def paint_row(self, painter: TreeRowPainter, row: Row) -> None:
         theme = painter.theme
         if isinstance(row, str):
             folder, _, name = row.rpartition("/")

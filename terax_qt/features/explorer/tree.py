@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QTableView
 from terax_qt.features.explorer.folders import Folders
 from terax_qt.features.explorer.name_editor import NameEditor
 from terax_qt.features.explorer.row_list import RowList
-from terax_qt.features.explorer.row_painter import RowPainter
+from terax_qt.features.explorer.row_painter import TreeRowPainter
 from terax_qt.hosts.base import is_inside, shorten
-from terax_qt.services.search.listing import Entry
+from terax_qt.services.search.listing import TreeEntry
 from terax_qt.ui.file_icons import file_icon
 from terax_qt.ui.theme.colours import mix
 from terax_qt.ui.workbench import Workbench
@@ -23,7 +23,7 @@ _Key = Qt.Key
 _OWN_KEYS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Return, _Key.Key_Enter, _Key.Key_Space)
 
 
-class Tree(RowList[Entry]):
+class Tree(RowList[TreeEntry]):
     previewed = Signal(object)  # a file's Entry
     opened = Signal(object)
 
@@ -33,7 +33,7 @@ class Tree(RowList[Entry]):
         self.name_editor: NameEditor | None = None
         self.drop_folder: str | None = None
         self._decorations = workbench.decorations
-        self._new: Entry | None = None  # the row of what is being created
+        self._new: TreeEntry | None = None  # the row of what is being created
         self._sought: str | None = None
         self.setAccessibleName("Files")
         self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
@@ -41,7 +41,7 @@ class Tree(RowList[Entry]):
         folders.changed.connect(self.update_rows)
         workbench.decorations.changed.connect(self.viewport().update)
 
-    def folder_of(self, entry: Entry | None) -> str:
+    def folder_of(self, entry: TreeEntry | None) -> str:
         """Where something new goes when `entry` is pointed at."""
         if not entry:
             return self.folders.root
@@ -52,7 +52,7 @@ class Tree(RowList[Entry]):
         self._sought = path
         self.folders.expand_to(self.folders.host.paths.dirname(path))
 
-    def edit_name(self, entry: Entry, on_enter: Callable[[str], object]) -> NameEditor:
+    def edit_name(self, entry: TreeEntry, on_enter: Callable[[str], object]) -> NameEditor:
         """An entry without a name gets a row of its own while it is edited."""
         if self.name_editor:
             self.name_editor.finish()
@@ -80,19 +80,19 @@ class Tree(RowList[Entry]):
         self.viewport().update()
         self._place_editor()
 
-    def label(self, row: Entry) -> str:
+    def label(self, row: TreeEntry) -> str:
         return row.name
 
-    def describe(self, row: Entry) -> str:
+    def describe(self, row: TreeEntry) -> str:
         expanded = "expanded" if self.folders.is_expanded(row.path) else "collapsed"
         notes = [expanded] * row.is_folder + ["link"] * row.is_link + ["ignored"] * row.ignored
         notes += filter(None, [self.folders.problem(row.path)])
         return " · ".join([shorten(self.folders.host, row.path), *notes])
 
-    def outlined(self, row: Entry) -> bool:
+    def outlined(self, row: TreeEntry) -> bool:
         return bool(self.drop_folder) and row.path == self.drop_folder
 
-    def paint_row(self, painter: RowPainter, row: Entry) -> None:
+    def paint_row(self, painter: TreeRowPainter, row: TreeEntry) -> None:
         theme = painter.theme
         for _ in range(self._depth(row)):
             painter.guide(INDENT)
@@ -151,7 +151,7 @@ class Tree(RowList[Entry]):
         else:
             self.previewed.emit(entry)
 
-    def _depth(self, entry: Entry) -> int:
+    def _depth(self, entry: TreeEntry) -> int:
         separator = self.folders.host.paths.sep
         return entry.path.count(separator, len(self.folders.root.rstrip(separator))) - 1
 
@@ -170,5 +170,5 @@ class Tree(RowList[Entry]):
         self.folders.sync()
 
 
-def _find(rows: list[Entry], path: str) -> int:
+def _find(rows: list[TreeEntry], path: str) -> int:
     return next((number for number, row in enumerate(rows) if row.path == path), -1)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QWh
 from terax_qt.features.git.ages import age
 from terax_qt.features.git.row_list import RIGHT, RowList, draw_text
 from terax_qt.services.git.graph import TRUNK, Row
-from terax_qt.services.git.history import Commit, History, Query, Ref
+from terax_qt.services.git.history import Commit, History, HistoryQuery, Ref
 from terax_qt.ui import icons
 from terax_qt.ui.theme import ThemeManager
 from terax_qt.ui.theme.colours import mix, readable
@@ -22,7 +22,7 @@ class CommitList(RowList):
 
     def __init__(self, themes: ThemeManager) -> None:
         super().__init__(themes, "Commits")
-        self.history = History(Query())
+        self.history = History(HistoryQuery())
         self._lanes = 1  # the most on screen
         self._scrolled = 0.0
         self._pitch = float(LANE_WIDTH)

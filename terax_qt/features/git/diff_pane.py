@@ -15,7 +15,7 @@ from terax_qt.services.git.compare import Comparison, compare, same_content
 from terax_qt.services.git.discard import discard_lines
 from terax_qt.services.git.errors import Outdated
 from terax_qt.services.git.names import printable
-from terax_qt.services.git.staging import Lines
+from terax_qt.services.git.staging import ChosenLines
 from terax_qt.services.git.status import Change, Group
 from terax_qt.ui.diff.bars import Bar, BarButton
 from terax_qt.ui.pane import State
@@ -98,7 +98,7 @@ class ChangePane(ComparisonPane):
         ):
             return
         index = self.view.current if hunk is None else hunk
-        lines = Lines(
+        lines = ChosenLines(
             *(
                 self._selection_in(index)
                 or (shown.diff.hunks[index].old, shown.diff.hunks[index].new)

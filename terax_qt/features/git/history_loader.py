@@ -8,7 +8,7 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.features.git.commit_list import CommitList
 from terax_qt.features.git.sources import Source
 from terax_qt.services.git.details import former_names
-from terax_qt.services.git.history import History, Query
+from terax_qt.services.git.history import History, HistoryQuery
 from terax_qt.services.git.repository import Repository
 
 GROWTH_MS = 100
@@ -19,7 +19,7 @@ class HistoryLoader(QObject):
 
     def __init__(self, source: Source, commits: CommitList) -> None:
         super().__init__(commits)
-        self.query = Query()
+        self.query = HistoryQuery()
         self.names: set[str] = set()  # all that the query's file was ever called
         self.started = False
         self.problem: Exception | None = None
@@ -37,7 +37,7 @@ class HistoryLoader(QObject):
     def loading(self) -> bool:
         return self._task is not None
 
-    def load(self, query: Query) -> None:
+    def load(self, query: HistoryQuery) -> None:
         tracker, commits = self._source.tracker, self._commits
         same, self.query = query == self.query, query
         if not tracker:

@@ -17,7 +17,7 @@ from terax_qt.features.git.sources import Source, Sources
 from terax_qt.hosts.base import Host
 from terax_qt.services.git.compare import compare
 from terax_qt.services.git.details import Details, read_details
-from terax_qt.services.git.history import Query
+from terax_qt.services.git.history import HistoryQuery
 from terax_qt.services.git.names import printable
 from terax_qt.services.git.repository import Repository
 from terax_qt.services.git.status import Change
@@ -77,7 +77,7 @@ class HistoryPane(ComparisonPane):
         self.all_branches.toggled.connect(self._load)
         self.commits.customContextMenuRequested.connect(self._show_menu)
         self.loader.changed.connect(self._show_state)
-        self.loader.query = Query(file=self._file)
+        self.loader.query = HistoryQuery(file=self._file)
         self.source.changed.connect(self._show_state)
         self.source.git_changed.connect(self._follow_refs)
         self.source.follow(host, self._root)
@@ -153,7 +153,7 @@ class HistoryPane(ComparisonPane):
             self.loader.reload_if_moved()
 
     def _load(self) -> None:
-        query = Query(file=self._file, all_branches=self.all_branches.isChecked())
+        query = HistoryQuery(file=self._file, all_branches=self.all_branches.isChecked())
         self.loader.load(query.with_search(self.search.text()))
 
     def _show_state(self) -> None:

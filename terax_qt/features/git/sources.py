@@ -22,7 +22,7 @@ from terax_qt.ui.workbench import Workbench
 class Sources(QObject):
     """One tracker for each worktree that is in use."""
 
-    stirred = Signal()  # a command ended, or the user came back: anything may have changed
+    maybe_changed = Signal()  # a command ended, or the user came back: anything may have changed
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
@@ -31,7 +31,7 @@ class Sources(QObject):
         for pane in workbench.panes():
             self._listen_to(pane)
         workbench.pane_opened.connect(self._listen_to)
-        workbench.host_connected.connect(self.stirred)
+        workbench.host_connected.connect(self.maybe_changed)
         workbench.quitting.connect(self._close)
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
@@ -59,7 +59,7 @@ class Sources(QObject):
         if key not in self._trackers:
             tracker = self._trackers[key] = Tracker(self.workbench, repository)
             tracker.unused.connect(partial(self._drop, key))
-            self.stirred.connect(tracker.refresh)
+            self.maybe_changed.connect(tracker.refresh)
             tracker.refresh()
         return self._trackers[key]
 
@@ -74,11 +74,11 @@ class Sources(QObject):
 
     def _listen_to(self, pane: Pane) -> None:
         if isinstance(pane, ShellPane):
-            pane.command_finished.connect(self.stirred)
+            pane.command_finished.connect(self.maybe_changed)
 
     def _on_application_state(self, state: Qt.ApplicationState) -> None:
         if state == Qt.ApplicationState.ApplicationActive:
-            self.stirred.emit()
+            self.maybe_changed.emit()
 
 
 class Source(QObject):
@@ -96,7 +96,7 @@ class Source(QObject):
         self.tracker: Tracker | None = None
         self._problem: Exception | None = None
         self._place: tuple[Host, str] | None = None
-        sources.stirred.connect(self._look_again)
+        sources.maybe_changed.connect(self._look_again)
 
     @property
     def problem(self) -> Exception | None:

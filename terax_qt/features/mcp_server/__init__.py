@@ -9,13 +9,13 @@ from PySide6.QtCore import Qt
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts import ask_socket
-from terax_qt.ui.control_server import ControlServer, Reply
+from terax_qt.ui.control_server import ControlReply, ControlServer
 from terax_qt.ui.workbench import Panel, Workbench
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
-    from terax_qt.features.mcp_server.desk import Desk
+    from terax_qt.features.mcp_server.ask_server import AskServer
     from terax_qt.features.mcp_server.questions import CardFor
     from terax_qt.ui.window import Window
 
@@ -24,13 +24,13 @@ PANEL = "mcp"
 
 def install(workbench: Workbench, card_for: CardFor) -> None:
     @cache
-    def desk() -> Desk:
-        from terax_qt.features.mcp_server.desk import Desk
+    def ask_server() -> AskServer:
+        from terax_qt.features.mcp_server.ask_server import AskServer
 
-        return Desk(workbench, card_for)
+        return AskServer(workbench, card_for)
 
-    def handle(verb: str, arguments: dict[str, Any], reply: Reply) -> None:
-        desk().handle(verb, arguments, reply)
+    def handle(verb: str, arguments: dict[str, Any], reply: ControlReply) -> None:
+        ask_server().handle(verb, arguments, reply)
 
     def listen() -> None:
         try:
@@ -44,7 +44,7 @@ def install(workbench: Workbench, card_for: CardFor) -> None:
     def build_panel(window: Window) -> QWidget:
         from terax_qt.features.mcp_server.panel import SessionsPanel
 
-        return SessionsPanel(window, desk())
+        return SessionsPanel(window, ask_server())
 
     workbench.window_opened.connect(listen, Qt.ConnectionType.SingleShotConnection)
     workbench.panels.append(Panel(PANEL, "MCP", "share-network", "left", build_panel))
@@ -53,8 +53,8 @@ def install(workbench: Workbench, card_for: CardFor) -> None:
         lambda window: window.show_panel(PANEL)
     )
     register("mcp.approve", "Approve an MCP client's request", "Mod+Alt+Enter")(
-        lambda _: desk().questions.approve()
+        lambda _: ask_server().questions.approve()
     )
     register("mcp.deny", "Deny an MCP client's request", "Mod+Alt+X")(
-        lambda _: desk().questions.deny()
+        lambda _: ask_server().questions.deny()
     )

@@ -8,9 +8,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QListWidget, QScrollArea, QSplitter, QWidget
 
 from terax_qt.agent.mcp.server.messages import Activity, Report
-from terax_qt.features.mcp_server.desk import Desk
+from terax_qt.features.mcp_server.ask_server import AskServer
 from terax_qt.hosts.base import shorten
-from terax_qt.services.store.audit import Audit, Entry
+from terax_qt.services.store.audit import Audit, AuditEntry
 from terax_qt.shell.safety import visible
 from terax_qt.ui.picker import Item
 from terax_qt.ui.picker_rows import ItemRows
@@ -35,12 +35,12 @@ SETUP = "claude mcp add terax -- terax-qt mcp"
 
 
 class ActivityRow(QWidget):
-    def __init__(self, desk: Desk, server: str, id: str) -> None:
+    def __init__(self, ask_server: AskServer, server: str, id: str) -> None:
         super().__init__()
         self.glyph, self.title = Glyph("terminal"), ElidedLabel()
         self.command = ElidedLabel("", "muted", "small", mono=True)
         self.command.elide = Qt.TextElideMode.ElideRight
-        self.end = IconButton("x", "End", partial(desk.end, server, id))
+        self.end = IconButton("x", "End", partial(ask_server.end, server, id))
         layout = row(self.glyph, self.end, margins=(12, 3, 4, 3), spacing=8)
         layout.insertLayout(1, column(self.title, self.command), 1)
         self.setLayout(layout)
@@ -57,9 +57,9 @@ class ActivityRow(QWidget):
 
 
 class SessionsPanel(QWidget):
-    def __init__(self, window: Window, desk: Desk) -> None:
+    def __init__(self, window: Window, ask_server: AskServer) -> None:
         super().__init__()
-        self._workbench, self._desk = window.workbench, desk
+        self._workbench, self._ask_server = window.workbench, ask_server
         self.rows: dict[tuple[str, str], ActivityRow] = {}
         self._headings: dict[str, Label] = {}
         self.calls: list[Item] = []
@@ -84,7 +84,7 @@ class SessionsPanel(QWidget):
         splitter.setSizes([1000, 1000])
         self.setLayout(column(splitter))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Tab then goes on to what it shows
-        desk.changed.connect(self._refresh)
+        ask_server.changed.connect(self._refresh)
         self._workbench.themes.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -93,7 +93,7 @@ class SessionsPanel(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        reports = {id: it.report for id, it in self._desk.servers.items() if it.report}
+        reports = {id: it.report for id, it in self._ask_server.servers.items() if it.report}
         self._show_sessions(reports)
         self._sessions.setVisible(bool(reports))
         self.empty.setVisible(not reports)
@@ -116,7 +116,7 @@ class SessionsPanel(QWidget):
             ordered.append(self._heading(server, report))
             for activity in report.activities:
                 if (key := (server, activity.id)) not in self.rows:
-                    self.rows[key] = ActivityRow(self._desk, *key)
+                    self.rows[key] = ActivityRow(self._ask_server, *key)
                 self.rows[key].show_activity(activity)
                 ordered.append(self.rows[key])
         for index, widget in enumerate(ordered):
@@ -133,7 +133,7 @@ class SessionsPanel(QWidget):
         self._headings[server].setText(visible(text))
         return self._headings[server]
 
-    def _show_calls(self, entries: list[Entry]) -> None:
+    def _show_calls(self, entries: list[AuditEntry]) -> None:
         self._history.setVisible(bool(entries))
         calls = [self._item(entry) for entry in entries]
         if calls != self.calls:
@@ -144,7 +144,7 @@ class SessionsPanel(QWidget):
                 self.log.item(index).setToolTip(tooltip(call.value))
             self.log.verticalScrollBar().setValue(position)
 
-    def _item(self, entry: Entry) -> Item:
+    def _item(self, entry: AuditEntry) -> Item:
         theme = self._workbench.themes.current
         icon, colour = {
             "ok": ("check", theme.success),

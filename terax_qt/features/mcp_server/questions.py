@@ -11,7 +11,7 @@ from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
 from terax_qt.shell.safety import visible
-from terax_qt.ui.control_server import Reply
+from terax_qt.ui.control_server import ControlReply
 from terax_qt.ui.widgets import ElidedLabel, Glyph, row, tooltip
 from terax_qt.ui.window import Window
 from terax_qt.ui.workbench import Workbench
@@ -30,7 +30,7 @@ class Question(NamedTuple):
     client: str
     host: str
     subject: Subject
-    reply: Reply
+    reply: ControlReply
 
 
 class Questions(QObject):

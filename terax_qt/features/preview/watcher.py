@@ -21,7 +21,7 @@ FIRST_LOOK_MS, SERVER_LOOK_MS, LAST_LOOK_MS = 500, 2000, 64_000
 MAX_ANNOUNCED = 64
 
 
-class Server(NamedTuple):
+class DevServer(NamedTuple):
     host: Host
     port: int
     url: str
@@ -54,7 +54,7 @@ class Source:
 class Watcher(QObject):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
-        self.servers: list[Server] = []
+        self.servers: list[DevServer] = []
         self._workbench = workbench
         self._sources: dict[object, Source] = {}
         self._ports: dict[Host, Ports] = {}
@@ -114,7 +114,7 @@ class Watcher(QObject):
 
     def _found(self, tables: dict[Host, Lineages]) -> None:
         self._looking = False
-        servers: dict[tuple[Host, int], Server] = {}
+        servers: dict[tuple[Host, int], DevServer] = {}
         known = {(server.host, server.port): server.url for server in self.servers}
         for source in self._sources.values():
             pid = source.pid()
@@ -124,13 +124,13 @@ class Watcher(QObject):
                 if pid in lineage or (announced and key not in servers):
                     # Once a server has named its address, its log of requests does not change it.
                     url = known[key] if known.get(key, plain) != plain else announced or plain
-                    servers[key] = Server(*key, url, source.label())
+                    servers[key] = DevServer(*key, url, source.label())
         self._publish(sorted(servers.values(), key=lambda server: server.port))
         self._gap = SERVER_LOOK_MS if servers else max(self._gap * 2, SERVER_LOOK_MS)
         if self._gap <= LAST_LOOK_MS and not self._timer.isActive():
             self._timer.start(self._gap)
 
-    def _publish(self, servers: list[Server]) -> None:
+    def _publish(self, servers: list[DevServer]) -> None:
         if servers != self.servers:
             self.servers = servers
             self._workbench.servers = [server.url for server in servers]

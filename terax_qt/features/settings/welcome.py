@@ -36,8 +36,8 @@ class Welcome(Pane):
                 )
         about = (
             "This is your own shell. The agent sees the commands that ran in it, and changes "
-            "nothing without your leave. Bring a key or a local model: there is no account and "
-            "no telemetry."
+            "nothing without your permission. Bring a key or a local model: there is no account "
+            "and no telemetry."
         )
         done = Button("Start working", self.close_requested.emit, look="primary")
         page = Page(

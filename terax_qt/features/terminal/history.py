@@ -8,7 +8,7 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.schema import blocks as block_settings
 from terax_qt.features.terminal import wording
 from terax_qt.hosts.base import shorten
-from terax_qt.services.store.commands import CommandHistory, Run
+from terax_qt.services.store.commands import CommandHistory, CommandRun
 from terax_qt.ui import dialogs
 from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.window import Window
@@ -25,7 +25,9 @@ def record(terminal: Terminal, block: Block) -> None:
     if terminal.pane.private or block.off_record or not workbench.settings[block_settings.HISTORY]:
         return
     host = block.machine or terminal.pane.host.name
-    run = Run(host, block.command, block.cwd, block.exit_code, block.started_at, block.elapsed)
+    run = CommandRun(
+        host, block.command, block.cwd, block.exit_code, block.started_at, block.elapsed
+    )
     history = CommandHistory(workbench.database)
     workbench.tasks.run(lambda _: history.record(run), lane=_LANE, must_finish=True)
 
@@ -73,7 +75,7 @@ def clear(window: Window) -> None:
     )
 
 
-def _item(terminal: Terminal, run: Run) -> Item:
+def _item(terminal: Terminal, run: CommandRun) -> Item:
     host, theme = terminal.pane.host, terminal.workbench.themes.current
     where = shorten(host, run.folder) if run.host == host.name else f"{run.host}:{run.folder}"
     facts = [f"exit {run.exit_code}"] if run.exit_code else []

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu
 
 from terax_qt.features.terminal import wording
 from terax_qt.features.terminal.blocks import commands
-from terax_qt.features.terminal.links.targets import Target
+from terax_qt.features.terminal.links.targets import LinkTarget
 from terax_qt.ui.menus import add_actions, add_entry, popup_menu
 from terax_qt.ui.requests import Attachment
 from terax_qt.vt.blocks.block import Block
@@ -31,7 +31,7 @@ def show_menu(terminal: Terminal, position: QPoint) -> None:
     terminal.links.look_up(point, lambda link: _build(terminal, link, block).popup(position))
 
 
-def _build(terminal: Terminal, link: Target | None, block: Block | None) -> QMenu:
+def _build(terminal: Terminal, link: LinkTarget | None, block: Block | None) -> QMenu:
     workbench, menu = terminal.workbench, popup_menu(terminal)
     window, selected = workbench.window_of(terminal), terminal.view.selected_text()
     if link:

@@ -33,7 +33,7 @@ from terax_qt.vt.blocks.activity import Activity
 from terax_qt.vt.blocks.block import Block
 from terax_qt.vt.blocks.tracker import BlockTracker
 from terax_qt.vt.grid import Palette
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 
 if TYPE_CHECKING:
     from terax_qt.features.terminal.coding_agents.run import AgentRun
@@ -60,7 +60,7 @@ class Terminal(QWidget):
         self.broadcasting = False
         self._title_shown = ""
         self.launcher = Launcher(pane.host, plan, settings, workbench.socket_path, pane.private)
-        self.session = Session(
+        self.session = PtySession(
             engine=settings[terminal_settings.ENGINE],
             scrollback=settings[terminal_settings.SCROLLBACK],
         )

@@ -23,7 +23,7 @@ _REFERENCE = re.compile(r"[$\\](\d{1,2})|\$\{(\w+)\}|\\g<(\w+)>|(\$[$&]|\\[nt\\$
 _ESCAPES = {"$$": "$", "\\$": "$", "\\n": "\n", "\\t": "\t", "\\\\": "\\"}
 
 
-class Query(NamedTuple):
+class FindQuery(NamedTuple):
     text: str
     match_case: bool = False
     whole_word: bool = False
@@ -48,7 +48,7 @@ class Haystack:
     def __init__(self, data: bytes) -> None:
         self._data = data
 
-    def find(self, query: Query, around: int, cancel: Cancel) -> Found:
+    def find(self, query: FindQuery, around: int, cancel: Cancel) -> Found:
         first = list(islice(self._search(query, cancel), MAX_MATCHES + 1))
         if len(first) <= MAX_MATCHES:
             return Found([match for match, _ in self._located(first)])
@@ -59,7 +59,12 @@ class Haystack:
         return Found(matches, len(before) == half, len(after) == half)
 
     def replace(
-        self, query: Query, template: str, ending: str, cancel: Cancel, only: Match | None = None
+        self,
+        query: FindQuery,
+        template: str,
+        ending: str,
+        cancel: Cancel,
+        only: Match | None = None,
     ) -> tuple[list[Edit], int]:
         """The edits, and how many matches they replace."""
         hits = self._search(query, cancel, only.character if only else 0)
@@ -93,7 +98,7 @@ class Haystack:
         return list(accumulate(len(piece) + 1 for piece in pieces))
 
     def _search(
-        self, query: Query, cancel: Cancel, start: int = 0, backwards: bool = False
+        self, query: FindQuery, cancel: Cancel, start: int = 0, backwards: bool = False
     ) -> Iterator[regex.Match[str]]:
         seconds = TIMEOUT_SECONDS + TIMEOUT_SECONDS_PER_MEGABYTE * (len(self._data) >> 20)
         first, end = (0, start) if backwards else (start, None)
@@ -127,7 +132,7 @@ def _normalised(data: bytes) -> str:
     return data.decode(errors="replace")
 
 
-def _compile(query: Query, backwards: bool) -> regex.Pattern[str]:
+def _compile(query: FindQuery, backwards: bool) -> regex.Pattern[str]:
     if len(query.text) > MAX_PATTERN:
         raise TeraxError(f"A search takes at most {MAX_PATTERN:,} characters")
     source = query.text if query.is_regex else regex.escape(query.text)

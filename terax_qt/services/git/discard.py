@@ -17,7 +17,7 @@ from terax_qt.services.git.compare import Comparison, require_current
 from terax_qt.services.git.errors import GitError
 from terax_qt.services.git.names import decode, encode, printable
 from terax_qt.services.git.repository import Repository
-from terax_qt.services.git.staging import Lines
+from terax_qt.services.git.staging import ChosenLines
 from terax_qt.services.git.status import SUBMODULE, Change
 
 FOLDER = "terax-discarded"
@@ -60,7 +60,7 @@ def discard(repository: Repository, changes: Sequence[Change]) -> Discarded:
     return _remember(repository, folder, names, in_place=False)
 
 
-def discard_lines(repository: Repository, comparison: Comparison, lines: Lines) -> Discarded:
+def discard_lines(repository: Repository, comparison: Comparison, lines: ChosenLines) -> Discarded:
     host, change, diff = repository.host, comparison.change, comparison.diff
     assert diff
     text = diff.revert_lines(*lines)

@@ -37,14 +37,14 @@ class Commit(NamedTuple):
     merge: bool
 
 
-class Query(NamedTuple):
+class HistoryQuery(NamedTuple):
     text: str = ""  # in the message, the author or the start of the hash
     author: str = ""
     path: str = ""  # any part of a path
     file: str = ""  # exactly this file or folder, followed across renames
     all_branches: bool = True
 
-    def with_search(self, typed: str) -> "Query":
+    def with_search(self, typed: str) -> "HistoryQuery":
         """Understands `author:NAME` and `path:PART`, with double quotes round spaces."""
         lexer = shlex.shlex(typed + '"' * (typed.count('"') % 2), posix=True)
         lexer.whitespace_split, lexer.quotes, lexer.escape, lexer.commenters = True, '"', "", ""
@@ -68,7 +68,7 @@ class Query(NamedTuple):
 class History:
     """One thread runs `load`; another may read the rows below `len` meanwhile."""
 
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: HistoryQuery) -> None:
         self.query = query
         self._records: list[bytes] = []
         self._checkpoints: list[Lanes] = []
@@ -117,7 +117,7 @@ class History:
 
 
 def _batches(
-    repository: Repository, query: Query, cancel: Cancel
+    repository: Repository, query: HistoryQuery, cancel: Cancel
 ) -> Generator[list[bytes], None, None]:
     git = repository.git
     shape = _FORMAT + ("%x01%aE%n%b" if query.text else "")

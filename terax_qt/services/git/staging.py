@@ -12,7 +12,7 @@ from terax_qt.services.git.status import ABSENT, Change
 _NAMES_ON_INPUT = ("--pathspec-from-file=-", "--pathspec-file-nul")
 
 
-class Lines(NamedTuple):
+class ChosenLines(NamedTuple):
     """Changed lines of a `Diff`: indexes into its old lines, and into its new ones."""
 
     removed: Collection[int]
@@ -46,7 +46,7 @@ def unstage(repository: Repository, changes: Iterable[Change]) -> None:
         repository.git.write("reset", "--quiet", *_NAMES_ON_INPUT, stdin=_listed(flagged))
 
 
-def stage_lines(repository: Repository, comparison: Comparison, lines: Lines) -> None:
+def stage_lines(repository: Repository, comparison: Comparison, lines: ChosenLines) -> None:
     change, diff = comparison.change, comparison.diff
     assert diff
     if change.old_mode != ABSENT:
@@ -64,7 +64,7 @@ def stage_lines(repository: Repository, comparison: Comparison, lines: Lines) ->
         _store(repository, change.name, change.old_mode, text.encode(comparison.codec))
 
 
-def unstage_lines(repository: Repository, comparison: Comparison, lines: Lines) -> None:
+def unstage_lines(repository: Repository, comparison: Comparison, lines: ChosenLines) -> None:
     change, diff = comparison.change, comparison.diff
     assert diff
     text = diff.revert_lines(*lines)

@@ -12,7 +12,7 @@ from terax_qt.services.files.languages import Language
 from terax_qt.services.files.project import nearest_with, project_folders, project_program
 from terax_qt.services.lsp.presets import ServerSpec, specs_for
 from terax_qt.services.lsp.protocol import Diagnostic
-from terax_qt.services.lsp.server import Server
+from terax_qt.services.lsp.server import LanguageServer
 from terax_qt.services.project_environment import project_environment
 from terax_qt.services.store.trust import Trust
 
@@ -36,7 +36,9 @@ class Plan:
 class ServedFile:
     """A file that is open in its servers. No method blocks."""
 
-    def __init__(self, plan: Plan, servers: list[Server], release: Callable[[], None]) -> None:
+    def __init__(
+        self, plan: Plan, servers: list[LanguageServer], release: Callable[[], None]
+    ) -> None:
         self.plan, self.host, self.path = plan, plan.host, plan.path
         self.servers = servers
         self._release = release
@@ -72,9 +74,9 @@ class LanguageServers:
         """`on_change` is called on other threads, with a path or with None for any."""
         self._settings, self._trust, self._on_change = settings, trust, on_change
         self._lock = threading.Lock()
-        self._servers: dict[_Key, Server] = {}
+        self._servers: dict[_Key, LanguageServer] = {}
         self._idle: dict[_Key, threading.Timer] = {}
-        self._stopping: list[Server] = []
+        self._stopping: list[LanguageServer] = []
         self._closed = False
 
     def plan(self, host: Host, path: str, language: Language) -> Plan:
@@ -111,16 +113,16 @@ class LanguageServers:
                 if timer := self._idle.pop(key, None):
                     timer.cancel()
                 if key not in self._servers:
-                    self._servers[key] = Server(plan.host, spec, root, self._on_change)
+                    self._servers[key] = LanguageServer(plan.host, spec, root, self._on_change)
                 servers.append(self._servers[key])
                 servers[-1].open(plan.path, plan.language.lsp_id, text)
         return ServedFile(plan, servers, self._note_idle)
 
-    def running(self) -> list[Server]:
+    def running(self) -> list[LanguageServer]:
         with self._lock:
             return list(self._servers.values())
 
-    def stop(self, servers: Iterable[Server]) -> None:
+    def stop(self, servers: Iterable[LanguageServer]) -> None:
         """Returns at once. The next `open` starts them afresh."""
         doomed = list(servers)
         with self._lock:

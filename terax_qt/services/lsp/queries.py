@@ -26,7 +26,7 @@ from terax_qt.services.lsp.protocol import (
     parse,
     to_path,
 )
-from terax_qt.services.lsp.server import Server
+from terax_qt.services.lsp.server import LanguageServer
 from terax_qt.services.lsp.text_edits import apply_edits, column_of
 
 MAX_PLACES = 5000
@@ -34,7 +34,7 @@ _TSSERVER_REQUEST = "typescript.tsserverRequest"
 _TSSERVER_SEVERITIES = {"error": 1, "warning": 2}
 
 
-class Place(NamedTuple):
+class SourceLocation(NamedTuple):
     path: str
     line: int  # from 0
     column: int  # in characters, from 0
@@ -88,11 +88,11 @@ def hover(file: ServedFile, at: Position, cancel: Cancel) -> str:
     return re.sub(r"(?m)^(```.*|---)$\n?", "", text).strip()
 
 
-def definitions(file: ServedFile, at: Position, cancel: Cancel) -> list[Place]:
+def definitions(file: ServedFile, at: Position, cancel: Cancel) -> list[SourceLocation]:
     return _places(file, _ask(file, "definition", at, cancel))
 
 
-def references(file: ServedFile, at: Position, cancel: Cancel) -> list[Place]:
+def references(file: ServedFile, at: Position, cancel: Cancel) -> list[SourceLocation]:
     context = {"includeDeclaration": True}
     return _places(file, _ask(file, "references", at, cancel, context=context))
 
@@ -141,7 +141,7 @@ def fresh_diagnostics(file: ServedFile, timeout: float) -> list[Diagnostic]:
     return sorted(found, key=lambda each: each.range.start)
 
 
-def _ask_or_await(server: Server, path: str, deadline: float) -> list[Diagnostic]:
+def _ask_or_await(server: LanguageServer, path: str, deadline: float) -> list[Diagnostic]:
     """pyright first publishes an empty list for a new file, but answers in full when asked."""
     if server.spec.answers_diagnostics or server.capabilities.get("diagnosticProvider"):
         params, left = {"textDocument": server.identify(path)}, deadline - time.monotonic()
@@ -151,7 +151,7 @@ def _ask_or_await(server: Server, path: str, deadline: float) -> list[Diagnostic
     return server.await_diagnostics(path, deadline - time.monotonic())
 
 
-def _ask_tsserver(server: Server, path: str, deadline: float) -> list[Diagnostic]:
+def _ask_tsserver(server: LanguageServer, path: str, deadline: float) -> list[Diagnostic]:
     """It publishes in instalments, without a version, and never for a file that stays clean."""
     found = []
     for check in ("syntacticDiagnosticsSync", "semanticDiagnosticsSync"):
@@ -167,7 +167,7 @@ def _ask_tsserver(server: Server, path: str, deadline: float) -> list[Diagnostic
     return found
 
 
-def _server(file: ServedFile, ability: str, cancel: Cancel) -> Server:
+def _server(file: ServedFile, ability: str, cancel: Cancel) -> LanguageServer:
     for server in file.servers:
         if server.can(f"{ability}Provider", cancel):
             return server
@@ -184,7 +184,7 @@ def _ask(file: ServedFile, ability: str, at: Position, cancel: Cancel, **more: o
     return server.request(f"textDocument/{ability}", {**where, **more}, cancel)
 
 
-def _places(file: ServedFile, answer: object) -> list[Place]:
+def _places(file: ServedFile, answer: object) -> list[SourceLocation]:
     locations = parse([answer] if isinstance(answer, dict) else answer or [], list[Location])
     lines_by_path: dict[str, list[str]] = {}
     places = set()
@@ -195,7 +195,9 @@ def _places(file: ServedFile, answer: object) -> list[Place]:
             start = location.range.start
             line = "".join(lines_by_path[path][start.line : start.line + 1])
             places.add(
-                Place(path, start.line, column_of(line, start.character), line.strip()[:200])
+                SourceLocation(
+                    path, start.line, column_of(line, start.character), line.strip()[:200]
+                )
             )
     return sorted(places, key=lambda place: (place.path != file.path, place))
 

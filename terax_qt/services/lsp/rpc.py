@@ -22,7 +22,7 @@ _OUTDATED = (-32800, -32801)
 Message = dict[str, Any]
 
 
-class Connection:
+class RpcConnection:
     """`handle(method, params)` answers the server, or raises `NotImplementedError`."""
 
     def __init__(self, name: str, process: Process, handle: Callable[[str, Any], object]) -> None:

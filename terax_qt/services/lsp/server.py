@@ -19,7 +19,7 @@ from terax_qt.services.files.project import project_folders
 from terax_qt.services.lsp import protocol
 from terax_qt.services.lsp.presets import ServerSpec
 from terax_qt.services.lsp.protocol import Diagnostic, PublishedDiagnostics, ServerError
-from terax_qt.services.lsp.rpc import Connection
+from terax_qt.services.lsp.rpc import RpcConnection
 from terax_qt.services.lsp.workspace import Workspace
 from terax_qt.services.project_environment import project_environment
 
@@ -40,7 +40,7 @@ class Document:
     checked: bool = False  # whether `diagnostics` are of this text
 
 
-class Server:
+class LanguageServer:
     def __init__(
         self, host: Host, spec: ServerSpec, root: str, on_change: Callable[[str | None], object]
     ) -> None:
@@ -55,7 +55,7 @@ class Server:
         self._versions = itertools.count(1)
         self._states_versions = False
         self._changed = threading.Condition()
-        self._connection: Connection | None = None  # only while it runs
+        self._connection: RpcConnection | None = None  # only while it runs
         self._workspace = Workspace(host, spec, root, self._notify)
         self._stop = Cancel()
         self._thread = threading.Thread(target=self._supervise, name="lsp", daemon=True)
@@ -145,7 +145,7 @@ class Server:
             process = tethered(self.host.spawn(self.spec.command, self.root, env))
         except OSError as error:
             return describe(error)
-        connection = Connection(self.spec.name, process, self._handle)
+        connection = RpcConnection(self.spec.name, process, self._handle)
         reason = ""
         try:
             self._initialize(connection)
@@ -163,7 +163,7 @@ class Server:
             self._workspace.close()
         return f"{reason if code is None else f'It exited with code {code}.'} {complaints}".strip()
 
-    def _ask_to_exit(self, connection: Connection) -> None:
+    def _ask_to_exit(self, connection: RpcConnection) -> None:
         def shut_down() -> None:
             with contextlib.suppress(ServerError):
                 connection.request("shutdown", None, Cancel(), 0.5)
@@ -172,7 +172,7 @@ class Server:
 
         threading.Thread(target=shut_down, name="lsp", daemon=True).start()
 
-    def _initialize(self, connection: Connection) -> None:
+    def _initialize(self, connection: RpcConnection) -> None:
         introduction = self._workspace.introduction()
         answer = connection.request("initialize", introduction, self._stop, START_SECONDS)
         found = protocol.parse(answer, dict[str, Any]).get("capabilities")

@@ -157,14 +157,14 @@ class _GatewayModel:
                 if not isinstance(response, wire.Done | wire.Failed):
                     yield response
 
-    def _target(self) -> wire.Target:
+    def _target(self) -> wire.ModelTarget:
         settings = self._gateway.settings
         require_allowed(settings, self._provider, self._model)
         window = settings[models.CONTEXT].get(self.name)
         if window is not None and window < 1024:
             raise ModelError(f"models.context: {window} tokens is too small a window.", "setup")
         endpoint = self._gateway.endpoint(self._provider)
-        return wire.Target(endpoint, self._model, window, settings[models.OLLAMA_CONTEXT])
+        return wire.ModelTarget(endpoint, self._model, window, settings[models.OLLAMA_CONTEXT])
 
 
 def _masked(message: Message) -> Message:

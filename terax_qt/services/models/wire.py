@@ -14,7 +14,7 @@ class Endpoint(Struct, frozen=True):
     key: str = ""  # one that the client holds in memory; else the gateway looks it up
 
 
-class Target(Struct, frozen=True):
+class ModelTarget(Struct, frozen=True):
     endpoint: Endpoint
     model: str
     context_window: int | None
@@ -27,7 +27,7 @@ class KeyStatus(Struct, frozen=True):
 
 
 class Complete(Struct, tag=True):
-    target: Target
+    target: ModelTarget
     messages: list[Message]
     tools: list[ToolSpec]
     max_tokens: int | None
@@ -36,7 +36,7 @@ class Complete(Struct, tag=True):
 
 
 class Describe(Struct, tag=True):
-    target: Target
+    target: ModelTarget
 
 
 class ListModels(Struct, tag=True):

@@ -6,13 +6,13 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.hosts.base import Host
 from terax_qt.services.search.files import require_folder
 from terax_qt.services.search.git_grep import git_grep
-from terax_qt.services.search.query import MAX_PATTERN, BadQuery, Hit, Query
+from terax_qt.services.search.query import MAX_PATTERN, BadQuery, Hit, SearchQuery
 
-__all__ = ["BadQuery", "Hit", "Query", "search_content"]
+__all__ = ["BadQuery", "Hit", "SearchQuery", "search_content"]
 
 
 def search_content(
-    host: Host, root: str, query: Query, cancel: Cancel | None = None
+    host: Host, root: str, query: SearchQuery, cancel: Cancel | None = None
 ) -> Generator[list[Hit], None, None]:
     """Batches of matching lines, file by file. Links and binary files are passed over."""
     cancel = cancel or Cancel()

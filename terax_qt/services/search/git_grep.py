@@ -16,7 +16,14 @@ from terax_qt.services.git.errors import GitError
 from terax_qt.services.git.names import decode, fields
 from terax_qt.services.search.git_view import GitView
 from terax_qt.services.search.ignore import glob_filter
-from terax_qt.services.search.query import MAX_TEXT, BadQuery, Hit, Query, expand_globs, make_hit
+from terax_qt.services.search.query import (
+    MAX_TEXT,
+    BadQuery,
+    Hit,
+    SearchQuery,
+    expand_globs,
+    make_hit,
+)
 
 # Paths for one command line: Windows allows it 32,000 characters.
 MAX_NAMED_PATHS = 200
@@ -36,7 +43,7 @@ _UNWATCHED = re.compile(rb"\0[hsS] [^\t]*\t([^\0]*)")
 Batches = Generator[list[Hit], None, None]
 
 
-def git_grep(host: Host, root: str, query: Query, cancel: Cancel) -> Batches:
+def git_grep(host: Host, root: str, query: SearchQuery, cancel: Cancel) -> Batches:
     view = GitView(host, root, cancel)
     pathspecs = [f":(glob,icase){glob}" for glob in expand_globs(query.include)]
     pathspecs += [f":(glob,icase,exclude){glob}" for glob in expand_globs(query.exclude)]
@@ -82,7 +89,7 @@ def _only(batches: Batches, keeps: Callable[[str], bool]) -> Batches:
         yield from filter(None, ([hit for hit in batch if keeps(hit.path)] for batch in batches))
 
 
-def _grep(view: GitView, query: Query, scope: Sequence[str], pathspecs: list[str]) -> Batches:
+def _grep(view: GitView, query: SearchQuery, scope: Sequence[str], pathspecs: list[str]) -> Batches:
     arguments = ["grep", *scope, *_OPTIONS, *_matching(query), "--", *pathspecs]
     try:
         with closing(view.output(arguments, _CONFIG)) as chunks:
@@ -93,7 +100,7 @@ def _grep(view: GitView, query: Query, scope: Sequence[str], pathspecs: list[str
         raise
 
 
-def _matching(query: Query) -> list[str]:
+def _matching(query: SearchQuery) -> list[str]:
     flags = ["-i"] * (not query.case_sensitive) + ["-w"] * query.whole_word
     if not query.regex:
         return [*flags, "-F", "-e", query.pattern]

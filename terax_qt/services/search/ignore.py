@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from terax_qt.hosts.base import Host, is_inside
-from terax_qt.services.search.query import Query, expand_globs
+from terax_qt.services.search.query import SearchQuery, expand_globs
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -57,7 +57,7 @@ class IgnoreRules:
         return self._specs[folder]
 
 
-def glob_filter(query: Query) -> Callable[[str], bool]:
+def glob_filter(query: SearchQuery) -> Callable[[str], bool]:
     """Whether the query's file patterns let a path through."""
     include, exclude = (
         _parse_patterns([f"/{glob.lower()}" for glob in expand_globs(globs)])

@@ -14,7 +14,7 @@ from terax_qt.services.search.ignore import IgnoreRules
 _DIGITS = re.compile(r"[0-9]+")
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     path: str
     name: str
     is_folder: bool
@@ -29,8 +29,8 @@ def natural_key(name: str) -> str:
 
 
 def list_entries(
-    host: Host, root: str, folder: Entry, cancel: Cancel, known: Sequence[Entry] = ()
-) -> list[Entry]:
+    host: Host, root: str, folder: TreeEntry, cancel: Cancel, known: Sequence[TreeEntry] = ()
+) -> list[TreeEntry]:
     """Folders first. While `known` still has the right names it is returned, and git is spared."""
     found = {
         (info.name, info.kind == "folder", info.is_link) for info in host.list_folder(folder.path)
@@ -38,7 +38,7 @@ def list_entries(
     if known and found == {entry[1:4] for entry in known}:
         return list(known)
     prefix = host.paths.join(folder.path, "")
-    entries = [Entry(prefix + kind[0], *kind, folder.ignored) for kind in found]
+    entries = [TreeEntry(prefix + kind[0], *kind, folder.ignored) for kind in found]
     entries.sort(key=lambda entry: "10"[entry.is_folder] + natural_key(entry.name))
     if folder.ignored:
         return entries
@@ -46,7 +46,9 @@ def list_entries(
     return [entry._replace(ignored=True) if entry.name in ignored else entry for entry in entries]
 
 
-def _ignored(host: Host, root: str, folder: str, entries: list[Entry], cancel: Cancel) -> set[str]:
+def _ignored(
+    host: Host, root: str, folder: str, entries: list[TreeEntry], cancel: Cancel
+) -> set[str]:
     if not entries:
         return set()
     # "./" keeps a name such as ":x" from being read as a pathspec.

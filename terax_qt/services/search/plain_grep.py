@@ -8,7 +8,7 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.hosts.base import Host
 from terax_qt.services.search.files import walk_files
 from terax_qt.services.search.ignore import glob_filter
-from terax_qt.services.search.query import MAX_TEXT, BadQuery, Hit, Query, make_hit
+from terax_qt.services.search.query import MAX_TEXT, BadQuery, Hit, SearchQuery, make_hit
 
 MAX_FILE_BYTES = 64 << 20
 # As git does it.
@@ -17,7 +17,7 @@ LINE_SECONDS = 2.0
 
 
 def plain_grep(
-    host: Host, root: str, query: Query, cancel: Cancel
+    host: Host, root: str, query: SearchQuery, cancel: Cancel
 ) -> Generator[list[Hit], None, None]:
     pattern = _compile(query)
     wanted = glob_filter(query)
@@ -34,7 +34,7 @@ def plain_grep(
                 yield hits
 
 
-def _compile(query: Query) -> regex.Pattern[str]:
+def _compile(query: SearchQuery) -> regex.Pattern[str]:
     source = query.pattern if query.regex else regex.escape(query.pattern)
     try:
         regex.compile(source)

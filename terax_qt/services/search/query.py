@@ -13,7 +13,7 @@ TEXT_BEFORE_MATCH = 80
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
 
-class Query(NamedTuple):
+class SearchQuery(NamedTuple):
     pattern: str
     regex: bool = False
     case_sensitive: bool = False

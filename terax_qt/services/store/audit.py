@@ -7,7 +7,7 @@ from terax_qt.services.store.database import Database
 MAX_ENTRIES = 100_000
 
 
-class Entry(NamedTuple):
+class AuditEntry(NamedTuple):
     at: float
     client: str
     host: str
@@ -22,7 +22,7 @@ class Audit:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def begin(self, entry: Entry) -> int:
+    def begin(self, entry: AuditEntry) -> int:
         """Before the call does anything, so that a crash leaves a trace of it."""
         with self._database.transaction() as db:
             sql = "INSERT INTO mcp_audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -34,7 +34,7 @@ class Audit:
         sql = "UPDATE mcp_audit SET outcome = ?, asked = ? WHERE id = ?"
         self._database.query(sql, (outcome, asked, number))
 
-    def latest(self, count: int = MAX_ENTRIES) -> list[Entry]:
+    def latest(self, count: int = MAX_ENTRIES) -> list[AuditEntry]:
         """Newest first."""
-        sql = f"SELECT {', '.join(Entry._fields)} FROM mcp_audit ORDER BY id DESC LIMIT ?"
-        return [Entry(*row) for row in self._database.query(sql, (count,))]
+        sql = f"SELECT {', '.join(AuditEntry._fields)} FROM mcp_audit ORDER BY id DESC LIMIT ?"
+        return [AuditEntry(*row) for row in self._database.query(sql, (count,))]

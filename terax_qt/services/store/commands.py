@@ -10,7 +10,7 @@ MAX_QUERY_WORDS = 32
 _COLUMNS = "host, command, folder, exit_code, started_at, duration"
 
 
-class Run(NamedTuple):
+class CommandRun(NamedTuple):
     host: str
     command: str
     folder: str
@@ -23,14 +23,14 @@ class CommandHistory:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def record(self, run: Run) -> None:
+    def record(self, run: CommandRun) -> None:
         with self._database.transaction() as db:
             row = (*run, f"{run.command}\n{run.folder}".casefold())
             insert = f"REPLACE INTO commands ({_COLUMNS}, searchable) VALUES (?, ?, ?, ?, ?, ?, ?)"
             newest = db.execute(insert, row).lastrowid or 0
             db.execute("DELETE FROM commands WHERE id <= ?", (newest - MAX_COMMANDS,))
 
-    def search(self, query: str, here: str = "", limit: int = 200) -> list[Run]:
+    def search(self, query: str, here: str = "", limit: int = 200) -> list[CommandRun]:
         """Newest first. Every word must be in the command or its folder, or be a filter."""
         conditions: list[str] = ["1"]
         values: list[object] = []
@@ -50,7 +50,7 @@ class CommandHistory:
                 values.append(word)
         where = " AND ".join(conditions)
         select = f"SELECT {_COLUMNS} FROM commands WHERE {where} ORDER BY id DESC LIMIT ?"
-        return [Run(*row) for row in self._database.query(select, [*values, limit])]
+        return [CommandRun(*row) for row in self._database.query(select, [*values, limit])]
 
     def clear(self) -> None:
         self._database.query("PRAGMA secure_delete = ON")

@@ -1,4 +1,4 @@
-"""What worked before, kept with the user's leave for later tasks. Every method blocks."""
+"""What worked before, kept with the user's permission for later tasks. Every method blocks."""
 
 import re
 import time

@@ -3,7 +3,7 @@
 import re
 
 from terax_qt.services.vim import search
-from terax_qt.services.vim.buffer import Pos, Refused
+from terax_qt.services.vim.buffer import Pos, VimError
 from terax_qt.services.vim.patterns import split_at
 from terax_qt.services.vim.state import State
 
@@ -51,5 +51,5 @@ def take_address(state: State, source: str, current: int) -> tuple[int | None, s
 
 def checked(state: State, rows: range) -> range:
     if rows.start < -1 or rows.stop > state.last_line + 1:
-        raise Refused("Invalid range")
+        raise VimError("Invalid range")
     return range(max(rows.start, 0), max(rows.stop, 1))

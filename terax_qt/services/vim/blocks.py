@@ -6,7 +6,7 @@ from functools import partial
 from terax_qt.services.vim import text
 from terax_qt.services.vim.buffer import Pos
 from terax_qt.services.vim.registers import Register
-from terax_qt.services.vim.state import LINE_END, Command, InsertRequest, Region, State, repeated
+from terax_qt.services.vim.state import LINE_END, InsertRequest, Region, State, VimCommand, repeated
 
 
 def cut_at(line: str, cell: int, tab_width: int) -> tuple[str, str]:
@@ -45,7 +45,7 @@ def transform(state: State, region: Region, change: Callable[[str], str]) -> Non
     state.set_lines(region.start.line, old, new)
 
 
-def start_insert(state: State, region: Region, command: Command) -> None:
+def start_insert(state: State, region: Region, command: VimCommand) -> None:
     """What is typed on the first row is copied to the others."""
     append, changes = command.name == "A", command.operator == "c"
     times, ends_at = (1, None) if changes else (command.times, region.start)

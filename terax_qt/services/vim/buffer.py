@@ -23,11 +23,11 @@ class Indentation(NamedTuple):
     tabs: bool
 
 
-class Refused(Exception):
+class VimError(Exception):
     """The command cannot be done. It ends a macro; a message, if there is one, is shown."""
 
 
-class Buffer(Protocol):
+class VimBuffer(Protocol):
     """Lines without their endings, at least one. In text, a line break is always `\\n`."""
 
     # Called after every change to the text, whoever made it.
@@ -46,7 +46,7 @@ class Buffer(Protocol):
     def redo(self) -> bool: ...
 
 
-class Window(Protocol):
+class VimWindow(Protocol):
     def visible_lines(self) -> range: ...
     def scroll_to(self, first_line: int) -> None: ...
     def clipboard(self) -> str: ...

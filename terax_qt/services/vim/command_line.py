@@ -4,13 +4,13 @@ import re
 
 from terax_qt.services.vim import keys
 from terax_qt.services.vim.put import register_value
-from terax_qt.services.vim.state import Command, State
+from terax_qt.services.vim.state import State, VimCommand
 
 MAX_HISTORY = 200
 
 
 class CommandLine:
-    def __init__(self, state: State, command: Command, typed: str = "") -> None:
+    def __init__(self, state: State, command: VimCommand, typed: str = "") -> None:
         self.command = command
         self.before, self.after = typed, ""
         self._state = state

@@ -1,17 +1,17 @@
 """Carrying out one parsed command of normal or visual mode."""
 
 from terax_qt.services.vim import normal, search, visual
-from terax_qt.services.vim.buffer import Refused
+from terax_qt.services.vim.buffer import VimError
 from terax_qt.services.vim.motions import JUMPS, KEEP_GOAL, MOTIONS, line_below
 from terax_qt.services.vim.objects import OBJECTS
 from terax_qt.services.vim.operators import OPERATORS, region_for
 from terax_qt.services.vim.parser import WHOLE_LINES
-from terax_qt.services.vim.state import Command, State, Target
+from terax_qt.services.vim.state import MotionTarget, State, VimCommand
 
 _SELECTORS = {**OBJECTS, "gn": search.next_match, "gN": search.next_match}
 
 
-def dispatch(state: State, command: Command) -> None:
+def dispatch(state: State, command: VimCommand) -> None:
     name = command.name
     if name in _SELECTORS:
         state.goal = None
@@ -35,17 +35,17 @@ def dispatch(state: State, command: Command) -> None:
     elif not state.visual and name in normal.CHANGES:
         normal.CHANGES[name](state, command)
     else:
-        raise Refused
+        raise VimError
 
 
-def is_change(state: State, command: Command) -> bool:
+def is_change(state: State, command: VimCommand) -> bool:
     """Whether `.` repeats it."""
     if state.visual:
         return command.name in visual.ACTIONS and command.name not in ("y", "Y")
     return command.operator not in ("", "y") or command.name in normal.CHANGES
 
 
-def _move(state: State, command: Command) -> None:
+def _move(state: State, command: VimCommand) -> None:
     target = MOTIONS[command.name](state, command)
     if command.name in JUMPS and target.pos != state.cursor:
         state.marks.note_jump(state.cursor)
@@ -54,12 +54,12 @@ def _move(state: State, command: Command) -> None:
         state.goal = None
 
 
-def _target(state: State, command: Command) -> Target:
+def _target(state: State, command: VimCommand) -> MotionTarget:
     if command.name in (WHOLE_LINES, "_"):
         number = line_below(state, command.times - 1)
         if command.operator == "y":
-            return Target(state.cursor._replace(line=number), "line")
-        return Target(state.first_word(number), "line")
+            return MotionTarget(state.cursor._replace(line=number), "line")
+        return MotionTarget(state.first_word(number), "line")
     if motion := MOTIONS.get(command.name) or _SELECTORS.get(command.name):
         return motion(state, command)
-    raise Refused
+    raise VimError

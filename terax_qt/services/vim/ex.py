@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from terax_qt.services.vim import operators, put, search
 from terax_qt.services.vim.addresses import checked, take_address, take_range
-from terax_qt.services.vim.buffer import Edit, Pos, Refused, end_of
+from terax_qt.services.vim.buffer import Edit, Pos, VimError, end_of
 from terax_qt.services.vim.patterns import split_at
 from terax_qt.services.vim.registers import Register, is_register
-from terax_qt.services.vim.state import SCAN_LINES, Command, Region, State
+from terax_qt.services.vim.state import SCAN_LINES, Region, State, VimCommand
 from terax_qt.services.vim.substitute import Dialogue, substitute
 
 # A name may be cut short anywhere after the bar.
@@ -70,7 +70,7 @@ class Ex:
                 self._run_keys(argument)
         elif name in _REQUESTS:
             if given:
-                raise Refused(f"No range allowed for :{name}")
+                raise VimError(f"No range allowed for :{name}")
             state.window.perform(_REQUESTS[name] + bang, argument.strip())
         elif name in ("undo", "redo"):
             self._run_keys("u" if name == "undo" else "<C-r>")
@@ -87,12 +87,12 @@ class Ex:
         elif name in ("delete", "yank", "join", "<", ">"):
             _on_lines(state, name, rows, bang, argument)
         else:
-            raise Refused(f"Not an editor command: {source.strip()}")
+            raise VimError(f"Not an editor command: {source.strip()}")
 
     def _global(self, rows: range, argument: str, inverted: bool) -> Dialogue:
         state = self._state
         if self._waiting or not argument:
-            raise Refused("Use :g/pattern/command, and not within another")
+            raise VimError("Use :g/pattern/command, and not within another")
         source, command = split_at(argument[1:], argument[0])
         pattern = search.remember(state, source)
         batches = (rows[start : start + SCAN_LINES] for start in range(0, len(rows), SCAN_LINES))
@@ -147,7 +147,7 @@ def _set(state: State, argument: str) -> None:
         name = word.removeprefix("no").rstrip("!")
         name = _OPTIONS.get(name, name)
         if name not in options:
-            raise Refused(f"Unknown option: {word}. There are {', '.join(options)}")
+            raise VimError(f"Unknown option: {word}. There are {', '.join(options)}")
         options[name] = not options[name] if word.endswith("!") else not word.startswith("no")
 
 
@@ -160,7 +160,7 @@ def _put(state: State, number: int, register: str) -> None:
 
 def _sort(state: State, rows: range, flags: str, reverse: bool) -> None:
     if set(flags) - set("inu "):
-        raise Refused(f"Invalid argument: {flags}. :sort takes i, n and u")
+        raise VimError(f"Invalid argument: {flags}. :sort takes i, n and u")
 
     def key(line: str) -> tuple[float, str]:
         if "n" not in flags:
@@ -181,9 +181,9 @@ def _sort(state: State, rows: range, flags: str, reverse: bool) -> None:
 def _copy(state: State, rows: range, argument: str, moves: bool) -> None:
     above, rest = take_address(state, argument, state.cursor.line)
     if above is None or rest or not -1 <= above <= state.last_line:
-        raise Refused("Invalid range")
+        raise VimError("Invalid range")
     if moves and above in rows[:-1]:
-        raise Refused("Cannot move a range of lines into itself")
+        raise VimError("Cannot move a range of lines into itself")
     lines = "\n".join(state.buffer.lines(rows.start, rows.stop)) + "\n"
     state.insert_lines(above + 1, lines)
     upwards = above < rows.start
@@ -197,11 +197,11 @@ def _on_lines(state: State, name: str, rows: range, bang: str, argument: str) ->
     steps = 1 + len(argument) - len(argument := argument.lstrip(name) if name in "<>" else argument)
     found = re.fullmatch(r"\s*([^\d\s]?)\s*(\d{0,9})\s*", argument)
     if not found or (found[1] and not is_register(found[1])):
-        raise Refused(f"Trailing characters: {argument}")
+        raise VimError(f"Trailing characters: {argument}")
     if count := int(found[2] or 0):
         rows = range(rows[-1], min(rows[-1] + count, state.last_line + 1))
     region = Region(Pos(rows.start, 0), Pos(rows[-1], 0), "line")
-    command, cursor = Command("", register=found[1], operator=name), state.cursor
+    command, cursor = VimCommand("", register=found[1], operator=name), state.cursor
     if name == "delete":
         operators.delete(state, command, region)
     elif name == "yank":

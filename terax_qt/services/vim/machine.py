@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 
 from terax_qt.services.vim import keys, text, visual
-from terax_qt.services.vim.buffer import Buffer, Edit, Pos, Refused, Window
+from terax_qt.services.vim.buffer import Edit, Pos, VimBuffer, VimError, VimWindow
 from terax_qt.services.vim.command_line import CommandLine
 from terax_qt.services.vim.dispatch import dispatch, is_change
 from terax_qt.services.vim.ex import Ex
@@ -14,7 +14,7 @@ from terax_qt.services.vim.parser import parse
 from terax_qt.services.vim.put import register_value
 from terax_qt.services.vim.registers import Register
 from terax_qt.services.vim.search import Span
-from terax_qt.services.vim.state import LINE_END, Command, InsertRequest, Shared, State
+from terax_qt.services.vim.state import LINE_END, InsertRequest, Shared, State, VimCommand
 from terax_qt.services.vim.substitute import Dialogue
 
 MAX_MACRO_DEPTH = 100
@@ -33,7 +33,7 @@ _VISUAL_MODES = {"char": "VISUAL", "line": "VISUAL LINE", "block": "VISUAL BLOCK
 
 @dataclass
 class _Change:
-    command: Command
+    command: VimCommand
     extent: visual.Extent | None = None
     typed: Typed = field(default_factory=Typed)
 
@@ -42,7 +42,7 @@ class Vim:
     """With `editor_types`, `press` leaves ordinary typing in insert mode to its caller."""
 
     def __init__(
-        self, buffer: Buffer, window: Window, shared: Shared, editor_types: bool = False
+        self, buffer: VimBuffer, window: VimWindow, shared: Shared, editor_types: bool = False
     ) -> None:
         self.state = State(buffer, window, shared)
         self.pending: list[str] = []
@@ -87,7 +87,7 @@ class Vim:
         self._deadline = time.monotonic() + MACRO_SECONDS
         try:
             self._handle(key)
-        except Refused as refusal:
+        except VimError as refusal:
             self.state.message = str(refusal)
         if not (self.insertion or self.question):
             self.state.buffer.close_undo_step()
@@ -152,7 +152,7 @@ class Vim:
             state.cursor = state.clamp(state.cursor, on_break=bool(state.visual))
             state.anchor = state.clamp(state.anchor, on_break=True)
 
-    def _begin(self, command: Command) -> None:
+    def _begin(self, command: VimCommand) -> None:
         state, name = self.state, command.name
         if name in ("/", "?"):
             self.command_line = CommandLine(state, command)
@@ -180,7 +180,7 @@ class Vim:
         else:
             self._execute(command)
 
-    def _execute(self, command: Command) -> None:
+    def _execute(self, command: VimCommand) -> None:
         state = self.state
         change = None
         if is_change(state, command):
@@ -191,9 +191,9 @@ class Vim:
             state.insert_request, self.insertion = None, Insertion(state, request)
             self._inserting_for = change
 
-    def _repeat(self, dot: Command) -> None:
+    def _repeat(self, dot: VimCommand) -> None:
         if not (change := self._last_change):
-            raise Refused
+            raise VimError
         command = change.command._replace(register=dot.register or change.command.register)
         if command.register in tuple("12345678") and not dot.register:
             command = command._replace(register=str(int(command.register) + 1))
@@ -214,13 +214,13 @@ class Vim:
             self.state.marks.places |= selected[1]
         self._last_change = _Change(command, change.extent, change.typed)
 
-    def _undo(self, command: Command) -> None:
+    def _undo(self, command: VimCommand) -> None:
         state = self.state
         state.buffer.close_undo_step()
         for _ in range(command.times):
             self._topmost_edit = None
             if not (state.buffer.undo() if command.name == "u" else state.buffer.redo()):
-                raise Refused(
+                raise VimError(
                     f"Already at the {'oldest' if command.name == 'u' else 'newest'} change"
                 )
             state.move(self._topmost_edit or state.cursor)
@@ -257,7 +257,7 @@ class Vim:
         if self._inserting_for:
             self._inserting_for.typed = typed
         elif typed != Typed():
-            self._last_change = _Change(Command("i"), typed=typed)
+            self._last_change = _Change(VimCommand("i"), typed=typed)
         self._inserting_for = None
 
     def _finish_insertion(self, insertion: Insertion) -> None:
@@ -297,35 +297,35 @@ class Vim:
         if self.recording:
             self.state.shared.registers.record(self.recording, "".join(self._recorded[:-1]))
         elif not (register.isascii() and register.isalnum()):
-            raise Refused
+            raise VimError
         self.recording, self._recorded = register, []
 
-    def _play(self, command: Command) -> None:
+    def _play(self, command: VimCommand) -> None:
         shared = self.state.shared
         name = shared.macro if command.argument == "@" else command.argument
         if not name:
-            raise Refused("No previously used register")
+            raise VimError("No previously used register")
         macro, shared.macro = register_value(self.state, name).text, name
         for _ in range(command.times if macro else 0):
             self._run_keys(f":{macro}\n" if name == ":" else macro)
 
     def _run_keys(self, typed: str) -> None:
         if self._depth >= MAX_MACRO_DEPTH:
-            raise Refused(f"Macros are nested more than {MAX_MACRO_DEPTH} deep")
+            raise VimError(f"Macros are nested more than {MAX_MACRO_DEPTH} deep")
         self._depth += 1
         try:
             for key in keys.split_keys(typed):
                 if time.monotonic() > self._deadline:
-                    raise Refused(f"Stopped after {MACRO_SECONDS:g} s")
+                    raise VimError(f"Stopped after {MACRO_SECONDS:g} s")
                 self._handle(key)
         finally:
             self._depth -= 1
 
     def _run_normal(self, typed: str) -> None:
         """For `:normal`: a failure ends only these keys, and what they leave open is closed."""
-        with contextlib.suppress(Refused):
+        with contextlib.suppress(VimError):
             self._run_keys(typed)
         while self.pending or self.mode != "NORMAL":
             self._handle(keys.ESC)
         if time.monotonic() > self._deadline:
-            raise Refused(f"Stopped after {MACRO_SECONDS:g} s")
+            raise VimError(f"Stopped after {MACRO_SECONDS:g} s")

@@ -1,6 +1,6 @@
 """Marks and the jump list, which keep to their lines as the text changes."""
 
-from terax_qt.services.vim.buffer import Edit, Pos, Refused, end_of
+from terax_qt.services.vim.buffer import Edit, Pos, VimError, end_of
 
 MAX_JUMPS = 100
 
@@ -14,7 +14,7 @@ class Marks:
     def get(self, name: str) -> Pos:
         place = self.places.get("'" if name == "`" else name)
         if place is None:
-            raise Refused("Mark not set")
+            raise VimError("Mark not set")
         return place
 
     def note_jump(self, origin: Pos) -> None:
@@ -28,7 +28,7 @@ class Marks:
             self.note_jump(cursor)
             self._jump_index -= 1
         if not 0 <= self._jump_index + steps < len(self._jumps):
-            raise Refused
+            raise VimError
         self._jump_index += steps
         return self._jumps[self._jump_index]
 

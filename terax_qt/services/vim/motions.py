@@ -3,33 +3,33 @@
 from collections.abc import Callable
 
 from terax_qt.services.vim import brackets, prose, search, text
-from terax_qt.services.vim.buffer import Pos, Refused
-from terax_qt.services.vim.state import LINE_END, Command, State, Target
+from terax_qt.services.vim.buffer import Pos, VimError
+from terax_qt.services.vim.state import LINE_END, MotionTarget, State, VimCommand
 from terax_qt.services.vim.walker import Walker
 
-Motion = Callable[[State, Command], Target]
+Motion = Callable[[State, VimCommand], MotionTarget]
 JUMPS = {*"G%'`/?nN*#(){}HML", "gg", "g*", "g#"}
 # What these delete goes to register 1, however small it is.
 FAR_MOTIONS = {*"%`/?nN*#(){}", "g*", "g#"}
 KEEP_GOAL = {"j", "k", "$", "|", "gj", "gk"}
 
 
-def _left(state: State, command: Command) -> Target:
+def _left(state: State, command: VimCommand) -> MotionTarget:
     if not state.cursor.col and not command.operator:
-        raise Refused
-    return Target(
+        raise VimError
+    return MotionTarget(
         Pos(state.cursor.line, text.before(state.line(), state.cursor.col, command.times))
     )
 
 
-def _right(state: State, command: Command) -> Target:
+def _right(state: State, command: VimCommand) -> MotionTarget:
     pos = Pos(state.cursor.line, text.after(state.line(), state.cursor.col, command.times))
     if not command.operator and state.clamp(pos, bool(state.visual)) == state.cursor:
-        raise Refused
-    return Target(pos)
+        raise VimError
+    return MotionTarget(pos)
 
 
-def _wrapping(state: State, command: Command) -> Target:
+def _wrapping(state: State, command: VimCommand) -> MotionTarget:
     """Space and Backspace go on to the next line."""
     walker = Walker(state, state.cursor)
     rests_on_break = state.visual or command.operator
@@ -39,60 +39,62 @@ def _wrapping(state: State, command: Command) -> Target:
         step = walker.back if rests_on_break else walker.back_over_break
     all(step() for _ in range(command.times))
     if not command.operator and state.clamp(walker.pos, bool(state.visual)) == state.cursor:
-        raise Refused
-    return Target(walker.pos)
+        raise VimError
+    return MotionTarget(walker.pos)
 
 
 def line_below(state: State, lines: int) -> int:
     number = max(0, min(state.cursor.line + lines, state.last_line))
     if lines and number == state.cursor.line:
-        raise Refused
+        raise VimError
     return number
 
 
-def _vertical(state: State, command: Command) -> Target:
+def _vertical(state: State, command: VimCommand) -> MotionTarget:
     number = line_below(state, command.times if command.name[-1] == "j" else -command.times)
     state.goal = state.goal_cell()
-    return Target(
+    return MotionTarget(
         state.at_cell(number, state.goal), "line" if command.name in "jk" else "exclusive"
     )
 
 
-def _line_start(state: State, command: Command) -> Target:
+def _line_start(state: State, command: VimCommand) -> MotionTarget:
     lines = {"+": command.times, "-": -command.times, "_": command.times - 1}[command.name]
-    return Target(state.first_word(line_below(state, lines)), "line")
+    return MotionTarget(state.first_word(line_below(state, lines)), "line")
 
 
-def _line_end(state: State, command: Command) -> Target:
+def _line_end(state: State, command: VimCommand) -> MotionTarget:
     state.goal = LINE_END
-    return Target(state.at_cell(line_below(state, command.times - 1), LINE_END), "inclusive")
+    return MotionTarget(state.at_cell(line_below(state, command.times - 1), LINE_END), "inclusive")
 
 
-def _last_word_end(state: State, command: Command) -> Target:
+def _last_word_end(state: State, command: VimCommand) -> MotionTarget:
     state.goal = LINE_END
     number = line_below(state, command.times - 1)
-    return Target(Pos(number, text.last_col(state.line(number).rstrip(text.BLANKS))), "inclusive")
+    return MotionTarget(
+        Pos(number, text.last_col(state.line(number).rstrip(text.BLANKS))), "inclusive"
+    )
 
 
-def _column(state: State, command: Command) -> Target:
+def _column(state: State, command: VimCommand) -> MotionTarget:
     state.goal = command.times - 1
-    return Target(state.at_cell(state.cursor.line, state.goal))
+    return MotionTarget(state.at_cell(state.cursor.line, state.goal))
 
 
-def _go_to_line(state: State, command: Command) -> Target:
+def _go_to_line(state: State, command: VimCommand) -> MotionTarget:
     number = command.times - 1 if command.count or command.name == "gg" else state.last_line
-    return Target(state.first_word(min(number, state.last_line)), "line")
+    return MotionTarget(state.first_word(min(number, state.last_line)), "line")
 
 
-def _on_screen(state: State, command: Command) -> Target:
+def _on_screen(state: State, command: VimCommand) -> MotionTarget:
     rows = state.window.visible_lines()
     rows = range(min(rows.start, state.last_line), min(rows.stop, state.last_line + 1))
     steps = min(command.times, len(rows))
     index = {"H": steps - 1, "M": (len(rows) - 1) // 2, "L": -steps}[command.name]
-    return Target(state.first_word(rows[index]), "line")
+    return MotionTarget(state.first_word(rows[index]), "line")
 
 
-def _word_forward(state: State, command: Command) -> Target:
+def _word_forward(state: State, command: VimCommand) -> MotionTarget:
     walker = Walker(state, state.cursor, command.name.isupper())
     # `cw` on a word changes only to its end.
     changes_word = command.operator == "c" and command.name in "wW" and walker.kind != text.BLANK
@@ -107,28 +109,28 @@ def _word_forward(state: State, command: Command) -> Target:
         to_end = True
     if not moved and not command.operator:
         state.move(walker.pos)
-        raise Refused
-    return Target(walker.pos, "inclusive" if to_end else "exclusive")
+        raise VimError
+    return MotionTarget(walker.pos, "inclusive" if to_end else "exclusive")
 
 
-def _word_back(state: State, command: Command) -> Target:
+def _word_back(state: State, command: VimCommand) -> MotionTarget:
     walker = Walker(state, state.cursor, command.name[-1].isupper())
     to_end = command.name[0] == "g"
     for _ in range(command.times):
         if not (walker.previous_word_end() if to_end else walker.previous_word()):
             state.move(walker.pos)
-            raise Refused
+            raise VimError
         if walker.pos == (0, 0) and walker.line:
             break
-    return Target(walker.pos, "inclusive" if to_end else "exclusive")
+    return MotionTarget(walker.pos, "inclusive" if to_end else "exclusive")
 
 
-def _find(state: State, command: Command) -> Target:
+def _find(state: State, command: VimCommand) -> MotionTarget:
     repeats = command.name in ";,"
     if not repeats:
         state.shared.find = command.name, command.argument
     if not state.shared.find:
-        raise Refused
+        raise VimError
     name, wanted = state.shared.find
     forward = name.islower() != (command.name == ",")
     line, col = state.line(), state.cursor.col
@@ -138,21 +140,23 @@ def _find(state: State, command: Command) -> Target:
     for _ in range(command.times):
         col = line.find(wanted, col + 1) if forward else line.rfind(wanted, 0, col)
         if col < 0:
-            raise Refused
+            raise VimError
     if stops_short:
         col = text.before(line, col) if forward else text.after(line, col)
-    return Target(Pos(state.cursor.line, col), "inclusive" if forward else "exclusive")
+    return MotionTarget(Pos(state.cursor.line, col), "inclusive" if forward else "exclusive")
 
 
-def _percent(state: State, command: Command) -> Target:
+def _percent(state: State, command: VimCommand) -> MotionTarget:
     if 0 < command.count <= 100:
-        return Target(state.first_word((command.count * (state.last_line + 1) - 1) // 100), "line")
+        return MotionTarget(
+            state.first_word((command.count * (state.last_line + 1) - 1) // 100), "line"
+        )
     if command.count or not (pos := brackets.partner(state, state.cursor)):
-        raise Refused
-    return Target(pos, "inclusive")
+        raise VimError
+    return MotionTarget(pos, "inclusive")
 
 
-def _unmatched(state: State, command: Command) -> Target:
+def _unmatched(state: State, command: VimCommand) -> MotionTarget:
     wanted, step = command.name[1], 1 if command.name[0] == "]" else -1
     pair = "()" if wanted in "()" else "{}"
     pos = state.cursor
@@ -161,23 +165,27 @@ def _unmatched(state: State, command: Command) -> Target:
             break
         pos = found
     if pos == state.cursor:
-        raise Refused
-    return Target(pos)
+        raise VimError
+    return MotionTarget(pos)
 
 
-def _mark(state: State, command: Command) -> Target:
+def _mark(state: State, command: VimCommand) -> MotionTarget:
     pos = state.marks.get(command.argument)
     if command.argument in "<>" and state.last_visual and state.last_visual[0] == "line":
         pos = Pos(pos.line, 0 if command.argument == "<" else LINE_END)
     pos = state.clamp(pos, bool(state.visual))
-    return Target(pos) if command.name == "`" else Target(state.first_word(pos.line), "line")
+    return (
+        MotionTarget(pos)
+        if command.name == "`"
+        else MotionTarget(state.first_word(pos.line), "line")
+    )
 
 
 MOTIONS: dict[str, Motion] = {
     "h": _left,
     "l": _right,
-    "0": lambda state, _: Target(Pos(state.cursor.line, 0)),
-    "^": lambda state, _: Target(state.first_word(state.cursor.line)),
+    "0": lambda state, _: MotionTarget(Pos(state.cursor.line, 0)),
+    "^": lambda state, _: MotionTarget(state.first_word(state.cursor.line)),
     "$": _line_end,
     "g_": _last_word_end,
     "|": _column,

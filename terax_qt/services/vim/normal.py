@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 
 from terax_qt.services.vim import operators, put, text
-from terax_qt.services.vim.buffer import Pos, Refused
+from terax_qt.services.vim.buffer import Pos, VimError
 from terax_qt.services.vim.motions import line_below
-from terax_qt.services.vim.state import Command, InsertRequest, Region, State
+from terax_qt.services.vim.state import InsertRequest, Region, State, VimCommand
 
-Action = Callable[[State, Command], object]
+Action = Callable[[State, VimCommand], object]
 _NUMBER = re.compile(r"0[xX]([0-9a-fA-F]{1,16})|0[bB]([01]{1,64})|(-?)([0-9]{1,100})")
 _REQUESTS = {
     "ZZ": "update-quit",
@@ -29,7 +29,7 @@ _REQUESTS = {
 }
 
 
-def _insert(state: State, command: Command) -> None:
+def _insert(state: State, command: VimCommand) -> None:
     number = state.cursor.line
     if command.name == "a":
         state.move(state.past(state.cursor))
@@ -42,7 +42,7 @@ def _insert(state: State, command: Command) -> None:
     state.insert_request = InsertRequest(command.times, overwrites=command.name == "R")
 
 
-def _open_line(state: State, command: Command) -> None:
+def _open_line(state: State, command: VimCommand) -> None:
     style = state.buffer.indentation()
     indent = text.shifted(text.indent_of(state.line()), 0, style)
     number = state.cursor.line
@@ -56,10 +56,10 @@ def _open_line(state: State, command: Command) -> None:
     state.insert_request = InsertRequest(command.times, opens_lines=True, auto_indented=True)
 
 
-def _replace(state: State, command: Command) -> None:
+def _replace(state: State, command: VimCommand) -> None:
     line, (number, col) = state.line(), state.cursor
     if text.after(line, col, command.times - 1) >= len(line):
-        raise Refused
+        raise VimError
     end = text.after(line, col, command.times)
     if command.argument == "\n":
         indent = text.indent_of(line[:col]) if line[end:].strip() else ""
@@ -71,15 +71,15 @@ def _replace(state: State, command: Command) -> None:
         state.move(Pos(number, col + command.times - 1))
 
 
-def _swap_case(state: State, command: Command) -> None:
+def _swap_case(state: State, command: VimCommand) -> None:
     if not state.line():
-        raise Refused
+        raise VimError
     end = Pos(state.cursor.line, text.after(state.line(), state.cursor.col, command.times))
     operators.transform(state, Region(state.cursor, end), str.swapcase)
     state.move(end)
 
 
-def _join(state: State, command: Command) -> None:
+def _join(state: State, command: VimCommand) -> None:
     if command.count > 2 and state.cursor.line == state.last_line:
         state.move(Pos(state.cursor.line, 0))
         return
@@ -87,12 +87,12 @@ def _join(state: State, command: Command) -> None:
     operators.join(state, state.cursor.line, last, spaced=command.name == "J")
 
 
-def _add(state: State, command: Command) -> None:
+def _add(state: State, command: VimCommand) -> None:
     number, col = state.cursor
     found = next((found for found in _NUMBER.finditer(state.line()) if found.end() > col), None)
     if not found:
         state.move(state.cursor)
-        raise Refused
+        raise VimError
     amount = command.times if command.name == "<C-a>" else -command.times
     hexadecimal, binary, _, digits = found.groups()
     if digits:
@@ -107,18 +107,18 @@ def _add(state: State, command: Command) -> None:
     state.move(Pos(number, found.start() + len(new) - 1))
 
 
-def _set_mark(state: State, command: Command) -> None:
+def _set_mark(state: State, command: VimCommand) -> None:
     if not (command.argument.isalpha() or command.argument in "'`<>"):
-        raise Refused
+        raise VimError
     state.marks.places[command.argument.replace("`", "'")] = state.cursor
 
 
-def _travel(state: State, command: Command) -> None:
+def _travel(state: State, command: VimCommand) -> None:
     steps = -command.times if command.name == "<C-o>" else command.times
     state.move(state.marks.travel(steps, state.cursor))
 
 
-def _scroll(state: State, command: Command) -> None:
+def _scroll(state: State, command: VimCommand) -> None:
     rows, key = state.window.visible_lines(), command.name[3]
     page = max(len(rows) - 2, 1) * command.times
     lines = command.times if key in "ey" else page if key in "fb" else command.count
@@ -133,7 +133,7 @@ def _scroll(state: State, command: Command) -> None:
     state.window.scroll_to(top)
 
 
-def _place_line(state: State, command: Command) -> None:
+def _place_line(state: State, command: VimCommand) -> None:
     height = len(state.window.visible_lines()) - 1
     above = {"zt": 0, "zz": height // 2, "zb": height}[command.name]
     state.window.scroll_to(max(state.cursor.line - above, 0))

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from terax_qt.services.vim import prose, text
 from terax_qt.services.vim.brackets import find_bracket
-from terax_qt.services.vim.buffer import Pos, Refused, end_of
-from terax_qt.services.vim.state import Command, State, Target
+from terax_qt.services.vim.buffer import Pos, VimError, end_of
+from terax_qt.services.vim.state import MotionTarget, State, VimCommand
 from terax_qt.services.vim.walker import Walker
 
 TAG_SEARCH_LINES = 5000
@@ -15,7 +15,7 @@ _BRACKETS = {key: keys[:2] for keys in ("()b", "[]", "{}B", "<>") for key in key
 _TAG = re.compile(r"""<(/?)([^\s<>/!]+)(?:"[^"]*"|'[^']*'|=>|[^<>"'])*+>""")
 
 
-def _word(state: State, command: Command) -> Target:
+def _word(state: State, command: VimCommand) -> MotionTarget:
     around, big = command.name[0] == "a", command.name[1] == "W"
     walker, count = Walker(state, state.cursor, big), command.times
     start, wants_blanks, inclusive = state.anchor, False, True
@@ -43,7 +43,7 @@ def _word(state: State, command: Command) -> Target:
         # With no blanks after the word, those before it go, but never the indent.
         col = len(state.line(start.line)[: start.col].rstrip(text.BLANKS))
         start = Pos(start.line, col or start.col)
-    return Target(walker.pos, "inclusive" if inclusive else "exclusive", start)
+    return MotionTarget(walker.pos, "inclusive" if inclusive else "exclusive", start)
 
 
 def _extend_back(state: State, walker: Walker, around: bool) -> None:
@@ -58,10 +58,10 @@ def _extend_back(state: State, walker: Walker, around: bool) -> None:
 def _require(state: State, walker: Walker, moved: bool) -> None:
     if not moved:
         state.move(walker.pos)
-        raise Refused
+        raise VimError
 
 
-def _block(state: State, command: Command) -> Target:
+def _block(state: State, command: VimCommand) -> MotionTarget:
     pair, origin = _BRACKETS[command.name[1]], state.cursor
     low, high = sorted((origin, state.anchor if state.visual else origin))
     if low == high:
@@ -76,7 +76,7 @@ def _block(state: State, command: Command) -> Target:
     while True:
         closing = _found(find_bracket(state, origin, pair, pair[1], 1))
         if command.name[0] == "a":
-            return Target(closing, "inclusive", origin)
+            return MotionTarget(closing, "inclusive", origin)
         start, end, own_line = _inside(state, origin, closing)
         if not (state.visual and low <= start and end <= high and start != end):
             break
@@ -85,12 +85,16 @@ def _block(state: State, command: Command) -> Target:
         earlier.back_over_break()
         origin = _found(find_bracket(state, min(earlier.pos, origin), pair, pair[0], -1))
     if state.visual:
-        return Target(state.past(end) if own_line else end, "inclusive", start)
+        return MotionTarget(state.past(end) if own_line else end, "inclusive", start)
     if own_line:
         walker = Walker(state, end)
         walker.forward_over_break()
-        return Target(walker.pos, "exclusive", start)
-    return Target(end, "inclusive", start) if start <= end else Target(start, "exclusive", start)
+        return MotionTarget(walker.pos, "exclusive", start)
+    return (
+        MotionTarget(end, "inclusive", start)
+        if start <= end
+        else MotionTarget(start, "exclusive", start)
+    )
 
 
 def _inside(state: State, opening: Pos, closing: Pos) -> tuple[Pos, Pos, bool]:
@@ -106,34 +110,34 @@ def _inside(state: State, opening: Pos, closing: Pos) -> tuple[Pos, Pos, bool]:
 
 def _found(pos: Pos | None) -> Pos:
     if pos is None:
-        raise Refused
+        raise VimError
     return pos
 
 
-def _quoted(state: State, command: Command) -> Target:
+def _quoted(state: State, command: VimCommand) -> MotionTarget:
     quote, line, (number, col) = command.name[1], state.line(), state.cursor
     if state.visual and state.anchor.line != number:
-        raise Refused
+        raise VimError
     quotes = [found.start() for found in re.finditer(rf"\\.|{quote}", line) if found[0] == quote]
     pairs = list(pairwise(quotes))
     # On a quote, only counting from the line's start tells whether it opens or closes.
     candidates = pairs[::2] if col in quotes else pairs
     start, end = next((pair for pair in candidates if pair[1] >= col), (-1, -1))
     if end < 0 or (col in quotes and start > col):
-        raise Refused
+        raise VimError
     holds_inside = state.visual and state.anchor.col == start + 1 < col == end - 1
     if command.name[0] == "a":
         blanks = len(text.indent_of(line[end + 1 :]))
         start, end = start if blanks else len(line[:start].rstrip(text.BLANKS)), end + blanks
     elif command.times == 1 and not holds_inside:
         if not state.visual:
-            return Target(Pos(number, end), "exclusive", Pos(number, start + 1))
+            return MotionTarget(Pos(number, end), "exclusive", Pos(number, start + 1))
         if start + 1 < end:
             start, end = start + 1, text.before(line, end)
-    return Target(Pos(number, end), "inclusive", Pos(number, start))
+    return MotionTarget(Pos(number, end), "inclusive", Pos(number, start))
 
 
-def _tagged(state: State, command: Command) -> Target:
+def _tagged(state: State, command: VimCommand) -> MotionTarget:
     top = Pos(max(0, state.cursor.line - TAG_SEARCH_LINES), 0)
     bottom = state.line_end(min(state.last_line, state.cursor.line + TAG_SEARCH_LINES))
     body = state.read(top, bottom)
@@ -154,14 +158,14 @@ def _tagged(state: State, command: Command) -> Target:
                 span for span in choices if low == high or span[0] < low or span[1] > high + 1
             ][:1]
     if len(spans) < command.times:
-        raise Refused
+        raise VimError
     start, end = spans[command.times - 1]
     if start == end or not state.visual:
-        return Target(end_of(top, body[:end]), "exact", end_of(top, body[:start]))
-    return Target(end_of(top, body[: end - 1]), "inclusive", end_of(top, body[:start]))
+        return MotionTarget(end_of(top, body[:end]), "exact", end_of(top, body[:start]))
+    return MotionTarget(end_of(top, body[: end - 1]), "inclusive", end_of(top, body[:start]))
 
 
-_KINDS: dict[str, Callable[[State, Command], Target]] = {
+_KINDS: dict[str, Callable[[State, VimCommand], MotionTarget]] = {
     **dict.fromkeys("wW", _word),
     **dict.fromkeys(_BRACKETS, _block),
     **dict.fromkeys("\"'`", _quoted),

@@ -6,10 +6,17 @@ from collections.abc import Callable
 from itertools import groupby
 
 from terax_qt.services.vim import blocks, text
-from terax_qt.services.vim.buffer import Pos, Refused
+from terax_qt.services.vim.buffer import Pos, VimError
 from terax_qt.services.vim.motions import FAR_MOTIONS
 from terax_qt.services.vim.registers import Register
-from terax_qt.services.vim.state import Command, InsertRequest, Region, State, Target, repeated
+from terax_qt.services.vim.state import (
+    InsertRequest,
+    MotionTarget,
+    Region,
+    State,
+    VimCommand,
+    repeated,
+)
 
 TEXT_WIDTH = 79
 _LEADER = re.compile(r"[ \t]*(?:(?://+|#+|>|--|;+|%)(?: +|$))?")
@@ -20,7 +27,7 @@ _CASES: dict[str, Callable[[str], str]] = {
 }
 
 
-def region_for(state: State, command: Command, target: Target) -> Region:
+def region_for(state: State, command: VimCommand, target: MotionTarget) -> Region:
     start, end = sorted((target.start or state.cursor, target.pos))
     kind = target.kind
     if kind == "exclusive" and end.col == 0 and end.line > start.line:
@@ -49,12 +56,12 @@ def read(state: State, region: Region) -> Register:
     return Register(state.read(region.start, region.end))
 
 
-def yank(state: State, command: Command, region: Region) -> None:
+def yank(state: State, command: VimCommand, region: Region) -> None:
     state.shared.registers.yanked(command.register, read(state, region), state.window)
     state.move(region.start)
 
 
-def delete(state: State, command: Command, region: Region) -> None:
+def delete(state: State, command: VimCommand, region: Region) -> None:
     state.move(region.start)
     if (region.shape == "char" and region.start == region.end) or not (
         state.last_line or state.line(0)
@@ -70,12 +77,12 @@ def delete(state: State, command: Command, region: Region) -> None:
         state.buffer.replace(region.start, region.end, "")
 
 
-def _save(state: State, command: Command, region: Region) -> None:
+def _save(state: State, command: VimCommand, region: Region) -> None:
     is_big = region.shape == "line" or len(region.rows) > 1 or command.name in FAR_MOTIONS
     state.shared.registers.deleted(command.register, read(state, region), state.window, is_big)
 
 
-def change(state: State, command: Command, region: Region) -> None:
+def change(state: State, command: VimCommand, region: Region) -> None:
     if region.shape == "line":
         if state.last_line or state.line(0):
             _save(state, command, region)
@@ -90,7 +97,7 @@ def change(state: State, command: Command, region: Region) -> None:
         blocks.start_insert(state, region, command)
 
 
-def shift(state: State, command: Command, region: Region, steps: int = 1) -> None:
+def shift(state: State, command: VimCommand, region: Region, steps: int = 1) -> None:
     style = state.buffer.indentation()
     repeated(" " * style.width * len(region.rows), steps)
     steps = steps if command.operator == ">" else -steps
@@ -115,13 +122,13 @@ def transform(state: State, region: Region, change: Callable[[str], str]) -> Non
     state.move(region.start)
 
 
-def change_case(state: State, command: Command, region: Region) -> None:
+def change_case(state: State, command: VimCommand, region: Region) -> None:
     transform(state, region, _CASES[command.operator])
 
 
 def join(state: State, first: int, last: int, spaced: bool) -> None:
     if first == last:
-        raise Refused
+        raise VimError
     lines = state.buffer.lines(first, last + 1)
     pieces, length, col, ending = [], len(lines[0]), 0, lines[0][-1:]
     for line in lines[1:]:
@@ -137,7 +144,7 @@ def join(state: State, first: int, last: int, spaced: bool) -> None:
     state.move(Pos(first, col))
 
 
-def reflow(state: State, command: Command, region: Region) -> None:
+def reflow(state: State, command: VimCommand, region: Region) -> None:
     """`gq` fills each paragraph, and keeps its indent and comment leader."""
     filled: list[str] = []
     parts = [
@@ -159,12 +166,12 @@ def reflow(state: State, command: Command, region: Region) -> None:
     state.move(state.first_word(first + max(len(filled) - 1, 0)))
 
 
-def comment(state: State, command: Command, region: Region) -> None:
+def comment(state: State, command: VimCommand, region: Region) -> None:
     state.window.perform("comment", f"{region.start.line} {region.end.line}")
     state.move(region.start)
 
 
-OPERATORS: dict[str, Callable[[State, Command, Region], None]] = {
+OPERATORS: dict[str, Callable[[State, VimCommand, Region], None]] = {
     "d": delete,
     "c": change,
     "y": yank,

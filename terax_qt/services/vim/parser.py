@@ -1,12 +1,12 @@
-"""Turning the keys typed so far into a `Command`."""
+"""Turning the keys typed so far into a `VimCommand`."""
 
 from collections.abc import Iterator
 
 from terax_qt.services.vim import keys
-from terax_qt.services.vim.buffer import Refused
+from terax_qt.services.vim.buffer import VimError
 from terax_qt.services.vim.operators import OPERATORS
 from terax_qt.services.vim.registers import is_register
-from terax_qt.services.vim.state import Command
+from terax_qt.services.vim.state import VimCommand
 
 MAX_COUNT = 9_999_999
 # The motion of a doubled operator, as in `dd`.
@@ -37,7 +37,7 @@ _SHORTHANDS = {
 }
 
 
-def parse(typed: list[str], visual: bool, recording: bool) -> Command | None:
+def parse(typed: list[str], visual: bool, recording: bool) -> VimCommand | None:
     """None while more keys are needed."""
     try:
         return _parse(iter(typed), visual, recording)
@@ -45,12 +45,12 @@ def parse(typed: list[str], visual: bool, recording: bool) -> Command | None:
         return None
 
 
-def _parse(typed: Iterator[str], visual: bool, recording: bool) -> Command:
+def _parse(typed: Iterator[str], visual: bool, recording: bool) -> VimCommand:
     count, key = _count(typed, 0)
     register = operator = argument = ""
     while key == '"':
         if not is_register(register := next(typed)):
-            raise Refused
+            raise VimError
         count, key = _count(typed, count)
     name = _name(key, typed, objects=visual)
     if not visual and name in _SHORTHANDS:
@@ -64,8 +64,8 @@ def _parse(typed: Iterator[str], visual: bool, recording: bool) -> Command:
     if name in _TAKE_CHARACTER and not (name == "q" and recording):
         argument = keys.character(next(typed)) or ""
         if not argument:
-            raise Refused
-    return Command(name, count, register, operator, argument)
+            raise VimError
+    return VimCommand(name, count, register, operator, argument)
 
 
 def _count(typed: Iterator[str], earlier: int) -> tuple[int, str]:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import regex
 
-from terax_qt.services.vim.buffer import Refused
+from terax_qt.services.vim.buffer import VimError
 
 MATCH_SECONDS = 2.0
 _OPERATORS = {
@@ -60,7 +60,7 @@ def compile_pattern(source: str, ignore_case: bool, smart_case: bool) -> regex.P
     try:
         return regex.compile(translated, regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0))
     except (regex.error, RecursionError) as error:
-        raise Refused(f"Invalid pattern: {getattr(error, 'msg', 'nested too deeply')}") from None
+        raise VimError(f"Invalid pattern: {getattr(error, 'msg', 'nested too deeply')}") from None
 
 
 def spans_lines(source: str) -> bool:
@@ -134,7 +134,7 @@ class _Translator:
         elif character in _OPERATORS:
             atoms.append(_OPERATORS[character])
         else:
-            raise Refused(f"Invalid or unsupported pattern item at {self._source[self._at - 1 :]}")
+            raise VimError(f"Invalid or unsupported pattern item at {self._source[self._at - 1 :]}")
 
     def _escape(self, letter: str) -> None:
         if letter in _MAGIC:

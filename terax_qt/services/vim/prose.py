@@ -5,27 +5,27 @@ from collections.abc import Iterator
 from itertools import dropwhile, groupby, islice, takewhile
 
 from terax_qt.services.vim import text
-from terax_qt.services.vim.buffer import Pos, Refused, end_of
-from terax_qt.services.vim.state import Command, State, Target
+from terax_qt.services.vim.buffer import Pos, VimError, end_of
+from terax_qt.services.vim.state import MotionTarget, State, VimCommand
 
 _SENTENCE_GAP = re.compile(r"""[.!?][)\]"']*(\s+)(?=\S)""")
 
 
-def paragraph(state: State, command: Command) -> Target:
+def paragraph(state: State, command: VimCommand) -> MotionTarget:
     step = 1 if command.name == "}" else -1
     number = state.cursor.line
     for left in reversed(range(command.times)):
         lines = dropwhile(lambda row: not row[1], state.scan(number, step))
         found = next((number for number, line in lines if not line), None)
         if found is None and left:
-            raise Refused
+            raise VimError
         number = found if found is not None else state.last_line if step > 0 else 0
     if number == state.last_line and step > 0 and (line := state.line(number)):
-        return Target(Pos(number, text.last_col(line)), "inclusive")
-    return Target(Pos(number, 0))
+        return MotionTarget(Pos(number, text.last_col(line)), "inclusive")
+    return MotionTarget(Pos(number, 0))
 
 
-def paragraph_object(state: State, command: Command) -> Target:
+def paragraph_object(state: State, command: VimCommand) -> MotionTarget:
     around, number = command.name == "ap", state.cursor.line
     first = next(_runs(state, number, -1))[1]
     extends = state.visual and state.anchor.line != number
@@ -37,12 +37,12 @@ def paragraph_object(state: State, command: Command) -> Target:
     if len(runs) < wanted and not (
         around and len(runs) == wanted - 1 and (extends or not runs[-1][0])
     ):
-        raise Refused
+        raise VimError
     if extends:
-        return Target(Pos(runs[-1][1], 0), "line", state.anchor)
+        return MotionTarget(Pos(runs[-1][1], 0), "line", state.anchor)
     if around and len(runs) < wanted and first and not runs[0][0]:
         first = next(_runs(state, first - 1, -1))[1]
-    return Target(Pos(runs[-1][1], 0), "line", Pos(first, 0))
+    return MotionTarget(Pos(runs[-1][1], 0), "line", Pos(first, 0))
 
 
 def _runs(state: State, first: int, step: int) -> Iterator[tuple[bool, int]]:
@@ -51,18 +51,18 @@ def _runs(state: State, first: int, step: int) -> Iterator[tuple[bool, int]]:
         yield blank, list(rows)[-1][0]
 
 
-def sentence(state: State, command: Command) -> Target:
+def sentence(state: State, command: VimCommand) -> MotionTarget:
     step = 1 if command.name == ")" else -1
     pos = state.cursor
     for left in reversed(range(command.times)):
         found = next(_sentence_starts(state, pos, step), None)
         edge = state.line_end(state.last_line) if step > 0 else Pos(0, 0)
         if found is None and (left or (step > 0 and pos == edge)):
-            raise Refused
+            raise VimError
         pos = found or edge
     if pos.col and pos == state.line_end(pos.line) and not state.visual:
-        return Target(state.clamp(pos), "inclusive")
-    return Target(pos)
+        return MotionTarget(state.clamp(pos), "inclusive")
+    return MotionTarget(pos)
 
 
 def _sentence_starts(state: State, origin: Pos, step: int) -> Iterator[Pos]:
@@ -80,7 +80,7 @@ def _sentence_starts(state: State, origin: Pos, step: int) -> Iterator[Pos]:
         number = first + body.count("\n") + 1 if step > 0 else first - 1
 
 
-def sentence_object(state: State, command: Command) -> Target:
+def sentence_object(state: State, command: VimCommand) -> MotionTarget:
     first, body = _paragraph_at(state, state.cursor.line)
     at = len(state.read(Pos(first, 0), state.cursor))
     # Sentences and the gaps between them, by turns.
@@ -89,7 +89,7 @@ def sentence_object(state: State, command: Command) -> Target:
     earlier = sorted(edge for edge in edges if edge <= at)
     later = sorted(edge for edge in edges if edge > at)
     if not later:
-        raise Refused
+        raise VimError
     around = command.name == "as"
     start, end = earlier[-1], later[: command.times * (2 if around else 1)][-1]
     if body[start:end].endswith("\n"):
@@ -99,8 +99,8 @@ def sentence_object(state: State, command: Command) -> Target:
     last = _place(first, body, max(start, end - 1))
     whole_lines = body[end : end + 1] == "\n" or (end == len(body) and last.line < state.last_line)
     if whole_lines and not state.visual:
-        return Target(Pos(last.line + 1, 0), "exclusive", _place(first, body, start))
-    return Target(last, "inclusive", _place(first, body, start))
+        return MotionTarget(Pos(last.line + 1, 0), "exclusive", _place(first, body, start))
+    return MotionTarget(last, "inclusive", _place(first, body, start))
 
 
 def _paragraph_at(state: State, number: int) -> tuple[int, str]:

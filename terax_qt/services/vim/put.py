@@ -3,7 +3,7 @@
 from terax_qt.services.vim import blocks, operators, text
 from terax_qt.services.vim.buffer import Pos, end_of
 from terax_qt.services.vim.registers import Register
-from terax_qt.services.vim.state import Command, Region, State, repeated
+from terax_qt.services.vim.state import Region, State, VimCommand, repeated
 
 
 def register_value(state: State, name: str) -> Register:
@@ -12,7 +12,7 @@ def register_value(state: State, name: str) -> Register:
     return state.shared.registers.get(name, state.window)
 
 
-def put(state: State, command: Command) -> None:
+def put(state: State, command: VimCommand) -> None:
     value, at = register_value(state, command.register), state.cursor
     if command.name[-1] == "p":
         at = Pos(at.line + 1, 0) if value.shape == "line" else state.past(at)
@@ -37,10 +37,10 @@ def place(state: State, at: Pos, value: Register, times: int = 1, to_end: bool =
         state.move(end if to_end else at if "\n" in added else last)
 
 
-def put_over(state: State, command: Command, region: Region) -> None:
+def put_over(state: State, command: VimCommand, region: Region) -> None:
     value, start = register_value(state, command.register), region.start
     takes_all = region.shape == "line" and len(region.rows) > state.last_line
-    operators.delete(state, Command("", register="_" if command.name == "P" else ""), region)
+    operators.delete(state, VimCommand("", register="_" if command.name == "P" else ""), region)
     if region.shape == "line":
         lines = value.text if value.shape == "line" else value.text + "\n"
         place(state, Pos(start.line, 0), Register(lines, "line"), command.times)

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from terax_qt.services.vim.buffer import Refused, Window
+from terax_qt.services.vim.buffer import VimError, VimWindow
 
 Shape = Literal["char", "line", "block"]
 CLIPBOARD = ("+", "*")
@@ -27,7 +27,7 @@ class Registers:
         self.unnamed_is_clipboard = False
         self._unnamed = "0"
 
-    def get(self, name: str, window: Window) -> Register:
+    def get(self, name: str, window: VimWindow) -> Register:
         if name == "_":
             return Register("")
         key = self._unnamed if name in ("", '"') else name.lower()
@@ -39,14 +39,14 @@ class Registers:
                 return Register(text, "line" if text.endswith("\n") else "char")
         elif key in self.contents:
             return self.contents[key]
-        raise Refused(f"Nothing in register {name or chr(34)}")
+        raise VimError(f"Nothing in register {name or chr(34)}")
 
-    def yanked(self, name: str, value: Register, window: Window) -> None:
+    def yanked(self, name: str, value: Register, window: VimWindow) -> None:
         if name != "_":
             self._store(name if name not in ("", '"') else "0", value)
             self._share(name, window)
 
-    def deleted(self, name: str, value: Register, window: Window, is_big: bool) -> None:
+    def deleted(self, name: str, value: Register, window: VimWindow, is_big: bool) -> None:
         if name == "_":
             return
         if name:
@@ -69,13 +69,13 @@ class Registers:
 
     def _store(self, name: str, value: Register) -> None:
         if name in READ_ONLY:
-            raise Refused(f"Register {name} is read-only")
+            raise VimError(f"Register {name} is read-only")
         if name.isupper() and (old := self.contents.get(name.lower())):
             value = _joined(old, value)
         self._unnamed = name.lower()
         self.contents[self._unnamed] = value
 
-    def _share(self, name: str, window: Window) -> None:
+    def _share(self, name: str, window: VimWindow) -> None:
         if name in CLIPBOARD or (not name and self.unnamed_is_clipboard):
             window.set_clipboard(self.contents[self._unnamed].text)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import regex
 
 from terax_qt.services.vim import text
-from terax_qt.services.vim.buffer import Pos, Refused
+from terax_qt.services.vim.buffer import Pos, VimError
 from terax_qt.services.vim.patterns import MATCH_SECONDS, compile_pattern, spans_lines, split_at
-from terax_qt.services.vim.state import SCAN_LINES, Command, Search, State, Target
+from terax_qt.services.vim.state import SCAN_LINES, MotionTarget, Search, State, VimCommand
 from terax_qt.services.vim.walker import Walker
 
 # How far below its first line a match may reach, for a pattern that holds a line break.
@@ -28,7 +28,7 @@ def remember(state: State, pattern: str, forward: bool | None = None, offset: st
     """An empty pattern means the last one."""
     last = state.shared.search
     if not (pattern or last):
-        raise Refused("No previous pattern")
+        raise VimError("No previous pattern")
     search = Search(pattern) if pattern or not last else last
     if forward is None:
         forward = last.forward if last else True
@@ -60,7 +60,7 @@ def matches(
                 return
             yield (start, place(min(match.end(), len(body)))), match
     except TimeoutError:
-        raise Refused(f"The pattern takes too long: {search.pattern}") from None
+        raise VimError(f"The pattern takes too long: {search.pattern}") from None
 
 
 def find(state: State, search: Search, origin: Pos, forward: bool, by_end: bool = False) -> Span:
@@ -78,7 +78,7 @@ def find(state: State, search: Search, origin: Pos, forward: bool, by_end: bool 
                     if wrapped:
                         state.message = f"Search went on from the {'top' if forward else 'bottom'}"
                     return span
-    raise Refused(f"Pattern not found: {search.pattern}")
+    raise VimError(f"Pattern not found: {search.pattern}")
 
 
 def _batches(rows: range, forward: bool) -> Iterator[range]:
@@ -89,7 +89,7 @@ def _batches(rows: range, forward: bool) -> Iterator[range]:
         size = min(size * 4, SCAN_LINES)
 
 
-def typed(state: State, command: Command) -> Target:
+def typed(state: State, command: VimCommand) -> MotionTarget:
     pattern, offset = split_at(command.argument, command.name)
     if not command.argument and state.shared.search:
         offset = state.shared.search.offset
@@ -97,27 +97,27 @@ def typed(state: State, command: Command) -> Target:
     return _go(state, search, state.cursor, search.forward, command.times)
 
 
-def again(state: State, command: Command) -> Target:
+def again(state: State, command: VimCommand) -> MotionTarget:
     search = remember(state, "", offset=state.shared.search.offset if state.shared.search else "")
     return _go(state, search, state.cursor, search.forward == (command.name == "n"), command.times)
 
 
-def next_match(state: State, command: Command) -> Target:
+def next_match(state: State, command: VimCommand) -> MotionTarget:
     """`gn`: the match under the cursor, or else the next."""
     search, cursor = remember(state, ""), state.cursor
     spans = (span for span, _ in matches(state, search, range(cursor.line, cursor.line + 1)))
     span = next((span for span in spans if span[0] <= cursor < span[1]), None)
     span = span or find(state, search, cursor, command.name == "gn")
-    return Target(_last_character(state, span), "inclusive", span[0])
+    return MotionTarget(_last_character(state, span), "inclusive", span[0])
 
 
-def word_under_cursor(state: State, command: Command) -> Target:
+def word_under_cursor(state: State, command: VimCommand) -> MotionTarget:
     line, (number, col) = state.line(), state.cursor
     kinds = [text.kind_of(character) for character in line[col:]]
     words = [at for at, kind in enumerate(kinds, col) if kind >= text.WORD]
     others = [at for at, kind in enumerate(kinds, col) if kind]
     if not others:
-        raise Refused("No word under the cursor")
+        raise VimError("No word under the cursor")
     walker = Walker(state, Pos(number, (words or others)[0]))
     walker.to_run_start()
     start = walker.pos
@@ -132,10 +132,10 @@ def word_under_cursor(state: State, command: Command) -> Target:
     return _go(state, search, start, forward, command.times)
 
 
-def _go(state: State, search: Search, origin: Pos, forward: bool, times: int) -> Target:
+def _go(state: State, search: Search, origin: Pos, forward: bool, times: int) -> MotionTarget:
     offset = _OFFSET.fullmatch(search.offset)
     if not offset:
-        raise Refused(f"Not a search offset: {search.offset}")
+        raise VimError(f"Not a search offset: {search.offset}")
     anchor, sign, digits = offset.groups()
     shift = int(sign + (digits or "1")) if sign or digits else 0
     at = _shifted(state, origin, -shift) if anchor else origin
@@ -149,9 +149,9 @@ def _go(state: State, search: Search, origin: Pos, forward: bool, times: int) ->
             break
         visited.append(landing)
     if search.offset and not anchor:
-        return Target(state.clamp(Pos(landing.line + shift, 0)), "line")
+        return MotionTarget(state.clamp(Pos(landing.line + shift, 0)), "line")
     landing = state.clamp(_shifted(state, landing, shift), bool(state.visual))
-    return Target(landing, "inclusive" if anchor == "e" else "exclusive")
+    return MotionTarget(landing, "inclusive" if anchor == "e" else "exclusive")
 
 
 def _shifted(state: State, pos: Pos, shift: int) -> Pos:

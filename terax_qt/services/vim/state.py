@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from terax_qt.services.vim import text
-from terax_qt.services.vim.buffer import Buffer, Pos, Refused, Window
+from terax_qt.services.vim.buffer import Pos, VimBuffer, VimError, VimWindow
 from terax_qt.services.vim.marks import Marks
 from terax_qt.services.vim.registers import Registers, Shape
 
@@ -15,7 +15,7 @@ MAX_GROWTH = 50_000_000
 SCAN_LINES = 2000
 
 
-class Command(NamedTuple):
+class VimCommand(NamedTuple):
     """`"a2dfx` is register a, count 2, operator d, name f and argument x."""
 
     name: str
@@ -29,7 +29,7 @@ class Command(NamedTuple):
         return self.count or 1
 
 
-class Target(NamedTuple):
+class MotionTarget(NamedTuple):
     """Where a motion leads. A text object also names its `start`.
 
     "exact" is exclusive without vim's adjustment of a motion that ends at the start of a line.
@@ -93,7 +93,7 @@ class InsertRequest(NamedTuple):
 
 
 class State:
-    def __init__(self, buffer: Buffer, window: Window, shared: Shared) -> None:
+    def __init__(self, buffer: VimBuffer, window: VimWindow, shared: Shared) -> None:
         self.buffer = buffer
         self.window = window
         self.shared = shared
@@ -199,5 +199,5 @@ class State:
 
 def repeated(piece: str, times: int) -> str:
     if times > 1 and len(piece) * times > MAX_GROWTH:
-        raise Refused(f"That would add more than {MAX_GROWTH:,} characters")
+        raise VimError(f"That would add more than {MAX_GROWTH:,} characters")
     return piece * times

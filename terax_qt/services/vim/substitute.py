@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator
 import regex
 
 from terax_qt.services.vim import search
-from terax_qt.services.vim.buffer import Pos, Refused, end_of
+from terax_qt.services.vim.buffer import Pos, VimError, end_of
 from terax_qt.services.vim.patterns import split_at
 from terax_qt.services.vim.state import SCAN_LINES, Search, State
 
@@ -24,7 +24,7 @@ def substitute(state: State, rows: range, argument: str, quiet: bool = False) ->
         rows = range(rows[-1], min(rows[-1] + count, state.last_line + 1))
     found = _replacements(state, pattern, template, rows, flags)
     if not found and not (quiet or "e" in flags):
-        raise Refused(f"Pattern not found: {pattern.pattern}")
+        raise VimError(f"Pattern not found: {pattern.pattern}")
     if "n" in flags:
         state.message = f"{len(found)} matches"
         return
@@ -66,11 +66,11 @@ def _arguments(state: State, argument: str) -> tuple[Search, str, str, int]:
     elif last:
         pattern, template, rest = last[0], last[1], argument
     else:
-        raise Refused("No previous substitution")
+        raise VimError("No previous substitution")
     if not (found := _FLAGS.fullmatch(rest or "")):
-        raise Refused(f"Trailing characters: {rest}")
+        raise VimError(f"Trailing characters: {rest}")
     if template.startswith("\\="):
-        raise Refused("Expressions (\\=) are not supported in a replacement")
+        raise VimError("Expressions (\\=) are not supported in a replacement")
     flags = (last[2] if last and found[1] else "") + found[2]
     remembered = search.remember(state, pattern)
     state.shared.substitution = remembered.pattern, template, flags

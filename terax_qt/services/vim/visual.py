@@ -3,9 +3,16 @@
 from typing import NamedTuple
 
 from terax_qt.services.vim import blocks, operators, put, text
-from terax_qt.services.vim.buffer import Pos, Refused
+from terax_qt.services.vim.buffer import Pos, VimError
 from terax_qt.services.vim.registers import Shape
-from terax_qt.services.vim.state import LINE_END, Command, InsertRequest, Region, State, Target
+from terax_qt.services.vim.state import (
+    LINE_END,
+    InsertRequest,
+    MotionTarget,
+    Region,
+    State,
+    VimCommand,
+)
 
 SHAPES: dict[str, Shape] = {"v": "char", "V": "line", "<C-v>": "block", "<C-q>": "block"}
 _OPERATORS = {"x": "d", "s": "c", "u": "gu", "U": "gU", "~": "g~"}
@@ -21,7 +28,7 @@ class Extent(NamedTuple):
     cells: int
 
 
-def toggle(state: State, command: Command) -> None:
+def toggle(state: State, command: VimCommand) -> None:
     shape = SHAPES[command.name]
     if state.visual == shape:
         leave(state)
@@ -45,9 +52,9 @@ def leave(state: State) -> None:
         state.visual = None
 
 
-def reselect(state: State, command: Command) -> None:
+def reselect(state: State, command: VimCommand) -> None:
     if not state.last_visual:
-        raise Refused
+        raise VimError
     shape, backwards, goal = state.last_visual
     ends = [state.clamp(state.marks.get(name), on_break=True) for name in "<>"]
     leave(state)
@@ -55,7 +62,7 @@ def reselect(state: State, command: Command) -> None:
     state.visual, state.goal = shape, goal
 
 
-def swap_ends(state: State, command: Command) -> None:
+def swap_ends(state: State, command: VimCommand) -> None:
     anchor, cursor = state.anchor, state.cursor
     if command.name == "O" and state.visual == "block":
         state.anchor = state.at_cell(anchor.line, state.cell(cursor))
@@ -65,7 +72,7 @@ def swap_ends(state: State, command: Command) -> None:
         state.move(anchor)
 
 
-def select(state: State, command: Command, target: Target) -> None:
+def select(state: State, command: VimCommand, target: MotionTarget) -> None:
     state.anchor = target.start or state.anchor
     state.move(target.pos)
     if not (state.visual == "block" and command.name[1] in "wW"):
@@ -108,7 +115,7 @@ def select_extent(state: State, size: Extent) -> None:
     state.goal = LINE_END if size.cells == LINE_END else None
 
 
-def act(state: State, command: Command) -> None:
+def act(state: State, command: VimCommand) -> None:
     name, shape = command.name, state.visual
     if name in _ON_LINES and (shape != "block" or name in "SR"):
         state.visual = "line"
@@ -131,7 +138,7 @@ def act(state: State, command: Command) -> None:
         operators.join(state, first, min(max(last, first + 1), state.last_line), name == "J")
     elif name == "r":
         if command.argument == "\n":
-            raise Refused
+            raise VimError
         operators.transform(state, region, lambda old: _overwritten(old, command.argument))
         if region.shape == "line":
             state.move(Pos(first, 0))

@@ -22,7 +22,7 @@ _DRAIN_SECONDS = 1
 _MAX_REPORT_BYTES = 16 << 20
 
 
-class Reply(NamedTuple):
+class BashReply(NamedTuple):
     capture: Capture
     exit_code: int | None  # None when the time ran out
     state: State | None  # None when the shell is gone
@@ -49,7 +49,7 @@ class BashProcess:
 
     def run(
         self, command: str, timeout: float, cancel: Cancel, on_output: OnOutput | None = None
-    ) -> Reply:
+    ) -> BashReply:
         mark = "\\000" + self._mark[1:].decode()
         self._on_output = on_output
         # The report has its own line because some errors abandon the rest of theirs.
@@ -72,12 +72,14 @@ class BashProcess:
                 state = parse_report(rest)
                 if not (state and status.isdecimal()):
                     self.close()
-                    return Reply(capture, 1, None)
-                return Reply(capture, int(status), state)
+                    return BashReply(capture, 1, None)
+                return BashReply(capture, int(status), state)
         exit_code = self._process.wait(0)
         self.close()
         cancel.check()
-        return Reply(self._capture, None if exit_code is None else shell_status(exit_code), None)
+        return BashReply(
+            self._capture, None if exit_code is None else shell_status(exit_code), None
+        )
 
     def close(self) -> None:
         self._process.kill()

@@ -34,7 +34,7 @@ _UNATTENDED: EnvChanges = {
 }
 
 
-class Launch(NamedTuple):
+class RunOptions(NamedTuple):
     """Where and how a command runs."""
 
     cwd: str
@@ -67,7 +67,7 @@ class Launcher:
             return [self.program, "-NoProfile", "-NonInteractive", "-Command", command]
         return [self.program, "-c", "--", command]
 
-    def mounts(self, launch: Launch) -> list[Mount] | None:
+    def mounts(self, launch: RunOptions) -> list[Mount] | None:
         if launch.confinement == "none":
             return None
         search_path = launch.env.get("PATH") or self.host.environment().get("PATH", "")
@@ -76,7 +76,7 @@ class Launcher:
     def spawn(
         self,
         argv: Sequence[str],
-        launch: Launch,
+        launch: RunOptions,
         mounts: list[Mount] | None,
         merge_stderr: bool = True,
     ) -> Process:

@@ -3,7 +3,7 @@
 import threading
 
 from terax_qt.core.cancel import Cancel
-from terax_qt.shell.execution.launcher import Launch, Launcher, OnOutput, start_reading
+from terax_qt.shell.execution.launcher import Launcher, OnOutput, RunOptions, start_reading
 from terax_qt.shell.execution.output import Capture, Outcome
 
 _DRAIN_SECONDS = 2
@@ -12,7 +12,7 @@ _DRAIN_SECONDS = 2
 def run_once(
     launcher: Launcher,
     command: str,
-    launch: Launch,
+    launch: RunOptions,
     timeout: float,
     cancel: Cancel,
     on_output: OnOutput,

@@ -7,10 +7,10 @@ import re
 import shlex
 
 from terax_qt.core.cancel import Cancel
-from terax_qt.shell.execution.launcher import Launch, Launcher, OnOutput
+from terax_qt.shell.execution.launcher import Launcher, OnOutput, RunOptions
 from terax_qt.shell.execution.oneshot import run_once
 from terax_qt.shell.execution.output import Outcome
-from terax_qt.shell.execution.session import Session
+from terax_qt.shell.execution.session import ShellSession
 from terax_qt.shell.execution.state import State
 
 _VARIABLE = re.compile(r"(?!(?:_|PWD|OLDPWD|SHLVL)=)([A-Za-z_]\w*)=(.*)", re.DOTALL | re.ASCII)
@@ -34,7 +34,7 @@ $__report = (@($__before) + '' + $PWD.ProviderPath + @(__environment)) -join [ch
 }}"""
 
 
-class PlainSession(Session):
+class PlainSession(ShellSession):
     def __init__(self, launcher: Launcher, root: str) -> None:
         super().__init__(launcher, root)
         self._is_sh = launcher.shell == "sh"
@@ -46,7 +46,7 @@ class PlainSession(Session):
     def run(
         self,
         command: str,
-        launch: Launch,
+        launch: RunOptions,
         timeout: float,
         cancel: Cancel,
         on_output: OnOutput | None = None,

@@ -7,7 +7,7 @@ import time
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.shell.execution.bash_process import BashProcess
-from terax_qt.shell.execution.launcher import Launch, Launcher, OnOutput, check_command
+from terax_qt.shell.execution.launcher import Launcher, OnOutput, RunOptions, check_command
 from terax_qt.shell.execution.output import Outcome
 from terax_qt.shell.execution.state import State
 
@@ -17,7 +17,7 @@ _RECHECK_SECONDS = 2.0
 _REPLACED = "The shell ended. The next command gets a new one, with the state from before this one."
 
 
-class Session:
+class ShellSession:
     """Hold `lock` from judging a command until it has run, so that `cwd` cannot move between."""
 
     def __init__(self, launcher: Launcher, root: str) -> None:
@@ -26,7 +26,7 @@ class Session:
         self._root = root
         self._state = self._fresh = State(root, {}, {}, {})
         self._bash: BashProcess | None = None
-        self._launch: Launch | None = None
+        self._launch: RunOptions | None = None
         self._view: object = None
         self._checked_at = 0.0
         self._altered = False
@@ -58,7 +58,7 @@ class Session:
     def run(
         self,
         command: str,
-        launch: Launch,
+        launch: RunOptions,
         timeout: float,
         cancel: Cancel,
         on_output: OnOutput | None = None,
@@ -83,7 +83,7 @@ class Session:
     def _bash_words(self) -> list[str]:
         return ["/usr/bin/env", *self._state.function_imports(), self._launcher.program]
 
-    def _ready(self, launch: Launch, cancel: Cancel) -> BashProcess:
+    def _ready(self, launch: RunOptions, cancel: Cancel) -> BashProcess:
         """Return the running shell, or a new one with its state if `launch` is another."""
         bash = self._bash if self._bash and self._bash.alive and launch == self._launch else None
         recent = time.monotonic() - self._checked_at < _RECHECK_SECONDS

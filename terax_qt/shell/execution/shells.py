@@ -10,11 +10,11 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import EnvChanges, Host, Process
 from terax_qt.shell.execution.background import BackgroundShell
-from terax_qt.shell.execution.launcher import Confinement, Follower, Launch, Launcher, OnOutput
+from terax_qt.shell.execution.launcher import Confinement, Follower, Launcher, OnOutput, RunOptions
 from terax_qt.shell.execution.oneshot import run_once
 from terax_qt.shell.execution.output import Outcome
 from terax_qt.shell.execution.plain_session import PlainSession
-from terax_qt.shell.execution.session import Session
+from terax_qt.shell.execution.session import ShellSession
 from terax_qt.shell.sandbox.profiles import Mount
 from terax_qt.shell.sandbox.sandbox import Sandbox
 
@@ -31,7 +31,7 @@ class Shells:
         self._launcher = Launcher(host, self.sandbox)
         self._root = root
         self._lock = threading.Lock()
-        self._sessions: dict[str, Session] = {}
+        self._sessions: dict[str, ShellSession] = {}
         self._background: dict[int, BackgroundShell] = {}
         self._ids = itertools.count(1)
 
@@ -39,12 +39,12 @@ class Shells:
     def shell(self) -> str:
         return self._launcher.shell
 
-    def session(self, name: str) -> Session:
+    def session(self, name: str) -> ShellSession:
         with self._lock:
             if name not in self._sessions:
                 if len(self._sessions) >= MAX_SESSIONS:
                     raise TeraxError(f"There are {MAX_SESSIONS} sessions already; use one of them")
-                kind = Session if self.shell == "bash" else PlainSession
+                kind = ShellSession if self.shell == "bash" else PlainSession
                 self._sessions[name] = kind(self._launcher, self._root)
             return self._sessions[name]
 
@@ -53,15 +53,15 @@ class Shells:
         with self._lock:
             self._sessions.pop(name, None)
 
-    def sessions(self) -> dict[str, Session]:
+    def sessions(self) -> dict[str, ShellSession]:
         with self._lock:
             return dict(self._sessions)
 
     def run(
         self,
         command: str,
-        launch: Launch,
-        session: Session | None,
+        launch: RunOptions,
+        session: ShellSession | None,
         timeout: float,
         cancel: Cancel,
         on_output: OnOutput,
@@ -78,7 +78,7 @@ class Shells:
         return self._launcher.shell_words(command)
 
     def spawn(
-        self, command: str, words: list[str], launch: Launch, follower: Follower | None = None
+        self, command: str, words: list[str], launch: RunOptions, follower: Follower | None = None
     ) -> BackgroundShell:
         """Start `words` in the background. `command` is what lists show of it."""
         finished = [shell for shell in self.background() if not shell.running]

@@ -20,14 +20,14 @@ SCRIPTS = {
 _LOGIN_FLAGS = ("-l", "--login")
 
 
-class Launch(NamedTuple):
+class ShellLaunch(NamedTuple):
     argv: list[str]
     env: dict[str, str]
 
 
 def prepare(
     host: Host, argv: Sequence[str], env: Mapping[str, str], secrets: Secrets, reports: bool = True
-) -> Launch | None:
+) -> ShellLaunch | None:
     """None unless `argv` starts a known shell interactively. Blocks on a remote host.
 
     With `reports`, the shell also reports its environment.
@@ -39,10 +39,10 @@ def prepare(
     added = {**launch.env, "TERAX_QT_SECRET": secrets.own}
     if reports and (script := report_script(host, argv[0])):
         added["TERAX_QT_REPORT"] = script
-    return Launch(launch.argv, {**env, **added})
+    return ShellLaunch(launch.argv, {**env, **added})
 
 
-def _bash(host: Host, program: str, flags: list[str], _: Mapping[str, str]) -> Launch | None:
+def _bash(host: Host, program: str, flags: list[str], _: Mapping[str, str]) -> ShellLaunch | None:
     rc, login, profile = "", False, True
     while flags:
         flag = flags.pop(0)
@@ -59,36 +59,36 @@ def _bash(host: Host, program: str, flags: list[str], _: Mapping[str, str]) -> L
     env = {"TERAX_QT_BASH_RC": "/dev/null" if login else rc}
     if login and profile:
         env["TERAX_QT_BASH_LOGIN"] = "1"
-    return Launch([program, "--rcfile", host.bundled("shell", "bashrc"), "-i"], env)
+    return ShellLaunch([program, "--rcfile", host.bundled("shell", "bashrc"), "-i"], env)
 
 
-def _zsh(host: Host, program: str, flags: list[str], env: Mapping[str, str]) -> Launch | None:
+def _zsh(host: Host, program: str, flags: list[str], env: Mapping[str, str]) -> ShellLaunch | None:
     if not {*flags} <= {*_LOGIN_FLAGS, "-i", "-il", "-li", "-d", "--no-globalrcs"}:
         return None
     added = {"ZDOTDIR": host.bundled("shell", "zsh")}
     if (own := env.get("ZDOTDIR", host.environment().get("ZDOTDIR"))) is not None:
         added["TERAX_QT_ZDOTDIR"] = own
-    return Launch([program, *flags], added)
+    return ShellLaunch([program, *flags], added)
 
 
-def _fish(host: Host, program: str, flags: list[str], _: Mapping[str, str]) -> Launch | None:
+def _fish(host: Host, program: str, flags: list[str], _: Mapping[str, str]) -> ShellLaunch | None:
     known = {*_LOGIN_FLAGS, "-i", "--interactive", "-N", "--no-config", "-P", "--private"}
     if not {*flags} <= known:
         return None
     script = host.bundled("shell", SCRIPTS["fish"]).replace("\\", "\\\\").replace("'", "\\'")
-    return Launch([program, *flags, "--init-command", f"source '{script}'"], {})
+    return ShellLaunch([program, *flags, "--init-command", f"source '{script}'"], {})
 
 
-def _pwsh(host: Host, program: str, flags: list[str], _: Mapping[str, str]) -> Launch | None:
+def _pwsh(host: Host, program: str, flags: list[str], _: Mapping[str, str]) -> ShellLaunch | None:
     if not {flag.lower() for flag in flags} <= {"-l", "-login", "-nologo", "-noprofile"}:
         return None
     script = host.bundled("shell", SCRIPTS["pwsh"]).replace("'", "''")
     # Run as text, because Windows' default execution policy refuses script files.
     load = f". ([scriptblock]::Create([IO.File]::ReadAllText('{script}')))"
-    return Launch([program, *flags, "-NoExit", "-Command", load], {})
+    return ShellLaunch([program, *flags, "-NoExit", "-Command", load], {})
 
 
-_INJECTORS: dict[str, Callable[[Host, str, list[str], Mapping[str, str]], Launch | None]] = {
+_INJECTORS: dict[str, Callable[[Host, str, list[str], Mapping[str, str]], ShellLaunch | None]] = {
     "bash": _bash,
     "zsh": _zsh,
     "fish": _fish,

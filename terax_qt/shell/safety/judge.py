@@ -3,7 +3,7 @@
 from terax_qt.shell.safety import model
 from terax_qt.shell.safety.display import is_hidden, visible
 from terax_qt.shell.safety.model import Judgement, Part, Rules
-from terax_qt.shell.safety.survey import Finding, Step, Survey
+from terax_qt.shell.safety.survey import Finding, Invocation, Survey
 from terax_qt.shell.safety.values import UNSEEN, TooComplex, split_entry
 
 MAX_LENGTH = 200_000
@@ -87,19 +87,19 @@ def _conclude(survey: Survey, rules: Rules) -> Judgement:
     )
 
 
-def _is_denied(step: Step, entry: list[str]) -> bool:
+def _is_denied(step: Invocation, entry: list[str]) -> bool:
     """Other words may stand between the entry's, so `git push` catches `git -C x push`."""
     rest = iter(step.argv[1:])
     program = step.argv[0].rpartition("/")[2].lower()
     return program == entry[0].rpartition("/")[2].lower() and all(w in rest for w in entry[1:])
 
 
-def _is_listed(step: Step, allow: list[list[str]]) -> bool:
+def _is_listed(step: Invocation, allow: list[list[str]]) -> bool:
     shortest = min(step.shortest_entry, len(step.argv))
     return any(len(e) >= shortest and step.argv[: len(e)] == tuple(e) for e in allow)
 
 
-def _is_lifted(finding: Finding, steps: list[Step], allow: list[list[str]]) -> bool:
+def _is_lifted(finding: Finding, steps: list[Invocation], allow: list[list[str]]) -> bool:
     if finding.step is None or finding.score >= model.FATAL:
         return False
     step = steps[finding.step]
@@ -108,7 +108,7 @@ def _is_lifted(finding: Finding, steps: list[Step], allow: list[list[str]]) -> b
     return _is_listed(step, allow)
 
 
-def _prefixes(steps: list[Step], findings: list[Finding]) -> tuple[str, ...]:
+def _prefixes(steps: list[Invocation], findings: list[Finding]) -> tuple[str, ...]:
     if any(finding.step is None or finding.score >= model.DESTROYS for finding in findings):
         return ()
     import shlex

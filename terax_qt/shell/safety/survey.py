@@ -26,7 +26,7 @@ class Finding(NamedTuple):
     step: int | None = None
 
 
-class Step:
+class Invocation:
     """One program with its arguments. An allow entry for it is its first `prefix` words."""
 
     def __init__(self, words: list[Word]) -> None:
@@ -56,7 +56,7 @@ class Survey:
         self.variables: dict[str, list[Word]] = {"HOME": [Word(self.home)], "IFS": [Word(" ")]}
         self.downloads: set[str] = set()
         self.findings: list[Finding] = []
-        self.steps: list[Step] = []
+        self.steps: list[Invocation] = []
         self.paths: dict[NamedPath, None] = {}
         self.secret = False
         self.alters_shell = False

@@ -17,7 +17,7 @@ from terax_qt.shell.sandbox.profiles import Mount
 _QUIET = {"core.hooksPath": "/dev/null", "core.splitIndex": "false", "core.fsmonitor": "false"}
 
 
-class GitView:
+class IndexOverlay:
     """One thread at a time may call it."""
 
     def __init__(self, host: Host, root: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from terax_qt.hosts.base import Host, is_inside
 from terax_qt.shell.safety.secret_paths import SECRET_HOME_PATHS, SECRET_SYSTEM_PATHS
-from terax_qt.shell.sandbox.git_view import GitView
+from terax_qt.shell.sandbox.git_view import IndexOverlay
 from terax_qt.shell.sandbox.profiles import Mount
 from terax_qt.shell.sandbox.survey import Survey, Surveyor, app_folders, existing
 
@@ -16,7 +16,7 @@ class MountPlanner:
         self._host, self._root = host, root
         self._origin = origin  # readable too, when `root` is a copy that links to it
         self._surveyor = Surveyor(host)
-        self._git_view = GitView(host, root)
+        self._git_view = IndexOverlay(host, root)
         self._lock = threading.Lock()
 
     def survey(self, folder: str | None = None) -> Survey:

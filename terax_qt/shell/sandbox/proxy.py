@@ -23,7 +23,7 @@ _CONNECT_SECONDS = 20
 _MAX_LISTENERS = 200
 
 
-class Refused(Exception):
+class DomainRefused(Exception):
     pass
 
 
@@ -37,13 +37,13 @@ def permitted_addresses(
     """Where to connect. A name is matched before it is looked up: DNS would carry data out."""
     name = name.lower().rstrip(".")
     if not any(_matches(domain, name, port) for domain in domains):
-        raise Refused(f"{name}:{port} is not in agent.sandbox_domains")
+        raise DomainRefused(f"{name}:{port} is not in agent.sandbox_domains")
     addresses = resolver(name, port)
     for address in map(ipaddress.ip_address, addresses):
         address = getattr(address, "ipv4_mapped", None) or address
         meant = str(address) == name or (name == "localhost" and address.is_loopback)
         if address.is_link_local or not (address.is_global or meant):
-            raise Refused(f"{name} leads to the private address {address}")
+            raise DomainRefused(f"{name} leads to the private address {address}")
     return addresses
 
 
@@ -157,7 +157,7 @@ class DomainProxy:
         with contextlib.closing(writer):
             try:
                 await self._relay(reader, writer)
-            except Refused as refusal:
+            except DomainRefused as refusal:
                 writer.write(_failure("403 Forbidden", refusal))
             except (OSError, ValueError, EOFError, asyncio.LimitOverrunError) as error:
                 writer.write(_failure("502 Bad Gateway", error))

@@ -35,7 +35,7 @@ class Piece(NamedTuple):
     word: str  # empty where Scintilla draws it
 
 
-class Run(NamedTuple):
+class BidiRun(NamedTuple):
     area: QRect
     style: int
     pieces: list[Piece]
@@ -49,7 +49,7 @@ class Overlay:
 
     def __init__(self, view: ScintillaEdit, document: CodeDocument, lines: Iterable[int]) -> None:
         self._view, self._document = view, document
-        self.runs: list[Run] = []
+        self.runs: list[BidiRun] = []
         self._joiners: list[QRect] = []
         for line in lines:
             for top, start, end in self._rows(line):
@@ -126,7 +126,7 @@ class Overlay:
         for run in _RUN.finditer(text):
             pieces = _PIECE.finditer(text, *run.span())
             shapes = [Piece(area(*piece.span()), piece["word"] or "") for piece in pieces]
-            self.runs.append(Run(area(*run.span()), style, shapes))
+            self.runs.append(BidiRun(area(*run.span()), style, shapes))
 
     def _find_joiners(self, top: int, start: int, end: int) -> None:
         text, area = self._measured(top, start, end)

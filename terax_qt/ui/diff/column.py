@@ -14,8 +14,8 @@ from terax_qt.ui.code.colours import bgr
 from terax_qt.ui.code.view import CodeView, Sci
 from terax_qt.ui.diff.bars import Hunks
 from terax_qt.ui.diff.highlighting import RowsDocument, Sides
-from terax_qt.ui.diff.layout import Layout, Stretch
-from terax_qt.ui.diff.painting import Gutter, RowPainter, Target, line_colour
+from terax_qt.ui.diff.layout import DiffLayout, Stretch
+from terax_qt.ui.diff.painting import DiffRowPainter, Gutter, Target, line_colour
 from terax_qt.ui.menus import add_entry, popup_menu
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class DiffColumn(CodeView):
         super().__init__(workbench, RowsDocument(sides, parent), parent)
         self.document.unfinished.connect(self.viewport().update, Qt.ConnectionType.QueuedConnection)
         self._hunks = hunks
-        self.rows = Layout(Diff("", ""), "unified", 0, ())
+        self.rows = DiffLayout(Diff("", ""), "unified", 0, ())
         self.targets: list[Target] = []
         self.pointer = QPoint(-1, -1)
         self._gutter = Gutter(0, 0)
@@ -72,7 +72,7 @@ class DiffColumn(CodeView):
         add_entry(menu, "Select all", self.selectAll)
         menu.popup(event.globalPos())
 
-    def show_rows(self, rows: Layout) -> None:
+    def show_rows(self, rows: DiffLayout) -> None:
         self.rows, self.targets = rows, []
         self._coloured.clear()
         self._words.clear()
@@ -105,7 +105,7 @@ class DiffColumn(CodeView):
                 self._colour(row, stretch)
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
-            rows = RowPainter(self, painter, self.rows, self._hunks, self._gutter, self.pointer)
+            rows = DiffRowPainter(self, painter, self.rows, self._hunks, self._gutter, self.pointer)
             for row, stretch in visible:
                 rows.paint(row, stretch)
         self.targets = rows.targets

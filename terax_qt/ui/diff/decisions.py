@@ -7,7 +7,7 @@ from terax_qt.agent.approval import ProposedChange
 from terax_qt.services.diff import Diff
 
 
-class Place(NamedTuple):
+class HunkRef(NamedTuple):
     file: int
     hunk: int
 
@@ -17,20 +17,23 @@ class Decisions:
         self.changes = changes
         self.diffs = [Diff(change.old or "", change.new) for change in changes]
         self.places = self._all_places()
-        self.made: dict[Place, bool] = {}  # oldest first
+        self.made: dict[HunkRef, bool] = {}  # oldest first
         self.edited: set[int] = set()  # the files whose proposed text the user changed
 
     def text_to_edit(self, file: int) -> str:
         """The proposed text, less the hunks that are rejected."""
         diff = self.diffs[file]
-        return diff.apply(n for n in range(len(diff.hunks)) if self.made.get(Place(file, n), True))
+        return diff.apply(
+            n for n in range(len(diff.hunks)) if self.made.get(HunkRef(file, n), True)
+        )
 
     def line_to_edit(self, file: int, line: int) -> int:
         """Where that line of the proposed text is in `text_to_edit`."""
         return line - sum(
             len(hunk.new) - len(hunk.old)
             for index, hunk in enumerate(self.diffs[file].hunks)
-            if self.made.get(Place(file, index)) is False and hunk.new_start < line >= hunk.new_end
+            if self.made.get(HunkRef(file, index)) is False
+            and hunk.new_start < line >= hunk.new_end
         )
 
     def replace_text(self, file: int, text: str) -> None:
@@ -44,14 +47,14 @@ class Decisions:
             if place.file != file:
                 made[place] = accepted
             elif accepted and before.hunks and (same := _content(before, place.hunk)) in now:
-                made[Place(file, now[same])] = True
+                made[HunkRef(file, now[same])] = True
         self.diffs[file], self.made = after, made
         self.places = self._all_places()
         self.edited.add(file)
         if text == self.changes[file].new:
             self.edited.remove(file)
 
-    def next_open(self, after: Place) -> Place | None:
+    def next_open(self, after: HunkRef) -> HunkRef | None:
         waiting = [place for place in self.places if place not in self.made]
         return next((place for place in waiting if place > after), waiting[0] if waiting else None)
 
@@ -69,10 +72,10 @@ class Decisions:
             for file, hunks in accepted.items()
         }
 
-    def _all_places(self) -> list[Place]:
+    def _all_places(self) -> list[HunkRef]:
         # An empty new file has no hunk, but is still one thing to decide.
         return [
-            Place(file, hunk)
+            HunkRef(file, hunk)
             for file, diff in enumerate(self.diffs)
             for hunk in range(len(diff.hunks) or 1)
         ]

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from terax_qt.services.diff import Diff
 from terax_qt.services.files.languages import language_for
 from terax_qt.ui.code.document import CodeDocument
-from terax_qt.ui.diff.layout import Layout
+from terax_qt.ui.diff.layout import DiffLayout
 
 LEXED_BYTES_A_PAINT = 500_000
 
@@ -59,11 +59,11 @@ class RowsDocument(CodeDocument):
     def __init__(self, sides: Sides, parent: QWidget) -> None:
         super().__init__(parent)
         self._sides = sides
-        self._rows: Layout | None = None
+        self._rows: DiffLayout | None = None
         self._styled: set[int] = set()
         self._tables: dict[SideDocument, bytes] = {}  # from a side's styles to ours
 
-    def show_rows(self, rows: Layout) -> None:
+    def show_rows(self, rows: DiffLayout) -> None:
         self._rows = rows
         self._styled.clear()
         self.set_text(rows.text())

@@ -23,7 +23,7 @@ class Stretch(NamedTuple):
     hunk: int  # its own, or the next one for unchanged lines
 
 
-class Layout:
+class DiffLayout:
     def __init__(self, diff: Diff, column: Column, context: int, unfolded: Collection[int]) -> None:
         """`unfolded` holds the hunks whose preceding lines are all shown."""
         self.diff = diff

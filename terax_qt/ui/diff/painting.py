@@ -14,7 +14,7 @@ from terax_qt.services.diff.text import ending_of
 from terax_qt.ui import icons
 from terax_qt.ui.code.view import CodeView
 from terax_qt.ui.diff.bars import Hunks
-from terax_qt.ui.diff.layout import Layout, Stretch
+from terax_qt.ui.diff.layout import DiffLayout, Stretch
 from terax_qt.ui.theme import Theme
 from terax_qt.ui.theme.colours import mix
 
@@ -33,14 +33,14 @@ class Gutter(NamedTuple):
     number_width: int  # of one line number
 
 
-class RowPainter:
+class DiffRowPainter:
     """Made for one repaint. `targets` then holds what can be clicked."""
 
     def __init__(
         self,
         column: CodeView,
         painter: QPainter,
-        rows: Layout,
+        rows: DiffLayout,
         hunks: Hunks,
         gutter: Gutter,
         pointer: QPoint,

@@ -9,7 +9,7 @@ from terax_qt.hosts.base import Host
 from terax_qt.shell.safety import visible
 from terax_qt.ui import dialogs
 from terax_qt.ui.diff.bars import Bar, BarButton
-from terax_qt.ui.diff.decisions import Decisions, Place
+from terax_qt.ui.diff.decisions import Decisions, HunkRef
 from terax_qt.ui.diff.files_pane import FilesDiffPane
 from terax_qt.ui.diff.proposal_editor import ProposalEditor
 from terax_qt.ui.theme import Tone
@@ -112,7 +112,7 @@ class ReviewPane(FilesDiffPane):
         self._finish_editing()
         if not self.decisions:
             return
-        place = self._place() if hunk is None else Place(self.file, hunk)
+        place = self._place() if hunk is None else HunkRef(self.file, hunk)
         self.decisions.made.pop(place, None)
         self.decisions.made[place] = accepted
         if following := self.decisions.next_open(place):
@@ -124,7 +124,9 @@ class ReviewPane(FilesDiffPane):
         """Take back the decision on a hunk of this file; by default, the latest one of all."""
         self._finish_editing()
         if self.decisions and self.decisions.made:
-            place = next(reversed(self.decisions.made)) if hunk is None else Place(self.file, hunk)
+            place = (
+                next(reversed(self.decisions.made)) if hunk is None else HunkRef(self.file, hunk)
+            )
             self.decisions.made.pop(place, None)
             self._go_to(place)
 
@@ -151,14 +153,14 @@ class ReviewPane(FilesDiffPane):
             self.view.go_to_hunk(sum(hunk.new_start <= line for hunk in hunks) - 1)
             self._show_progress()
 
-    def _place(self) -> Place:
-        return Place(self.file, self.view.current)
+    def _place(self) -> HunkRef:
+        return HunkRef(self.file, self.view.current)
 
     def _loaded(self, decisions: Decisions) -> None:
         self.decisions = decisions
-        self._go_to(Place(0, 0))
+        self._go_to(HunkRef(0, 0))
 
-    def _go_to(self, place: Place) -> None:
+    def _go_to(self, place: HunkRef) -> None:
         self.files.setCurrentRow(place.file)
         self.view.go_to_hunk(place.hunk)
         self._show_progress()
@@ -193,7 +195,7 @@ class ReviewPane(FilesDiffPane):
         self.view.show_diff(diff, change.path)
 
     def _bar(self, hunk: int) -> Bar:
-        accepted = self.decisions.made.get(Place(self.file, hunk)) if self.decisions else None
+        accepted = self.decisions.made.get(HunkRef(self.file, hunk)) if self.decisions else None
         hint = self.workbench.actions.hint
         if accepted is None:
             reject = BarButton(

@@ -11,7 +11,7 @@ from terax_qt.services.diff import Diff
 from terax_qt.ui.diff.bars import Bar
 from terax_qt.ui.diff.column import DiffColumn
 from terax_qt.ui.diff.highlighting import Sides
-from terax_qt.ui.diff.layout import Column, Layout
+from terax_qt.ui.diff.layout import Column, DiffLayout
 from terax_qt.ui.widgets import EmptyState, Surface, row
 from terax_qt.ui.workbench import Workbench
 
@@ -138,7 +138,7 @@ class DiffView(QWidget):
         kinds: tuple[Column, ...] = ("old", "new") if len(self.columns) == 2 else ("unified",)
         self._pair[0].setVisible(len(kinds) == 2)
         for column, kind in zip(self.columns, kinds, strict=True):
-            column.show_rows(Layout(self.diff, kind, context, self._unfolded))
+            column.show_rows(DiffLayout(self.diff, kind, context, self._unfolded))
         for column in self.columns:
             column.setFirstVisibleLine(top)
 

@@ -12,7 +12,7 @@ import re
 from typing import Literal, NamedTuple
 
 from terax_qt.vt.event import Event
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 
 State = Literal["idle", "working", "attention", "finished", "failed"]
 
@@ -49,7 +49,7 @@ def without_sign(title: str) -> str:
 
 
 class Activity:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: PtySession) -> None:
         self.status = Status()
         self.changed: Event[[]] = Event()
         self._session = session

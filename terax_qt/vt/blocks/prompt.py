@@ -2,11 +2,11 @@
 
 from terax_qt.vt.emulator import Anchor, Emulator
 from terax_qt.vt.grid import Point
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 
 
 class Prompt:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: PtySession) -> None:
         self._session = session
         self._anchors: dict[str, Anchor] = {}
         self._redraws = ""  # after a resize: "all" of the prompt, its last "line", or nothing

@@ -14,7 +14,7 @@ from terax_qt.vt.blocks.marks import Mark, Secrets
 from terax_qt.vt.blocks.prompt import Prompt
 from terax_qt.vt.event import Event
 from terax_qt.vt.grid import Point
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 
 MAX_BLOCKS = 1000
 MAX_KEPT_BYTES = 8_000_000  # of all blocks' output together
@@ -35,7 +35,7 @@ class _Shell:
 
 
 class BlockTracker:
-    def __init__(self, session: Session, secrets: Secrets) -> None:
+    def __init__(self, session: PtySession, secrets: Secrets) -> None:
         self.started: Event[[Block]] = Event()
         self.finished: Event[[Block]] = Event()
         self.prompted: Event[[]] = Event()

@@ -21,7 +21,7 @@ from terax_qt.vt.grid import (
     Row,
     cursor_style,
 )
-from terax_qt.vt.kept.buffer import Buffer
+from terax_qt.vt.kept.buffer import ScreenBuffer
 from terax_qt.vt.kept.reader import BufferReader
 
 # evp's own limit is in bytes and fixed. This many hold a row of 160 columns.
@@ -69,11 +69,11 @@ class EvpEmulator(BufferReader[NativeLine]):
         self._frame = self._capture()
 
     @property
-    def buffer(self) -> Buffer[NativeLine]:
+    def buffer(self) -> ScreenBuffer[NativeLine]:
         return self._mirror.buffer()
 
     @property
-    def primary(self) -> Buffer[NativeLine]:
+    def primary(self) -> ScreenBuffer[NativeLine]:
         self._mirror.buffer()
         return self._mirror.primary
 

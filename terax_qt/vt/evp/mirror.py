@@ -6,7 +6,7 @@ import evp
 
 from terax_qt.vt.evp.rows import NativeLine, Pens, mark_wraps
 from terax_qt.vt.grid import Point
-from terax_qt.vt.kept.buffer import Buffer
+from terax_qt.vt.kept.buffer import ScreenBuffer
 from terax_qt.vt.kept.reflow import refit
 
 # Reading a row out of evp costs 70 times as much as parsing it. Past this many unread rows the
@@ -20,7 +20,10 @@ class Mirror:
     def __init__(self, terminal: Any) -> None:
         self._terminal = terminal
         self._state, self._pens = evp.RenderState(terminal), Pens()
-        self.primary, self._other = Buffer[NativeLine](self.buffer), Buffer[NativeLine](self.buffer)
+        self.primary, self._other = (
+            ScreenBuffer[NativeLine](self.buffer),
+            ScreenBuffer[NativeLine](self.buffer),
+        )
         self._buffer = self.primary
         self._is_stale = True
         self._unread_rows = self._stand_ins = 0
@@ -35,7 +38,7 @@ class Mirror:
         self._is_stale = True
         self._unread_rows += new_rows
 
-    def buffer(self) -> Buffer[NativeLine]:
+    def buffer(self) -> ScreenBuffer[NativeLine]:
         if self._is_stale:
             self._read(with_history=not self.behind)
         return self._buffer

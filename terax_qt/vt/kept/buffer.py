@@ -10,7 +10,7 @@ from terax_qt.vt.kept.line import Line
 ScreenLine = TypeVar("ScreenLine", bound=Line)
 
 
-class Buffer(Generic[ScreenLine]):
+class ScreenBuffer(Generic[ScreenLine]):
     def __init__(self, refresh: Callable[[], object] = lambda: None) -> None:
         """`refresh` brings it up to date, for an engine that does so only when asked."""
         self.refresh = refresh
@@ -64,7 +64,7 @@ class Buffer(Generic[ScreenLine]):
 class Mark:
     """An `Anchor`. It counts rows from the first ever written, so scrolling costs it nothing."""
 
-    def __init__(self, buffer: Buffer[ScreenLine], point: Point) -> None:
+    def __init__(self, buffer: ScreenBuffer[ScreenLine], point: Point) -> None:
         self._buffer = buffer
         self.move(point)
         buffer.anchors.add(self)

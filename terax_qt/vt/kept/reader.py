@@ -6,7 +6,7 @@ from typing import Generic
 from terax_qt.vt import sgr
 from terax_qt.vt.grid import Frame, Point
 from terax_qt.vt.kept import line as lines
-from terax_qt.vt.kept.buffer import Buffer, Mark, ScreenLine
+from terax_qt.vt.kept.buffer import Mark, ScreenBuffer, ScreenLine
 
 
 class BufferReader(Generic[ScreenLine]):
@@ -21,12 +21,12 @@ class BufferReader(Generic[ScreenLine]):
         return lambda: frame
 
     @property
-    def buffer(self) -> Buffer[ScreenLine]:
+    def buffer(self) -> ScreenBuffer[ScreenLine]:
         """The one in use."""
         raise NotImplementedError
 
     @property
-    def primary(self) -> Buffer[ScreenLine]:
+    def primary(self) -> ScreenBuffer[ScreenLine]:
         raise NotImplementedError
 
     @property

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from terax_qt.vt.grid import Point
-from terax_qt.vt.kept.buffer import Buffer, ScreenLine
+from terax_qt.vt.kept.buffer import ScreenBuffer, ScreenLine
 from terax_qt.vt.kept.line import NO_PEN, Line, Packed, Pen, pack, unpack, width
 
 
-def refit(buffer: Buffer[ScreenLine], cursor: Point, cols: int) -> tuple[list[Line], int, Point]:
+def refit(
+    buffer: ScreenBuffer[ScreenLine], cursor: Point, cols: int
+) -> tuple[list[Line], int, Point]:
     """All its rows at that width, and where its screen starts and its cursor is among them.
 
     The cursor is given from the top of the screen. The buffer's anchors are moved.

@@ -6,7 +6,7 @@ from terax_qt.vt.grid import Row
 from terax_qt.vt.kept.line import NO_PEN, Line, Packed, Pen, pack, unpack
 
 
-class Draft:
+class LiveRow:
     """A `Line`. Its lists end at the last column that was written."""
 
     __slots__ = ("_packed", "cells", "pens", "wrapped")

@@ -7,15 +7,15 @@ from pyte import modes
 
 from terax_qt.vt.emulator import HOLD_SECONDS, Modes, read_modes
 from terax_qt.vt.grid import Cursor, CursorShape, Frame, Palette, Point, cursor_style
-from terax_qt.vt.kept.buffer import Buffer
+from terax_qt.vt.kept.buffer import ScreenBuffer
 from terax_qt.vt.kept.reader import BufferReader
 from terax_qt.vt.portable.commands import Commands
-from terax_qt.vt.portable.draft import Draft
+from terax_qt.vt.portable.draft import LiveRow
 from terax_qt.vt.portable.parser import Parser
 from terax_qt.vt.portable.screen import Screen
 
 
-class PyteEmulator(BufferReader[Draft]):
+class PyteEmulator(BufferReader[LiveRow]):
     name = "pyte"
     behind = False
 
@@ -32,11 +32,11 @@ class PyteEmulator(BufferReader[Draft]):
         self._frame = self._capture()
 
     @property
-    def buffer(self) -> Buffer[Draft]:
+    def buffer(self) -> ScreenBuffer[LiveRow]:
         return self._screen.page
 
     @property
-    def primary(self) -> Buffer[Draft]:
+    def primary(self) -> ScreenBuffer[LiveRow]:
         return self._screen.primary
 
     def feed(self, data: bytes) -> None:

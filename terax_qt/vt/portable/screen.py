@@ -8,11 +8,11 @@ from pyte import modes
 from pyte.screens import Margins
 
 from terax_qt.vt.grid import Point, Style
-from terax_qt.vt.kept.buffer import Buffer
+from terax_qt.vt.kept.buffer import ScreenBuffer
 from terax_qt.vt.kept.line import NO_PEN, Pen
 from terax_qt.vt.kept.reflow import refit
 from terax_qt.vt.portable import clusters
-from terax_qt.vt.portable.draft import Draft
+from terax_qt.vt.portable.draft import LiveRow
 
 CLUSTERING = 2027 << 5  # pyte shifts a private mode's number
 
@@ -30,14 +30,14 @@ class Screen(pyte.Screen):
     """As in pyte, a cursor one past the last column waits there to wrap."""
 
     def __init__(self, columns: int, lines: int) -> None:
-        self.primary, self.other = Buffer[Draft](), Buffer[Draft]()
+        self.primary, self.other = ScreenBuffer[LiveRow](), ScreenBuffer[LiveRow]()
         super().__init__(columns, lines)
 
     def reset(self) -> None:
         super().reset()
         for page in (self.primary, self.other):
             page.forget()
-            page.screen = [Draft() for _ in range(self.lines)]
+            page.screen = [LiveRow() for _ in range(self.lines)]
         self.page = self.primary
         self.pen = NO_PEN
         self.charsets = ["", ""]
@@ -45,7 +45,7 @@ class Screen(pyte.Screen):
         self._saved = {self.primary: Saved(), self.other: Saved()}
 
     @property
-    def _line(self) -> Draft:
+    def _line(self) -> LiveRow:
         return self.page.screen[self.cursor.y]
 
     @property
@@ -182,14 +182,14 @@ class Screen(pyte.Screen):
         count = min(count or 1, stop - y)
         screen[y:stop] = self._blank_rows(count) + screen[y : stop - count]
 
-    def _remove_rows(self, y: int, count: int | None) -> list[Draft]:
+    def _remove_rows(self, y: int, count: int | None) -> list[LiveRow]:
         screen, stop = self.page.screen, self._region.bottom + 1
         gone = screen[y : min(y + (count or 1), stop)]
         screen[y:stop] = screen[y + len(gone) : stop] + self._blank_rows(len(gone))
         return gone
 
-    def _blank_rows(self, count: int) -> list[Draft]:
-        rows = [Draft() for _ in range(count)]
+    def _blank_rows(self, count: int) -> list[LiveRow]:
+        rows = [LiveRow() for _ in range(count)]
         if self.pen[0].bg >= 0:
             for row in rows:
                 row.erase(0, self.columns, self._eraser)
@@ -255,7 +255,7 @@ class Screen(pyte.Screen):
             y, x = self._refit(lines, columns, saved.x, saved.y)
             self._saved[self.primary] = saved._replace(x=x, y=y)
             cursor.x, cursor.y = min(cursor.x, columns - 1), min(cursor.y, lines - 1)
-        self.other.screen = [*self.other.screen, *(Draft() for _ in range(lines))][:lines]
+        self.other.screen = [*self.other.screen, *(LiveRow() for _ in range(lines))][:lines]
         for line in self.other.screen:
             line.truncate(columns)
         if columns != self.columns:
@@ -269,7 +269,7 @@ class Screen(pyte.Screen):
         last_fit = max(len(lines) - rows, 0)
         first = min(last_fit if y == self.lines - 1 else max(top, last_fit), cursor.row)
         page.history = lines[:first]
-        page.screen = [Draft(line) for line in lines[first : first + rows]]
-        page.screen += [Draft() for _ in range(rows - len(page.screen))]
+        page.screen = [LiveRow(line) for line in lines[first : first + rows]]
+        page.screen += [LiveRow() for _ in range(rows - len(page.screen))]
         page.trim()
         return Point(cursor.row - first, cursor.col)

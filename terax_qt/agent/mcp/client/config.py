@@ -17,7 +17,7 @@ MAX_BYTES = 1_000_000
 MAX_SERVERS = 32
 
 
-class Entry(Struct, frozen=True, rename="camel", omit_defaults=True):
+class ServerConfig(Struct, frozen=True, rename="camel", omit_defaults=True):
     """One of `mcpServers`. Other programs' fields are ignored, so that an entry can be pasted."""
 
     type: str = ""
@@ -40,15 +40,15 @@ class _File(_Section):
     projects: dict[str, _Section] = {}
 
 
-class Server(NamedTuple):
+class ConfiguredServer(NamedTuple):
     name: str
     scope: Literal["global", "repository", "project"]
-    entry: Entry
+    entry: ServerConfig
     folder: str  # on the workspace's host; empty for a global server
 
 
 class Found(NamedTuple):
-    servers: list[Server]  # a later one's tools override those of an earlier scope
+    servers: list[ConfiguredServer]  # a later one's tools override those of an earlier scope
     problems: list[str]
 
 
@@ -105,17 +105,17 @@ def _add(section: _Section, path: str, scope: Any, folder: str, found: Found) ->
         return
     for name, fields in section.mcp_servers.items():
         try:
-            entry = _checked(msgspec.convert(fields, Entry))
+            entry = _checked(msgspec.convert(fields, ServerConfig))
         except (TeraxError, msgspec.ValidationError) as error:
             found.problems.append(f"The MCP server {name} in {path} was left out: {error}")
             continue
         if scope == "repository":  # which cannot grant a permission
             entry = msgspec.structs.replace(entry, auto_approve=())
         if not entry.disabled:
-            found.servers.append(Server(name, scope, entry, folder))
+            found.servers.append(ConfiguredServer(name, scope, entry, folder))
 
 
-def _checked(entry: Entry) -> Entry:
+def _checked(entry: ServerConfig) -> ServerConfig:
     if bool(entry.command) == bool(entry.url):
         raise TeraxError("it needs either `command` or `url`")
     return entry

@@ -15,7 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.message import SessionMessage
 
 from terax_qt import __version__
-from terax_qt.agent.mcp.client.config import Entry, Server
+from terax_qt.agent.mcp.client.config import ConfiguredServer, ServerConfig
 from terax_qt.agent.mcp.client.credentials import Credentials
 from terax_qt.agent.peer import EventLoop, Peer, start_server
 from terax_qt.core.cancel import Cancel
@@ -27,10 +27,10 @@ CALL_SECONDS = 600
 _CLOSE_SECONDS = 2
 
 
-class Connection:
+class McpConnection:
     """Starts connecting at once. `settled` is set when it has its tools, or its `problem`."""
 
-    def __init__(self, loop: EventLoop, server: Server, host: Host, folder: str) -> None:
+    def __init__(self, loop: EventLoop, server: ConfiguredServer, host: Host, folder: str) -> None:
         self.server = server
         self.tools: list[mcp_types.Tool] = []
         self.problem = ""
@@ -94,7 +94,7 @@ class Connection:
             self._left.set()
 
     @contextlib.asynccontextmanager
-    async def _over_http(self, entry: Entry) -> AsyncIterator[Any]:
+    async def _over_http(self, entry: ServerConfig) -> AsyncIterator[Any]:
         if entry.type.lower() == "sse":
             async with sse_client(entry.url, entry.headers) as streams:
                 yield streams
@@ -107,7 +107,7 @@ class Connection:
             yield streams
 
     @contextlib.asynccontextmanager
-    async def _over_pipes(self, entry: Entry) -> AsyncIterator[Any]:
+    async def _over_pipes(self, entry: ServerConfig) -> AsyncIterator[Any]:
         """The SDK's own transport would start the program on this machine, not on the host."""
         await anyio.to_thread.run_sync(self._spawn, entry)
         peer = self._peer
@@ -134,7 +134,7 @@ class Connection:
             yield incoming, outgoing
             pumps.cancel_scope.cancel()
 
-    def _spawn(self, entry: Entry) -> None:
+    def _spawn(self, entry: ServerConfig) -> None:
         folder = absolute(self._host, entry.cwd, self._folder)
         self._peer = Peer(start_server(self._host, [entry.command, *entry.args], folder, entry.env))
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import msgspec
 
 from terax_qt.agent.approval import Approver, Request
-from terax_qt.agent.mcp.client.config import REPOSITORY_FILE, Server
+from terax_qt.agent.mcp.client.config import REPOSITORY_FILE, ConfiguredServer
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.cancel import Cancel
 from terax_qt.services.store.database import Database
@@ -21,7 +21,7 @@ class Consent:
         self._approver = approver
         self._declined: set[str] = set()  # for the length of the chat
 
-    def given(self, servers: Sequence[Server], cancel: Cancel) -> bool:
+    def given(self, servers: Sequence[ConfiguredServer], cancel: Cancel) -> bool:
         # Of what would run, so that another layout or line ending is no new question.
         entries = msgspec.to_builtins({server.name: server.entry for server in servers})
         digest = hashlib.sha256(json.dumps(entries, sort_keys=True).encode()).hexdigest()

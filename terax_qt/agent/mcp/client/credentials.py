@@ -7,7 +7,7 @@ from time import monotonic
 
 import msgspec
 
-from terax_qt.agent.mcp.client.config import Entry
+from terax_qt.agent.mcp.client.config import ServerConfig
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
 from terax_qt.hosts.run import TimedOut, run
@@ -30,7 +30,7 @@ class Credentials:
         self._folder = folder
         self._secrets: set[str] = set()
 
-    def fill(self, entry: Entry) -> Entry:
+    def fill(self, entry: ServerConfig) -> ServerConfig:
         """All are fetched at once, within `SECONDS`."""
         texts = [entry.command, entry.url, entry.cwd, *entry.args]
         texts += [*entry.env.values(), *entry.headers.values()]

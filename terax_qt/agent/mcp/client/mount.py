@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from terax_qt.agent.mcp.client.config import REPOSITORY_FILE, Server, find_servers
+from terax_qt.agent.mcp.client.config import REPOSITORY_FILE, ConfiguredServer, find_servers
 from terax_qt.agent.mcp.client.consent import Consent
 from terax_qt.agent.tools.base import ToolKind
 from terax_qt.agent.workspace import Workspace
@@ -14,7 +14,7 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.hosts import open_host
 
 if TYPE_CHECKING:
-    from terax_qt.agent.mcp.client.connection import Connection
+    from terax_qt.agent.mcp.client.connection import McpConnection
     from terax_qt.agent.peer import EventLoop
 
 SECONDS = 5.0
@@ -30,7 +30,7 @@ class Mount:
         self._say = say
         self._local = open_host("local")
         self._loop: EventLoop | None = None
-        self._connections: list[Connection] = []
+        self._connections: list[McpConnection] = []
 
     def tools(self, taken: set[str], cancel: Cancel) -> list[ToolKind]:
         """Call before each turn: it follows the files, and restarts a server that has ended."""
@@ -51,7 +51,7 @@ class Mount:
             self._loop.close()
             self._loop = None
 
-    def _wanted(self, cancel: Cancel) -> list[Server]:
+    def _wanted(self, cancel: Cancel) -> list[ConfiguredServer]:
         servers, problems = find_servers(self._local, self._workspace.host, self._workspace.root)
         for problem in problems:
             self._say(problem)
@@ -63,7 +63,7 @@ class Mount:
             return [server for server in servers if server.scope != "repository"]
         return servers
 
-    def _connect(self, wanted: list[Server]) -> list[Connection]:
+    def _connect(self, wanted: list[ConfiguredServer]) -> list[McpConnection]:
         """Returns those that it has started."""
         kept = [each for each in self._connections if each.server in wanted and not each.lost]
         for connection in self._connections:
@@ -75,17 +75,17 @@ class Mount:
         ]
         return [each for each in self._connections if each not in kept]
 
-    def _start(self, server: Server) -> Connection:
-        from terax_qt.agent.mcp.client.connection import Connection
+    def _start(self, server: ConfiguredServer) -> McpConnection:
+        from terax_qt.agent.mcp.client.connection import McpConnection
         from terax_qt.agent.peer import EventLoop
 
         self._loop = self._loop or EventLoop()
         host, folder = self._workspace.host, server.folder or self._workspace.root
         if server.scope == "global" and host.name != "local":
             host, folder = self._local, self._local.home
-        return Connection(self._loop, server, host, folder)
+        return McpConnection(self._loop, server, host, folder)
 
-    def _is_ready(self, connection: Connection) -> bool:
+    def _is_ready(self, connection: McpConnection) -> bool:
         if not connection.settled.is_set():
             trouble = f"was not ready within {SECONDS:g} s, and may join at a later message"
         elif connection.problem:

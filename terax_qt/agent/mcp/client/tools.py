@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import mcp_types
 
-from terax_qt.agent.mcp.client.connection import Connection
+from terax_qt.agent.mcp.client.connection import McpConnection
 from terax_qt.agent.needs import Foreign
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.tools.base import Call, Context, Result, Tool, ToolKind
-from terax_qt.agent.workplace import Workplace
 from terax_qt.services.models.types import Image, ToolSpec
 
 MAX_DESCRIPTION = 2000
@@ -21,7 +21,7 @@ _NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_-]")
 
 class ServerTool(NamedTuple):
     name: str
-    connection: Connection
+    connection: McpConnection
     tool: mcp_types.Tool
     changes_things: bool = True  # a server's own word on that is not trusted
 
@@ -38,14 +38,14 @@ class ServerTool(NamedTuple):
 
 
 class _ServerCall(Tool):
-    connection: Connection
+    connection: McpConnection
     tool: str
     arguments: dict[str, Any]
 
     def summary(self) -> str:
         return f"{self.connection.server.name} {json.dumps(self.arguments, ensure_ascii=False)}"
 
-    def need(self, workplace: Workplace) -> Foreign:
+    def need(self, runtime: AgentRuntime) -> Foreign:
         server = self.connection.server
         return Foreign(
             f"{self.tool} of the MCP server {server.name}",
@@ -65,7 +65,7 @@ class _ServerCall(Tool):
         return Result(text, "error" if result.is_error else "ok", images)
 
 
-def name_tools(connections: Iterable[Connection], taken: set[str]) -> list[ToolKind]:
+def name_tools(connections: Iterable[McpConnection], taken: set[str]) -> list[ToolKind]:
     """A later scope overrides an earlier one. Other clashes get the server's name in front."""
     named: dict[str, ServerTool] = {}
     for connection in connections:

@@ -8,13 +8,13 @@ from terax_qt.agent.mcp.server.sessions import Sessions
 from terax_qt.agent.mcp.server.streams import Streams
 from terax_qt.agent.needs import Need
 from terax_qt.agent.policy import Decision
-from terax_qt.agent.workplace import Workplace
+from terax_qt.agent.runtime import AgentRuntime
 
 
 class ServerParts(NamedTuple):
     """What all the calls to one server share."""
 
-    workplace: Workplace
+    runtime: AgentRuntime
     sessions: Sessions
     streams: Streams
     link: WindowLink
@@ -23,7 +23,7 @@ class ServerParts(NamedTuple):
 class ClientCall(Caller):
     def __init__(self, parts: ServerParts, client: str | None, name: str, can_elicit: bool) -> None:
         super().__init__(client, name, can_elicit)
-        self.workplace, self.sessions, self.streams, self.link = parts
+        self.runtime, self.sessions, self.streams, self.link = parts
 
     def authorise(self, need: Need) -> Decision:
-        return self.workplace.authorise(need, "auto", "", self)
+        return self.runtime.authorise(need, "auto", "", self)

@@ -16,7 +16,7 @@ _MAX_KEY_LINES = 200
 _KEY_LINE = re.compile(r"[A-Za-z\d+/]{40,}=*|(?<![^\s:|])[A-Za-z\d+/]+=+$|^[A-Za-z\d+/]{4,}$")
 
 
-class Lines:
+class LineBuffer:
     def __init__(self) -> None:
         self.bytes_seen = 0
         self._lock = threading.Lock()

@@ -28,7 +28,7 @@ _YES_OR_NO: dict[str, Any] = {"type": "object", "properties": {}}
 
 def build_server(service: Service, identify: Callable[[Context], str | None]) -> Server[Any]:
     calls = _Calls(service, identify)
-    workspace = service.workplace.workspace
+    workspace = service.runtime.workspace
 
     async def list_tools(_: Context, __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_describe(tool) for tool in TOOLS.values()])

@@ -17,12 +17,12 @@ from terax_qt.agent.mcp.server.messages import Report
 from terax_qt.agent.mcp.server.sessions import Sessions
 from terax_qt.agent.mcp.server.streams import Streams
 from terax_qt.agent.mcp.server.tools.base import Served
-from terax_qt.agent.workplace import Denied, Workplace
+from terax_qt.agent.runtime import AgentRuntime, Denied
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.errors import Cancelled, TeraxError, describe
 from terax_qt.core.settings import Settings
 from terax_qt.services.secrets.redact import redact
-from terax_qt.services.store.audit import Audit, Entry
+from terax_qt.services.store.audit import Audit, AuditEntry
 from terax_qt.services.store.database import Database
 from terax_qt.shell.execution.output import head_and_tail
 
@@ -30,7 +30,7 @@ MAX_AUDITED, MAX_REPORTED = 4000, 300  # characters of a command
 _log = logging.getLogger(__name__)
 
 
-class Reply(NamedTuple):
+class ToolReply(NamedTuple):
     text: str
     structured: dict[str, Any] | None
     failed: bool
@@ -42,21 +42,21 @@ class Service:
     ) -> None:
         self.link = link = WindowLink(workspace.host.name, self._report, self._end)
         approver = OutsideApprover(link, settings)
-        self.workplace = Workplace("mcp", workspace, settings, database, approver, lambda _: None)
-        self.workplace.mode, self.workplace.editors = mode, link
-        self.workplace.checkpoints = NoCheckpoints(database, workspace.host, "")
-        self.sessions = Sessions(self.workplace.shells, link.changed)
-        self.streams = Streams(self.workplace.shells, link.changed)
-        self.parts = ServerParts(self.workplace, self.sessions, self.streams, link)
+        self.runtime = AgentRuntime("mcp", workspace, settings, database, approver, lambda _: None)
+        self.runtime.mode, self.runtime.editors = mode, link
+        self.runtime.checkpoints = NoCheckpoints(database, workspace.host, "")
+        self.sessions = Sessions(self.runtime.shells, link.changed)
+        self.streams = Streams(self.runtime.shells, link.changed)
+        self.parts = ServerParts(self.runtime, self.sessions, self.streams, link)
         self._audit = Audit(database)
         self._running: set[ClientCall] = set()
         link.start()
 
-    def call(self, call: ClientCall, kind: type[Served], arguments: dict[str, Any]) -> Reply:
+    def call(self, call: ClientCall, kind: type[Served], arguments: dict[str, Any]) -> ToolReply:
         """Raises `AskTheClient`; any other failure is a reply."""
         self._running.add(call)
         try:
-            learn_workspace(self.workplace.workspace, search=False)
+            learn_workspace(self.runtime.workspace, search=False)
             try:
                 tool = kind.parse(arguments)
             except TeraxError as error:
@@ -66,17 +66,17 @@ class Service:
             output = tool.serve(call)
             structured = _redacted(msgspec.to_builtins(output))
             text = _encodable(json.dumps(structured, ensure_ascii=False))
-            outcome, reply = output.outcome, Reply(text, json.loads(text), output.failed)
+            outcome, reply = output.outcome, ToolReply(text, json.loads(text), output.failed)
         except AskTheClient:
             self._audit.end(call.audit_number, "unanswered", "client")
             raise
         except Cancelled:
-            outcome, reply = "stopped", Reply("The user stopped this.", None, True)
+            outcome, reply = "stopped", ToolReply("The user stopped this.", None, True)
         except Exception as error:
             if not isinstance(error, TeraxError | OSError):
                 _log.exception("A tool failed")
             outcome = "denied" if isinstance(error, Denied) else "error"
-            reply = Reply(_encodable(redact(describe(error))), None, True)
+            reply = ToolReply(_encodable(redact(describe(error))), None, True)
         finally:
             self._running.discard(call)
         if call.audit_number:
@@ -88,24 +88,24 @@ class Service:
         self.link.close()
         for call in list(self._running):
             call.cancel()
-        self.workplace.shells.close()
+        self.runtime.shells.close()
 
     def _begin(self, call: ClientCall, tool: str, detail: str) -> None:
         if not call.audit_number:
-            workspace = self.workplace.workspace
+            workspace = self.runtime.workspace
             detail = _encodable(head_and_tail(redact(detail), MAX_AUDITED))
             place = workspace.host.name, _encodable(workspace.root)
             call.audit_number = self._audit.begin(
-                Entry(time.time(), call.name, *place, tool, detail)
+                AuditEntry(time.time(), call.name, *place, tool, detail)
             )
 
     def _report(self) -> Report:
-        workspace = self.workplace.workspace
+        workspace = self.runtime.workspace
         activities = [
             each._replace(command=redact(each.command)[:MAX_REPORTED])
             for each in (*self.sessions.activities(), *self.streams.activities())
         ]
-        return Report(workspace.host.name, workspace.root, self.workplace.mode, activities)
+        return Report(workspace.host.name, workspace.root, self.runtime.mode, activities)
 
     def _end(self, id: str) -> None:
         self.sessions.end(id)

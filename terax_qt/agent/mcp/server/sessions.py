@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from terax_qt.agent.mcp.server.caller import Caller
 from terax_qt.agent.mcp.server.messages import Activity
 from terax_qt.core.errors import TeraxError
-from terax_qt.shell.execution.session import Session
+from terax_qt.shell.execution.session import ShellSession
 from terax_qt.shell.execution.shells import MAX_SESSIONS, Shells
 
 _POLL_SECONDS = 0.1
@@ -21,10 +21,10 @@ class Busy(TeraxError):
 
 
 @dataclass
-class Held:
+class ClientShell:
     id: str
     name: str  # empty for a client's own
-    shell: Session
+    shell: ShellSession
     client: str = ""
     command: str = ""
     user: Caller | None = None
@@ -35,10 +35,10 @@ class Sessions:
     def __init__(self, shells: Shells, changed: Callable[[], object]) -> None:
         self._shells, self._changed = shells, changed
         self._lock = threading.Lock()
-        self._held: dict[str, Held] = {}
+        self._held: dict[str, ClientShell] = {}
 
     @contextmanager
-    def using(self, call: Caller, name: str, patience: float) -> Iterator[Held]:
+    def using(self, call: Caller, name: str, patience: float) -> Iterator[ClientShell]:
         """One call at a time has a session, from being judged to its end."""
         id = f"named:{name}" if name else f"own:{call.client or os.urandom(8).hex()}"
         held = self._take(id, name, call, time.monotonic() + patience)
@@ -74,12 +74,12 @@ class Sessions:
             for id, it in list(self._held.items())
         ]
 
-    def _take(self, id: str, name: str, call: Caller, deadline: float) -> Held:
+    def _take(self, id: str, name: str, call: Caller, deadline: float) -> ClientShell:
         while True:
             self._make_room(id)
             with self._lock:
                 if id not in self._held:
-                    self._held[id] = Held(id, name, self._shells.session(id))
+                    self._held[id] = ClientShell(id, name, self._shells.session(id))
                 held = self._held[id]
             if held.shell.lock.acquire(timeout=_POLL_SECONDS):
                 held.user = call

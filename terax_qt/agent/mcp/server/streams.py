@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from terax_qt.agent.mcp.server.lines import Lines
+from terax_qt.agent.mcp.server.lines import LineBuffer
 from terax_qt.agent.mcp.server.messages import Activity
 from terax_qt.core.errors import TeraxError
 from terax_qt.shell.execution.background import BackgroundShell
@@ -14,7 +14,7 @@ from terax_qt.shell.execution.shells import Shells
 @dataclass
 class Stream:
     shell: BackgroundShell
-    lines: Lines
+    lines: LineBuffer
     client: str
     cwd: str
     read_up_to: dict[str | None, int] = field(default_factory=dict)  # by client
@@ -26,7 +26,7 @@ class Streams:
         self._streams: dict[int, Stream] = {}
 
     def start(self, spawn: Callable[[Follower], BackgroundShell], client: str, cwd: str) -> int:
-        lines = Lines()
+        lines = LineBuffer()
 
         def ended() -> None:
             lines.finish()

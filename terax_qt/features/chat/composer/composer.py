@@ -17,7 +17,7 @@ from terax_qt.features.chat.composer.completions import Completions
 from terax_qt.features.chat.composer.editor_chip import EditorChip
 from terax_qt.features.chat.composer.field import Field
 from terax_qt.features.chat.composer.voice import VoiceButton
-from terax_qt.features.chat.session import Draft
+from terax_qt.features.chat.session import MessageDraft
 from terax_qt.features.chat.text import TextBlock
 from terax_qt.ui import requests
 from terax_qt.ui.picker import Item
@@ -37,7 +37,7 @@ class Composer(QWidget):
         self._window, self._gateway = window, window.workbench.gateway
         self._tasks = window.workbench.tasks
         self.attachments: list[Attachment] = []
-        self._editing: tuple[int, Draft] | None = None  # the turn, and what was typed before
+        self._editing: tuple[int, MessageDraft] | None = None  # the turn, and what was typed before
         self._busy = False
         self._empty = True
         self.field = Field()
@@ -59,15 +59,15 @@ class Composer(QWidget):
         self.editor_chip.refresh()
         self._connect()
 
-    def draft(self) -> Draft:
-        return Draft(self.field.toPlainText().strip(), tuple(self.attachments))
+    def draft(self) -> MessageDraft:
+        return MessageDraft(self.field.toPlainText().strip(), tuple(self.attachments))
 
-    def restore(self, draft: Draft) -> None:
+    def restore(self, draft: MessageDraft) -> None:
         """Put back what was not sent, ahead of anything typed since."""
         now = self.draft()
         text = "\n\n".join(filter(None, (draft.text, now.text)))
         chosen = (one for one in draft.attachments if one.kind != "editor")  # that has its own chip
-        self._set(Draft(text, (*chosen, *now.attachments)))
+        self._set(MessageDraft(text, (*chosen, *now.attachments)))
 
     def attach(self, given: requests.Attachment) -> None:
         host, root = self._window.host, self._window.root
@@ -88,7 +88,7 @@ class Composer(QWidget):
         self.problem.set_text(problem if isinstance(problem, str) else describe(problem))
         self.problem.show()
 
-    def begin_editing(self, turn: int, message: Draft) -> None:
+    def begin_editing(self, turn: int, message: MessageDraft) -> None:
         self._editing = turn, self._editing[1] if self._editing else self.draft()
         self._set(message)
         self.editing.show()
@@ -115,7 +115,7 @@ class Composer(QWidget):
     def submit(self) -> None:
         draft = self.draft()
         if draft.text or draft.attachments:
-            turn, before = self._editing or (None, Draft(""))
+            turn, before = self._editing or (None, MessageDraft(""))
             self.end_editing()
             self._set(before)
             self.submitted.emit(draft, turn)
@@ -185,7 +185,7 @@ class Composer(QWidget):
             self._set(self._editing[1])
         self.end_editing()
 
-    def _set(self, draft: Draft) -> None:
+    def _set(self, draft: MessageDraft) -> None:
         self.field.setPlainText(draft.text)
         self.field.moveCursor(QTextCursor.MoveOperation.End)
         self._set_attachments(list(draft.attachments))

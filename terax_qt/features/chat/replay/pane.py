@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSplitter, QTreeView, QWidget
 
 from terax_qt.agent import events
-from terax_qt.agent.replay import Run, load_runs
+from terax_qt.agent.replay import RecordedRun, load_runs
 from terax_qt.agent.team.state import TeamState
 from terax_qt.core.cancel import Cancel
 from terax_qt.features.chat.chips import ChipRow
-from terax_qt.features.chat.replay.steps import Step, detail, steps_of, task_of
+from terax_qt.features.chat.replay.steps import ReplayStep, detail, steps_of, task_of
 from terax_qt.features.chat.team.picture import Picture
 from terax_qt.features.chat.team.words import one_line, report
 from terax_qt.features.chat.text import Reader
@@ -28,8 +28,8 @@ _ROOT = QModelIndex()
 
 
 class _Loaded(NamedTuple):
-    run: Run
-    steps: list[Step]
+    run: RecordedRun
+    steps: list[ReplayStep]
     figures: dict[str, str]
 
 
@@ -37,9 +37,9 @@ class _Steps(QAbstractTableModel):
     def __init__(self, themes: ThemeManager, parent: QWidget) -> None:
         super().__init__(parent)
         self._themes = themes
-        self.steps: list[Step] = []
+        self.steps: list[ReplayStep] = []
 
-    def replace(self, steps: list[Step]) -> None:
+    def replace(self, steps: list[ReplayStep]) -> None:
         self.beginResetModel()
         self.steps = steps
         self.endResetModel()
@@ -69,7 +69,7 @@ class ReplayPane(Pane):
         """It starts at the run of `turn`, or else at the latest."""
         super().__init__(host)
         self._workbench, self._chat_id = workbench, chat_id
-        self._runs: list[Run] = []
+        self._runs: list[RecordedRun] = []
         self._loaded: _Loaded | None = None
         self._team = TeamState()  # at the chosen step
         self._reading = Cancel()
@@ -144,7 +144,7 @@ class ReplayPane(Pane):
     def _reload(self, turn: int = 0) -> None:
         database = self._workbench.database
 
-        def loaded(runs: list[Run]) -> None:
+        def loaded(runs: list[RecordedRun]) -> None:
             wanted = next((i for i, run in enumerate(runs) if turn and run.turn == turn), None)
             shown = self.runs.currentIndex() if wanted is None else wanted
             self._runs = runs

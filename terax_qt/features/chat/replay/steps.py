@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from terax_qt.agent import events
-from terax_qt.agent.replay import Frame, Run, SentRequest
+from terax_qt.agent.replay import Frame, RecordedRun, SentRequest
 from terax_qt.agent.team import graph
 from terax_qt.shell.execution.output import head_and_tail
 from terax_qt.shell.safety import visible
@@ -16,7 +16,7 @@ from terax_qt.ui.theme import Tone
 MAX_PART = 60_000
 
 
-class Step(NamedTuple):
+class ReplayStep(NamedTuple):
     frame: int
     seconds: float
     who: str
@@ -25,14 +25,16 @@ class Step(NamedTuple):
     line: str
 
 
-def steps_of(run: Run) -> list[Step]:
+def steps_of(run: RecordedRun) -> list[ReplayStep]:
     """Fragments of a stream are left out: the answer after them has their text."""
     steps, start = [], run.frames[0].at
     for index, frame in enumerate(run.frames):
         if not isinstance(frame.event, events.TextDelta | events.ReasoningDelta):
             icon, tone, line = _headline(frame.event)
             line = visible(" ".join(line[:200].split()))
-            steps.append(Step(index, max(0, frame.at - start), _who(frame, run), icon, tone, line))
+            steps.append(
+                ReplayStep(index, max(0, frame.at - start), _who(frame, run), icon, tone, line)
+            )
     return steps
 
 
@@ -43,7 +45,7 @@ def task_of(frame: Frame) -> str:
     )
 
 
-def detail(run: Run, index: int) -> str:
+def detail(run: RecordedRun, index: int) -> str:
     event = run.frames[index].event
     match event:
         case events.StepStarted():
@@ -71,7 +73,7 @@ def detail(run: Run, index: int) -> str:
     return visible("\n\n".join(shown))
 
 
-def _who(frame: Frame, run: Run) -> str:
+def _who(frame: Frame, run: RecordedRun) -> str:
     if isinstance(frame.event, events.CheckFinished):
         return f"runner {frame.event.task}".strip()
     if frame.actor:

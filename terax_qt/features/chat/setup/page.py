@@ -12,7 +12,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import models
 from terax_qt.features.chat.setup.model_row import ModelRow
 from terax_qt.features.chat.setup.provider_form import ProviderForm
-from terax_qt.features.chat.trays import Lines
+from terax_qt.features.chat.trays import LineList
 from terax_qt.services.models import providers
 from terax_qt.services.models.providers import Provider
 from terax_qt.ui.widgets import STRETCH, Button, Glyph, IconButton, Label, Surface, column, row
@@ -29,8 +29,8 @@ class SetupPage(QScrollArea):
         self._workbench, self._gateway = workbench, workbench.gateway
         self.found: dict[str, ModelRow] = {}
         self._searching = False
-        self._servers = Lines()
-        self._agents = Lines()
+        self._servers = LineList()
+        self._agents = LineList()
         self.search_note = Label("", "muted", wrap=True)
         self.form = ProviderForm(workbench, self._use)
         self._back = Button("Back to the chat", self.done.emit, icon="arrow-left", look="flat")

@@ -23,14 +23,14 @@ class Arrow(NamedTuple):
     points: list[Point]  # in pairs: each pair crosses one gap between columns
 
 
-class Layout(NamedTuple):
+class GraphLayout(NamedTuple):
     corners: dict[str, Point]  # the top left of each box, column by column
     arrows: list[Arrow]
     width: float
     height: float
 
 
-def lay_out(tasks: Sequence[Task], measures: Measures) -> Layout:
+def lay_out(tasks: Sequence[Task], measures: Measures) -> GraphLayout:
     """Arrows that skip a column pass it in a lane, one for each source, so never behind a box."""
     columns = layers(tasks)
     column_of = {task.id: number for number, column in enumerate(columns) for task in column}
@@ -66,4 +66,4 @@ def lay_out(tasks: Sequence[Task], measures: Measures) -> Layout:
         if column_of[id] == number
     }
     arrows = [arrow(id, task.id) for task in tasks for id in dict.fromkeys(task.needs)]
-    return Layout(corners, arrows, max(0, len(columns) * pitch - measures.across), height)
+    return GraphLayout(corners, arrows, max(0, len(columns) * pitch - measures.across), height)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter
 
-from terax_qt.features.chat.session import Session
+from terax_qt.features.chat.session import ChatController
 from terax_qt.features.chat.team import words
 from terax_qt.features.chat.team.controls import Controls
 from terax_qt.features.chat.team.picture import Picture
@@ -20,7 +20,7 @@ from terax_qt.ui.window import Window
 class TeamPane(Pane):
     kind = "team"
 
-    def __init__(self, window: Window, host: Host, session: Session) -> None:
+    def __init__(self, window: Window, host: Host, session: ChatController) -> None:
         super().__init__(host)
         self._session = session
         self.picture, self.report = Picture(window.workbench.themes), Reader("The task's report")

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from terax_qt.agent.events import Task
 from terax_qt.agent.team.graph import layers
 from terax_qt.agent.team.state import AT_WORK, Node
-from terax_qt.features.chat.team.layout import Arrow, Layout, Measures, lay_out
+from terax_qt.features.chat.team.layout import Arrow, GraphLayout, Measures, lay_out
 from terax_qt.features.chat.team.words import LOOKS, one_line, standing
 from terax_qt.ui import icons
 from terax_qt.ui.theme import ThemeManager
@@ -47,7 +47,7 @@ class Picture(QAbstractScrollArea):
         self._tasks: list[Task] = []
         self._columns = 0
         self._measures = Measures(0, 0, 0, 0)
-        self._layout = Layout({}, [], 0, 0)
+        self._layout = GraphLayout({}, [], 0, 0)
         self._paths: list[QPainterPath] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName("Task graph")

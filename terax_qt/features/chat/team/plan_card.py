@@ -1,4 +1,4 @@
-"""The card that asks for leave to carry out a team's plan. It keeps the edits of its tab."""
+"""The card that asks for permission to carry out a team's plan. It keeps the edits of its tab."""
 
 from collections.abc import Callable
 

@@ -32,7 +32,7 @@ _TOP = Qt.AlignmentFlag.AlignTop
 
 
 class SaidRow(QWidget):
-    def __init__(self, said: timeline.Said, handlers: Handlers) -> None:
+    def __init__(self, said: timeline.UserEntry, handlers: Handlers) -> None:
         super().__init__()
         message = said.message
         self.text = TextBlock(message.text[:MAX_SAID], max_lines=12)
@@ -53,7 +53,7 @@ class SaidRow(QWidget):
 
 
 class AnswerRow(QWidget):
-    def __init__(self, answer: timeline.Answer, handlers: Handlers) -> None:
+    def __init__(self, answer: timeline.AnswerEntry, handlers: Handlers) -> None:
         super().__init__()
         self._answer = answer
         self.markdown = MarkdownView(handlers)
@@ -187,9 +187,9 @@ Row = (
 
 def row_for(entry: timeline.Entry, handlers: Handlers) -> Row:
     match entry:
-        case timeline.Said():
+        case timeline.UserEntry():
             return SaidRow(entry, handlers)
-        case timeline.Answer():
+        case timeline.AnswerEntry():
             return AnswerRow(entry, handlers)
         case timeline.Folded():
             return FoldedRow(entry)

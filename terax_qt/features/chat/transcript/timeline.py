@@ -12,13 +12,13 @@ MAX_LIVE_OUTPUT = 20_000
 
 
 @dataclass(eq=False)
-class Said:
+class UserEntry:
     message: events.UserMessage
     to_team: bool = False
 
 
 @dataclass(eq=False)
-class Answer:
+class AnswerEntry:
     text: str = ""
     streaming: bool = True
 
@@ -84,7 +84,7 @@ class Offer:
     state: Literal["open", "kept", "lapsed"] = "open"
 
 
-Entry = Said | Answer | Folded | ToolUse | Remark | Changes | Ending | Team | Offer
+Entry = UserEntry | AnswerEntry | Folded | ToolUse | Remark | Changes | Ending | Team | Offer
 
 
 class Timeline:
@@ -100,9 +100,9 @@ class Timeline:
         self.team = TeamState()  # of the latest run
         self._team: Team | None = None
         self._offer: Offer | None = None
-        self._said: Said | None = None
+        self._said: UserEntry | None = None
         self._turn = 0
-        self._answer: Answer | None = None
+        self._answer: AnswerEntry | None = None
         self._thought: Folded | None = None
         self._ending: Ending | None = None
         self._running: dict[str, ToolUse] = {}
@@ -124,7 +124,7 @@ class Timeline:
                 self._begin()
                 self._turn = event.turn
                 self.attachments += event.attachments
-                self._said = Said(event)
+                self._said = UserEntry(event)
                 self.entries.append(self._said)
                 self._close_offer("lapsed")
             case events.TeamStarted():
@@ -147,7 +147,7 @@ class Timeline:
                 self._end_streams()
             case events.ToolStarted(call_id):
                 if plan := _submitted_plan(event):
-                    self.entries.append(Answer(plan, streaming=False))
+                    self.entries.append(AnswerEntry(plan, streaming=False))
                 self._running[call_id] = self._uses[call_id] = ToolUse(event)
                 self.entries.append(self._running[call_id])
             case events.ToolOutput(call_id, text) if use := self._running.get(call_id):
@@ -244,9 +244,9 @@ class Timeline:
             self.touched.add(self._ending)
             self._ending = None
 
-    def _streamed_answer(self) -> Answer:
+    def _streamed_answer(self) -> AnswerEntry:
         if self._answer is None:
-            self._answer = Answer()
+            self._answer = AnswerEntry()
             self.entries.append(self._answer)
         self.touched.add(self._answer)
         return self._answer

@@ -17,7 +17,7 @@ from terax_qt.hosts.base import is_inside, shorten
 from terax_qt.services.lsp import queries
 from terax_qt.services.lsp.pool import MAX_FILE_BYTES, ServedFile
 from terax_qt.services.lsp.protocol import Diagnostic, Position
-from terax_qt.services.lsp.queries import Place
+from terax_qt.services.lsp.queries import SourceLocation
 from terax_qt.ui.picker import Item
 from terax_qt.ui.trust_question import ask_trust
 
@@ -128,19 +128,21 @@ def _explain(pane: EditorPane, otherwise: str = "") -> None:
 
 
 def _show_places(
-    pane: EditorPane, query: Callable[[ServedFile, Position, Cancel], list[Place]], title: str
+    pane: EditorPane,
+    query: Callable[[ServedFile, Position, Cancel], list[SourceLocation]],
+    title: str,
 ) -> None:
     _, file = served(pane)
     host, project = pane.host, file.plan.project
 
-    def go(place: Place) -> None:
+    def go(place: SourceLocation) -> None:
         jump(pane, place.path, place.line + 1, place.column + 1)
 
     def name(path: str) -> str:
         inside = is_inside(host.paths, path, project)
         return host.paths.relpath(path, project) if inside else shorten(host, path)
 
-    def show(places: list[Place]) -> None:
+    def show(places: list[SourceLocation]) -> None:
         if not pane.isVisible():
             return
         if not places:

@@ -12,7 +12,7 @@ from terax_qt.features.editor.vim.keys import name_of
 from terax_qt.features.editor.vim.surroundings import Surroundings
 from terax_qt.features.editor.vim.text import VimText
 from terax_qt.services.vim import search, text, visual
-from terax_qt.services.vim.buffer import Pos, Refused
+from terax_qt.services.vim.buffer import Pos, VimError
 from terax_qt.services.vim.machine import Vim
 from terax_qt.services.vim.state import Search, Shared
 from terax_qt.ui.code import look
@@ -177,7 +177,7 @@ class VimMode(QObject):
         self._highlighted = subject
         try:
             found = [*search.matches(state, wanted, rows, "", HIGHLIGHT_SECONDS)] if wanted else []
-        except Refused:
+        except VimError:
             found = []
         position = self._text.position
         document.indicate(look.VIM_MATCH, [(position(a), position(b)) for (a, b), _ in found])

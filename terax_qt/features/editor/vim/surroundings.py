@@ -12,7 +12,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.features.editor import file_commands, lines
 from terax_qt.features.editor.typing_aid import BRACKETS
 from terax_qt.hosts.base import absolute
-from terax_qt.services.vim.buffer import Refused
+from terax_qt.services.vim.buffer import VimError
 
 if TYPE_CHECKING:
     from terax_qt.features.editor.pane import EditorPane
@@ -83,7 +83,7 @@ class Surroundings:
             is_open = self._view.foldExpanded(self._view.caret()[0])
             return partial(lines.fold if is_open else lines.unfold, pane)
         if name in ("edit", "quit") and pane.modified() and not forced and self._is_only_view():
-            raise Refused("No write since the last change (add ! to override)")
+            raise VimError("No write since the last change (add ! to override)")
         if name == "edit":
             return pane.revert
         panes = [pane]
@@ -127,4 +127,4 @@ class Surroundings:
         try:
             lines.toggle_comment(self._pane)
         except TeraxError as error:
-            raise Refused(str(error)) from None
+            raise VimError(str(error)) from None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QObject
 
-from terax_qt.services.vim.buffer import Edit, Indentation, Pos, Refused
+from terax_qt.services.vim.buffer import Edit, Indentation, Pos, VimError
 from terax_qt.ui.code.document import bytes_of
 from terax_qt.ui.code.view import Sci
 
@@ -47,7 +47,7 @@ class VimText(QObject):
 
     def replace(self, start: Pos, end: Pos, text: str) -> None:
         if self._document.readOnly():
-            raise Refused("This file is read-only")
+            raise VimError("This file is read-only")
         self.open_undo_step()
         text = text.replace("\n", self._buffer.ending)
         self._document.replace(self.position(start), self.position(end), text)

@@ -21,16 +21,16 @@ class Shown(NamedTuple):
     status_at: tuple[int, int] | None  # its row and the column where it ends; None without room
 
 
-class Layout(NamedTuple):
+class BlockLayout(NamedTuple):
     blocks: tuple[Shown, ...] = ()
     prompt: int | None = None
     sticky: Block | None = None
 
 
-def lay_out(tracker: BlockTracker, emulator: Emulator, sticky_header: bool) -> Layout:
+def lay_out(tracker: BlockTracker, emulator: Emulator, sticky_header: bool) -> BlockLayout:
     """Needs the session's lock."""
     if emulator.alternate:
-        return Layout()
+        return BlockLayout()
     first, rows = emulator.top, emulator.rows
     scrolled_back = first + rows < emulator.total_rows
     shown, sticky = [], None
@@ -45,7 +45,7 @@ def lay_out(tracker: BlockTracker, emulator: Emulator, sticky_header: bool) -> L
         shown.append(Shown(block, max(top - first, -1), bottom, status, room))
     prompt = tracker.prompt_row()
     visible = prompt is not None and first <= prompt < first + rows
-    return Layout(tuple(shown), prompt - first if visible and prompt else None, sticky)
+    return BlockLayout(tuple(shown), prompt - first if visible and prompt else None, sticky)
 
 
 def _room(emulator: Emulator, top: int, end: int, length: int) -> tuple[int, int] | None:

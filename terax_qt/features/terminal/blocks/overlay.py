@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import blocks as block_settings
 from terax_qt.features.terminal import wording
-from terax_qt.features.terminal.blocks.layout import Layout, Shown, lay_out
+from terax_qt.features.terminal.blocks.layout import BlockLayout, Shown, lay_out
 from terax_qt.vt.blocks.block import Block
 from terax_qt.vt.grid import Point
 
@@ -27,7 +27,7 @@ _MARK_PX = 2
 class BlockOverlay(QObject):
     def __init__(self, terminal: Terminal) -> None:
         super().__init__(terminal)
-        self.layout = Layout()
+        self.layout = BlockLayout()
         self.selected: Block | None = None
         self._hovered: Block | None = None
         self._failed: Block | None = None
@@ -92,7 +92,7 @@ class BlockOverlay(QObject):
 
     def refresh(self) -> None:
         terminal, settings = self._terminal, self._terminal.workbench.settings
-        layout = Layout()
+        layout = BlockLayout()
         if settings[block_settings.SHOW] and terminal.tracker.heard:
             with terminal.session.locked() as emulator:
                 layout = lay_out(terminal.tracker, emulator, settings[block_settings.STICKY_HEADER])

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
 from terax_qt.features.terminal.copy_mode.motions import MOTIONS, after, clamp
-from terax_qt.features.terminal.find.search import Query
+from terax_qt.features.terminal.find.search import ScrollbackQuery
 from terax_qt.features.terminal.keyboard import MODIFIER_KEYS
 from terax_qt.vt.emulator import Anchor
 from terax_qt.vt.grid import Point
@@ -75,7 +75,7 @@ class CopyMode(QObject):
             self._cursor = self._origin = None
         self._selecting, self._count = "", 0
         if self._searched:
-            self._terminal.find_bar.search.set_query(Query())
+            self._terminal.find_bar.search.set_query(ScrollbackQuery())
         view = self._terminal.view
         view.clear_selection()
         view.scroll_to_bottom()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from terax_qt.features.terminal.find.search import MAX_MATCHES, Query, Search
+from terax_qt.features.terminal.find.search import MAX_MATCHES, ScrollbackQuery, Search
 from terax_qt.ui.widgets import ElidedLabel, IconButton, Surface, restyle, row, tooltip
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class FindBar(Surface):
         if terminal.copy_mode.active:  # it keeps the matches, for n and N
             terminal.copy_mode.move_to(match[0] if match else terminal.copy_mode.cursor)
             return
-        self.search.set_query(Query())
+        self.search.set_query(ScrollbackQuery())
         if match:
             terminal.view.select(*match)
 
@@ -95,7 +95,9 @@ class FindBar(Surface):
         return True
 
     def _ask(self) -> None:
-        query = Query(self.field.text(), self.match_case.isChecked(), self.as_regex.isChecked())
+        query = ScrollbackQuery(
+            self.field.text(), self.match_case.isChecked(), self.as_regex.isChecked()
+        )
         self.search.set_query(query)
 
     def _show_count(self) -> None:

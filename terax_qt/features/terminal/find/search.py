@@ -23,7 +23,7 @@ _REFRESH_MS = 300
 Span = tuple[Point, Point]
 
 
-class Query(NamedTuple):
+class ScrollbackQuery(NamedTuple):
     text: str = ""
     match_case: bool = False
     as_regex: bool = False
@@ -34,7 +34,7 @@ class Search(QObject):
 
     def __init__(self, terminal: Terminal) -> None:
         super().__init__(terminal)
-        self.query = Query()
+        self.query = ScrollbackQuery()
         self.matches: list[Span] = []
         self.index = -1
         self.problem = ""
@@ -48,7 +48,7 @@ class Search(QObject):
         terminal.view.frame_shown.connect(self._on_frame)
         terminal.view.overlays.append(self._paint)
 
-    def set_query(self, query: Query) -> None:
+    def set_query(self, query: ScrollbackQuery) -> None:
         self.query = query
         self._run(reveal=True)
 

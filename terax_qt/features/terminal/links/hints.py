@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QPainter
 
 from terax_qt.features.terminal.keyboard import MODIFIER_KEYS
 from terax_qt.features.terminal.links import targets
-from terax_qt.features.terminal.links.targets import Target
+from terax_qt.features.terminal.links.targets import LinkTarget
 from terax_qt.vt.emulator import Emulator
 from terax_qt.vt.grid import Point
 
@@ -32,7 +32,7 @@ def labels(count: int) -> list[str]:
 class Hints(QObject):
     def __init__(self, terminal: Terminal) -> None:
         super().__init__(terminal)
-        self.shown: dict[str, Target] = {}
+        self.shown: dict[str, LinkTarget] = {}
         self._typed = ""
         self._terminal = terminal
         view = terminal.view
@@ -55,9 +55,9 @@ class Hints(QObject):
         self.shown, self._typed = {}, ""
         self._terminal.view.update_overlays()
 
-    def _candidates(self, emulator: Emulator) -> list[Target]:
-        explicit: list[Target] = []
-        written: list[Target] = []
+    def _candidates(self, emulator: Emulator) -> list[LinkTarget]:
+        explicit: list[LinkTarget] = []
+        written: list[LinkTarget] = []
         first, unread = emulator.top, emulator.top + emulator.rows
         for row in reversed(range(first, unread)):
             for col, cell in enumerate(emulator.cells(row)):
@@ -71,7 +71,7 @@ class Hints(QObject):
                 unread = line.first_row
         return explicit + [target for target in written if target.start.row >= first]
 
-    def _show(self, found: list[Target]) -> None:
+    def _show(self, found: list[LinkTarget]) -> None:
         if not found:
             self._terminal.workbench.toast("There is no link or file name in view")
         nearest_first = sorted(found, key=lambda target: (-target.start.row, target.start.col))
@@ -95,7 +95,7 @@ class Hints(QObject):
             self.stop()
         return True
 
-    def _take(self, target: Target, copy: bool) -> None:
+    def _take(self, target: LinkTarget, copy: bool) -> None:
         if copy:
             QGuiApplication.clipboard().setText(target.text)
             self._terminal.workbench.toast("Copied the link", "success")

@@ -14,14 +14,14 @@ from terax_qt.ui.widgets import tooltip
 from terax_qt.vt.grid import Point
 
 if TYPE_CHECKING:
-    from terax_qt.features.terminal.links.targets import Target
+    from terax_qt.features.terminal.links.targets import LinkTarget
     from terax_qt.features.terminal.terminal import Terminal
 
 
 class LinkPointer(QObject):
     def __init__(self, terminal: Terminal) -> None:
         super().__init__(terminal)
-        self.hovered: Target | None = None
+        self.hovered: LinkTarget | None = None
         self._terminal = terminal
         self._point: Point | None = None
         self._looking = Cancel()
@@ -31,7 +31,7 @@ class LinkPointer(QObject):
         terminal.view.pointer_left.connect(self._leave)
         terminal.view.typed.connect(self._leave)  # also when Ctrl is let go
 
-    def look_up(self, point: Point, then: Callable[[Target | None], object]) -> Cancel:
+    def look_up(self, point: Point, then: Callable[[LinkTarget | None], object]) -> Cancel:
         from terax_qt.features.terminal.links import targets
 
         terminal = self._terminal
@@ -40,7 +40,7 @@ class LinkPointer(QObject):
             lambda _: next(iter(targets.verified(host, candidates)), None), then, owner=self
         )
 
-    def open(self, target: Target | None) -> None:
+    def open(self, target: LinkTarget | None) -> None:
         from terax_qt.features.terminal.links.targets import open_target
 
         self._leave()
@@ -78,7 +78,7 @@ class LinkPointer(QObject):
         else:
             self._show(None)
 
-    def _show(self, target: Target | None) -> None:
+    def _show(self, target: LinkTarget | None) -> None:
         if target == self.hovered:
             return
         self.hovered, view = target, self._terminal.view

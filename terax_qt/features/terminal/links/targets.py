@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from terax_qt.features.terminal.view.widget import TerminalView
 
 
-class Target(NamedTuple):
+class LinkTarget(NamedTuple):
     start: Point
     end: Point
     url: str = ""
@@ -37,7 +37,7 @@ class Target(NamedTuple):
         return self.url or self.path + place
 
 
-def explicit_at(emulator: Emulator, point: Point) -> Target | None:
+def explicit_at(emulator: Emulator, point: Point) -> LinkTarget | None:
     """An OSC 8 link, as far as it goes on this row."""
     if not (url := emulator.hyperlink(point)):
         return None
@@ -46,16 +46,16 @@ def explicit_at(emulator: Emulator, point: Point) -> Target | None:
         first -= 1
     while last + 1 < emulator.cols and emulator.hyperlink(Point(row, last + 1)) == url:
         last += 1
-    return Target(Point(row, first), Point(row, last + 1), url)
+    return LinkTarget(Point(row, first), Point(row, last + 1), url)
 
 
-def written_in(terminal: Terminal, line: LogicalLine) -> list[Target]:
+def written_in(terminal: Terminal, line: LogicalLine) -> list[LinkTarget]:
     """A path is relative to the folder of the command that printed it."""
     block = terminal.overlay.block_at(line.first_row)
     elsewhere = block.machine if block else terminal.tracker.machine
     folder = block.cwd if block else terminal.folder
     return [
-        Target(
+        LinkTarget(
             *line.span(link.start, link.end), link.url, link.path, link.line, link.column, folder
         )
         for link in find_links(line.text)
@@ -63,7 +63,7 @@ def written_in(terminal: Terminal, line: LogicalLine) -> list[Target]:
     ]
 
 
-def candidates_at(terminal: Terminal, point: Point) -> list[Target]:
+def candidates_at(terminal: Terminal, point: Point) -> list[LinkTarget]:
     with terminal.session.locked() as emulator:
         if explicit := explicit_at(emulator, point):
             return [explicit]
@@ -71,9 +71,9 @@ def candidates_at(terminal: Terminal, point: Point) -> list[Target]:
     return [target for target in found if target.start <= point < target.end]
 
 
-def verified(host: Host, candidates: list[Target]) -> list[Target]:
+def verified(host: Host, candidates: list[LinkTarget]) -> list[LinkTarget]:
     """Addresses, and the paths that exist, made absolute; none overlaps another. Blocks."""
-    kept: list[Target] = []
+    kept: list[LinkTarget] = []
     for candidate in candidates:
         if any(each.start < candidate.end and candidate.start < each.end for each in kept):
             continue
@@ -82,7 +82,7 @@ def verified(host: Host, candidates: list[Target]) -> list[Target]:
     return kept
 
 
-def _on_disk(host: Host, target: Target) -> Target | None:
+def _on_disk(host: Host, target: LinkTarget) -> LinkTarget | None:
     if target.path.startswith(("\\\\", "//")):
         return None  # merely asking about a network path makes Windows log in there
     from_diff = target.path[2:] if target.path.startswith(("a/", "b/")) else ""
@@ -97,7 +97,7 @@ def _on_disk(host: Host, target: Target) -> Target | None:
     return None
 
 
-def open_target(terminal: Terminal, target: Target) -> None:
+def open_target(terminal: Terminal, target: LinkTarget) -> None:
     workbench, host = terminal.workbench, terminal.pane.host
     scheme, _, rest = target.url.partition(":")
     if target.is_folder:
@@ -118,7 +118,7 @@ def open_target(terminal: Terminal, target: Target) -> None:
         )
 
 
-def _open_file_url(terminal: Terminal, target: Target, rest: str) -> None:
+def _open_file_url(terminal: Terminal, target: LinkTarget, rest: str) -> None:
     """In the app, never through the desktop, which might run the file."""
     host, workbench = terminal.pane.host, terminal.workbench
     location, _, fragment = rest.partition("#")
@@ -129,7 +129,7 @@ def _open_file_url(terminal: Terminal, target: Target, rest: str) -> None:
         url="", path=path if host.system == "windows" else f"/{path}", line=line
     )
 
-    def show(found: Target | None) -> None:
+    def show(found: LinkTarget | None) -> None:
         if found:
             open_target(terminal, found)
         else:

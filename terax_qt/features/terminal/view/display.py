@@ -18,7 +18,7 @@ from terax_qt.features.terminal.view.raster import RasterSurface
 from terax_qt.features.terminal.view.renderers import Surface, wants_gpu
 from terax_qt.vt.grid import CursorShape, Palette, Point
 from terax_qt.vt.selection import Selection
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 
 PAD_LEFT, PAD_TOP, PAD_BOTTOM, SCROLLBAR_WIDTH = 12, 8, 6, 12
 # While a window is dragged to a new size, the program is told at most this often.
@@ -32,7 +32,7 @@ class TerminalDisplay(QWidget):
     frame_shown = Signal()
     grid_changed = Signal(int, int)
 
-    def __init__(self, session: Session, settings: Settings, parent: QWidget | None) -> None:
+    def __init__(self, session: PtySession, settings: Settings, parent: QWidget | None) -> None:
         super().__init__(parent)
         self.session, self.settings = session, settings
         self.selection = Selection(session)

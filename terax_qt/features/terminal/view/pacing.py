@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 
 FRAME_GAP = 1 / 120
 FLOOD_BYTES_PER_SECOND = 1_000_000
@@ -16,7 +16,7 @@ FLOOD_GAPS = 1 / 30, 1 / 5
 
 
 class Pacer(QObject):
-    def __init__(self, parent: QObject, session: Session, draw: Callable[[], None]) -> None:
+    def __init__(self, parent: QObject, session: PtySession, draw: Callable[[], None]) -> None:
         super().__init__(parent)
         self._session, self._draw = session, draw
         self._drawn_at = self._cost = 0.0

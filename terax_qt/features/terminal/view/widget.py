@@ -21,7 +21,7 @@ from terax_qt.vt import images, keys
 from terax_qt.vt.grid import Point
 from terax_qt.vt.keys import Key
 from terax_qt.vt.paste import runs_on_paste
-from terax_qt.vt.session import Session
+from terax_qt.vt.session import PtySession
 
 FLASH_MS = 120
 _FORWARDED = ("started", "failed", "exited", "title_changed", "bell", "progress", "notified")
@@ -51,7 +51,9 @@ class TerminalView(TerminalDisplay):
     _damaged = Signal()
     _clipboard_written = Signal(str, bool)
 
-    def __init__(self, session: Session, settings: Settings, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, session: PtySession, settings: Settings, parent: QWidget | None = None
+    ) -> None:
         super().__init__(session, settings, parent)
         self.mouse_filters: list[Callable[[QMouseEvent, Point], bool]] = []
         self.key_filters: list[Callable[[QKeyEvent], bool]] = []

@@ -20,7 +20,7 @@ from terax_qt.services.models.types import (
 MAX_CHARACTERS = 1_000_000
 
 
-class Answer:
+class ReplyBuilder:
     def __init__(self) -> None:
         self.started = False
         self.usage: Any = None

@@ -39,7 +39,7 @@ _LIST_PATHS = {
 
 class Catalog:
     def __init__(self) -> None:
-        self._known: dict[wire.Target, tuple[float, ModelInfo]] = {}
+        self._known: dict[wire.ModelTarget, tuple[float, ModelInfo]] = {}
 
     async def names(self, provider: Provider, key: str, timeout: float) -> list[str]:
         if provider.id == "openrouter":  # its list is public, so would pass with any key
@@ -47,7 +47,7 @@ class Catalog:
         entries = await _entries(provider, key, timeout)
         return [name for name, entry in entries.items() if _is_for_chat(name, entry)]
 
-    async def describe(self, target: wire.Target, key: str) -> ModelInfo:
+    async def describe(self, target: wire.ModelTarget, key: str) -> ModelInfo:
         since, info = self._known.get(target, (0.0, None))
         local = info is not None and info.local
         if info is None or (local and time.monotonic() - since > FRESH_SECONDS):
@@ -87,7 +87,7 @@ def _is_for_chat(name: str, entry: dict[str, Any]) -> bool:
     return "generateContent" in methods and not _NOT_FOR_CHAT.search(name)
 
 
-async def _ollama(target: wire.Target, key: str) -> tuple[int, bool]:
+async def _ollama(target: wire.ModelTarget, key: str) -> tuple[int, bool]:
     provider = target.endpoint.provider
     url = f"{provider.url}/api/show"
     shown = await fetch(provider, key, url, LOOKUP_SECONDS, json={"model": target.model})
@@ -97,7 +97,7 @@ async def _ollama(target: wire.Target, key: str) -> tuple[int, bool]:
     return window, "vision" in shown.get("capabilities", ["vision"])
 
 
-async def _other(target: wire.Target, key: str) -> tuple[int, bool]:
+async def _other(target: wire.ModelTarget, key: str) -> tuple[int, bool]:
     provider = target.endpoint.provider
     row = await price_entry(provider, target.model)
     if row.get("max_input_tokens"):

@@ -10,7 +10,7 @@ import httpx
 
 from terax_qt.services.models import wire
 from terax_qt.services.models.gateway import engine, failures, guard, messages
-from terax_qt.services.models.gateway.answer import Answer
+from terax_qt.services.models.gateway.answer import ReplyBuilder
 from terax_qt.services.models.gateway.catalog import Catalog, price_entry
 from terax_qt.services.models.types import ModelError, Retrying, StreamEvent, Usage
 
@@ -28,7 +28,7 @@ async def complete(
         options["num_ctx"] = (await catalog.describe(request.target, key)).context_window
     litellm = await engine.load()
     for attempt in itertools.count():
-        answer = Answer()
+        answer = ReplyBuilder()
         with guard.talking_to(provider.url) as exchange:
             try:
                 await _stream(litellm, options, answer, send)
@@ -54,7 +54,7 @@ async def complete(
 
 
 async def _stream(
-    litellm: Any, options: dict[str, Any], answer: Answer, send: Callable[[StreamEvent], None]
+    litellm: Any, options: dict[str, Any], answer: ReplyBuilder, send: Callable[[StreamEvent], None]
 ) -> None:
     stream = await litellm.acompletion(**options)
     async for chunk in stream:
@@ -84,7 +84,7 @@ def _options(request: wire.Complete, key: str) -> dict[str, Any]:
     return options
 
 
-async def _usage(target: wire.Target, reported: Any) -> Usage:
+async def _usage(target: wire.ModelTarget, reported: Any) -> Usage:
     if reported is None:
         return Usage()
     provider = target.endpoint.provider

@@ -27,7 +27,7 @@ _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _LOOPBACK_NAMES = "localhost,127.0.0.1,::1"
 
 
-class Refused(PermissionError):
+class AddressRefused(PermissionError):
     pass
 
 
@@ -42,9 +42,9 @@ class Exchange:
     headers: Mapping[str, str] = field(default_factory=dict)
     responses: list[Any] = field(default_factory=list)
 
-    def refuse(self, reason: str) -> Refused:
+    def refuse(self, reason: str) -> AddressRefused:
         self.refusal = reason
-        return Refused(reason)
+        return AddressRefused(reason)
 
 
 _exchange: ContextVar[Exchange | None] = ContextVar("exchange", default=None)
@@ -84,7 +84,7 @@ def sending(url: Any) -> Iterator[Exchange]:
     """Surrounds a transport's work on one request."""
     exchange = _exchange.get()
     if exchange is None:
-        raise Refused(f"{url.host} is not a configured endpoint")
+        raise AddressRefused(f"{url.host} is not a configured endpoint")
     if is_forbidden(url.host):
         raise exchange.refuse(f"{url.host} is a link-local or metadata address")
     allowed = exchange.url
@@ -106,14 +106,14 @@ def audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event == "socket.connect" and arguments[0].family in (socket.AF_INET, socket.AF_INET6):
         host, exchange = arguments[1][0], _sending.get()
         if exchange is None:
-            raise Refused(f"{host} is not a configured endpoint")
+            raise AddressRefused(f"{host} is not a configured endpoint")
         if is_forbidden(host):
             raise exchange.refuse(f"it resolves to {host}, a link-local or metadata address")
     elif event == "socket.getaddrinfo" and arguments[0]:
         # Resolved on a thread that has no context, so only the name itself can be judged.
         name = os.fsdecode(arguments[0])
         if name not in _known_hosts:
-            raise Refused(f"{name} is not a configured endpoint")
+            raise AddressRefused(f"{name} is not a configured endpoint")
 
 
 def wrap(library: Any) -> None:

@@ -19,7 +19,7 @@ from terax_qt.services.models.types import ModelError
 from terax_qt.services.secrets.keychain import KeychainError
 
 
-class Server:
+class GatewayServer:
     def __init__(self, output: IO[bytes]) -> None:
         self._output = output
         self._keys = Keys(os.environ)
@@ -80,12 +80,12 @@ def main() -> None:
     # Windows' usual loop connects unseen by the guard, and any loop there first connects to itself.
     loop = asyncio.SelectorEventLoop()
     guard.install()
-    server = Server(output)
+    server = GatewayServer(output)
     threading.Thread(target=_read_requests, args=(loop, server), daemon=True).start()
     loop.run_forever()
 
 
-def _read_requests(loop: asyncio.AbstractEventLoop, server: Server) -> None:
+def _read_requests(loop: asyncio.AbstractEventLoop, server: GatewayServer) -> None:
     try:
         while data := wire.read_frame(sys.stdin.buffer):
             loop.call_soon_threadsafe(server.accept, *wire.requests.decode(data))

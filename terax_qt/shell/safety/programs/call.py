@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from terax_qt.shell.safety import model
-from terax_qt.shell.safety.survey import Step, Survey
+from terax_qt.shell.safety.survey import Invocation, Survey
 from terax_qt.shell.safety.values import UNSEEN, Flow, Word
 
 
@@ -61,7 +61,7 @@ class Call:
         self.name = words[0].text.rpartition("/")[2].lower().removesuffix(".exe")
         self.args = words[1:]
         self.texts = [word.text for word in self.args]
-        self.step = Step(words)
+        self.step = Invocation(words)
         self._index = len(survey.steps)
         survey.steps.append(self.step)
 

@@ -8,12 +8,12 @@ from msgspec import Meta, Struct
 
 from terax_qt.agent.masking import learn_workspace, mask_result
 from terax_qt.agent.mcp.server.call import ClientCall
-from terax_qt.agent.mcp.server.sessions import Busy, Held
+from terax_qt.agent.mcp.server.sessions import Busy, ClientShell
 from terax_qt.agent.mcp.server.tools.base import OUTPUT_LIMIT, Output, Served
 from terax_qt.agent.needs import Command
 from terax_qt.agent.policy import Decision
+from terax_qt.agent.runtime import Denied
 from terax_qt.agent.tools.commands import MAX_SECONDS, Seconds, Text
-from terax_qt.agent.workplace import Denied
 from terax_qt.core.schema import agent as options
 from terax_qt.shell.execution.output import Outcome, head_and_tail
 from terax_qt.shell.failures import classify
@@ -65,8 +65,8 @@ class _InSession(Served):
     session: Annotated[str, Meta(max_length=100)] = ""
     outside_sandbox: bool = False
 
-    def _authorise(self, call: ClientCall, held: Held) -> tuple[Command, Decision]:
-        need = call.workplace.commands.need(self.command, self.outside_sandbox, held.shell)
+    def _authorise(self, call: ClientCall, session: ClientShell) -> tuple[Command, Decision]:
+        need = call.runtime.commands.need(self.command, self.outside_sandbox, session.shell)
         return need, call.authorise(need)
 
 
@@ -81,14 +81,14 @@ class ExecuteCommand(_InSession):
     timeout: Seconds = 0
 
     def serve(self, call: ClientCall) -> CommandResult:
-        workplace = call.workplace
-        seconds = min(self.timeout or workplace.settings[options.COMMAND_TIMEOUT], MAX_SECONDS)
-        cwd = workplace.workspace.root
+        runtime = call.runtime
+        seconds = min(self.timeout or runtime.settings[options.COMMAND_TIMEOUT], MAX_SECONDS)
+        cwd = runtime.workspace.root
         try:
-            with call.sessions.using(call, self.session, seconds) as held:
-                cwd, held.command = held.shell.cwd, self.command
-                need, decision = self._authorise(call, held)
-                outcome = workplace.commands.run(need, decision, seconds, call, session=held.shell)
+            with call.sessions.using(call, self.session, seconds) as session:
+                cwd, session.command = session.shell.cwd, self.command
+                need, decision = self._authorise(call, session)
+                outcome = runtime.commands.run(need, decision, seconds, call, session=session.shell)
         except (Denied, Busy) as error:
             kind: ErrorType = "denied" if isinstance(error, Denied) else "session_busy"
             return CommandResult("", None, cwd, False, kind, [str(error)])
@@ -97,7 +97,7 @@ class ExecuteCommand(_InSession):
             notes.append(f"It was ended after {seconds:g} s. Use start_stream for what goes on.")
         notes += [] if self.session or call.client else [_NO_STATE]
         text = mask_result(
-            workplace.workspace, outcome.output, may_have_written=not decision.only_reads
+            runtime.workspace, outcome.output, may_have_written=not decision.only_reads
         )
         return CommandResult(
             head_and_tail(text, OUTPUT_LIMIT),
@@ -133,10 +133,10 @@ class StartStream(_InSession):
     output = Started
 
     def serve(self, call: ClientCall) -> Started:
-        patience = call.workplace.settings[options.COMMAND_TIMEOUT]
-        with call.sessions.using(call, self.session, patience) as held:
-            need, decision = self._authorise(call, held)
-            start = partial(call.workplace.commands.spawn, need, decision, held.shell)
+        patience = call.runtime.settings[options.COMMAND_TIMEOUT]
+        with call.sessions.using(call, self.session, patience) as session:
+            need, decision = self._authorise(call, session)
+            start = partial(call.runtime.commands.spawn, need, decision, session.shell)
             id = call.streams.start(start, call.name, need.cwd)
         return Started(id, decision.confinement != "none")
 
@@ -177,7 +177,7 @@ class ReadStream(Served):
         stream.read_up_to[call.client] = last = found[-1][0] if found else after
         is_last = exit_code is not None and last >= newest
         dropped = found[0][0] - after - 1 if found else 0
-        learn_workspace(call.workplace.workspace, search=False)  # it may have written a secret
+        learn_workspace(call.runtime.workspace, search=False)  # it may have written a secret
         return Chunks([Chunk(*each) for each in found], is_last, exit_code, dropped)
 
 

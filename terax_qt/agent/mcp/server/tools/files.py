@@ -11,8 +11,8 @@ from terax_qt.agent.events import Status
 from terax_qt.agent.mcp.server.call import ClientCall
 from terax_qt.agent.mcp.server.tools.base import OUTPUT_LIMIT, Output, Served
 from terax_qt.agent.needs import Read, Write
+from terax_qt.agent.runtime import Denied
 from terax_qt.agent.tools import editing
-from terax_qt.agent.workplace import Denied
 from terax_qt.core.errors import TeraxError
 from terax_qt.services.files import read_text, split_lines
 from terax_qt.services.secrets.redact import redact
@@ -24,7 +24,7 @@ Count = Annotated[int, Meta(ge=0)]
 
 
 def _readable(call: ClientCall, path: str) -> str:
-    place = call.workplace.workspace.locate(path)
+    place = call.runtime.workspace.locate(path)
     call.authorise(Read(place))
     return place.path
 
@@ -53,7 +53,7 @@ class ListFiles(Served):
 
     def serve(self, call: ClientCall) -> Listing:
         path = _readable(call, self.path)
-        found = call.workplace.host.list_folder(path)
+        found = call.runtime.host.list_folder(path)
         found.sort(key=lambda info: (info.kind != "folder", info.name.casefold()))
         shown = found[self.offset : self.offset + MAX_ENTRIES]
         entries = [Entry(it.name, it.kind, it.size, it.modified_ns // 10**9) for it in shown]
@@ -80,12 +80,12 @@ class ReadFile(Served):
     limit: Count = 0
 
     def serve(self, call: ClientCall) -> Content:
-        host, path = call.workplace.host, _readable(call, self.path)
+        host, path = call.runtime.host, _readable(call, self.path)
         for _ in range(READ_ATTEMPTS):
             file = read_text(host, path, limit=MAX_READ_BYTES)
             if steady := same_file_state(file.info, host.stat(path)):
                 break
-        call.workplace.seen[path] = file.info
+        call.runtime.seen[path] = file.info
         # A range that starts inside a private key would not be known for one.
         lines = split_lines(redact(file.text) if "PRIVATE KEY" in file.text else file.text)
         first = max(self.offset, 1) - 1
@@ -104,7 +104,7 @@ class Written(Output):
 def _write(
     call: ClientCall, path: str, change: Callable[[str | None], str], whole: bool, review: bool
 ) -> Written:
-    place, changes = call.workplace.workspace.locate(path), ChangeSet(call.workplace)
+    place, changes = call.runtime.workspace.locate(path), ChangeSet(call.runtime)
     decision = call.authorise(Write(place))
     decision = decision._replace(action="review") if review else decision
     changes.stage("", place.path, change, decision, whole)

@@ -29,7 +29,7 @@ class ListProcesses(Served):
 
     def serve(self, call: ClientCall) -> Processes:
         call.authorise(Foreign(self.name, self.containing or "Every process", "safe"))
-        found = machine.processes(call.workplace.host)
+        found = machine.processes(call.runtime.host)
         for process in found:
             process.command = redact(process.command)
         found = [it for it in found if self.containing.casefold() in it.command.casefold()]
@@ -55,4 +55,4 @@ class GetResourceStatus(Served):
     output = Resources
 
     def serve(self, call: ClientCall) -> Resources:
-        return Resources(*machine.resources(call.workplace.host, call.workplace.workspace.root))
+        return Resources(*machine.resources(call.runtime.host, call.runtime.workspace.root))

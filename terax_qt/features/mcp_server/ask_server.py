@@ -13,26 +13,26 @@ from terax_qt.agent.approval import ProposedChange, Request
 from terax_qt.agent.mcp.server.messages import Report
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.mcp_server.questions import CardFor, Question, Questions
-from terax_qt.ui.control_server import Reply
+from terax_qt.ui.control_server import ControlReply
 from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.workbench import Workbench
 
 
 @dataclass
-class Server:
+class AttachedServer:
     report: Report | None = None
-    attending: Reply | None = None
+    attending: ControlReply | None = None
     to_end: list[str] = field(default_factory=list)
 
 
-class Desk(QObject):
+class AskServer(QObject):
     changed = Signal()
 
     def __init__(self, workbench: Workbench, card_for: CardFor) -> None:
         super().__init__(workbench)
         self._workbench = workbench
         self.questions = Questions(workbench, card_for)
-        self.servers: dict[str, Server] = {}
+        self.servers: dict[str, AttachedServer] = {}
         self._verbs: dict[str, Callable[..., None]] = {
             "ask": self._ask,
             "withdraw": self._withdraw,
@@ -42,7 +42,7 @@ class Desk(QObject):
             "unsaved": self._unsaved,
         }
 
-    def handle(self, verb: str, arguments: dict[str, Any], reply: Reply) -> None:
+    def handle(self, verb: str, arguments: dict[str, Any], reply: ControlReply) -> None:
         if verb not in self._verbs:
             raise TeraxError(f"This socket only takes questions, and has no verb {verb!r}")
         if not self._workbench.windows:
@@ -64,7 +64,7 @@ class Desk(QObject):
 
     def _ask(
         self,
-        reply: Reply,
+        reply: ControlReply,
         id: str,
         client: str,
         host: str,
@@ -75,23 +75,23 @@ class Desk(QObject):
             raise TeraxError("ask: expected a request or changes")
         self.questions.add(Question(id, client, host, subject, reply))
 
-    def _withdraw(self, reply: Reply, id: str) -> None:
+    def _withdraw(self, reply: ControlReply, id: str) -> None:
         self.questions.withdraw(id)
         reply(None)
 
-    def _attend(self, reply: Reply, server: str) -> None:
-        known = self.servers.setdefault(server, Server())
+    def _attend(self, reply: ControlReply, server: str) -> None:
+        known = self.servers.setdefault(server, AttachedServer())
         known.attending = reply
         reply.if_abandoned(partial(self._left, server))
         self._pass_on(known)
 
-    def _report(self, reply: Reply, server: str, report: Report) -> None:
+    def _report(self, reply: ControlReply, server: str, report: Report) -> None:
         if known := self.servers.get(server):
             known.report = report
             self.changed.emit()
         reply(None)
 
-    def _blocks(self, reply: Reply, count: int) -> None:
+    def _blocks(self, reply: ControlReply, count: int) -> None:
         window = self._workbench.window
         reply(
             [
@@ -106,7 +106,7 @@ class Desk(QObject):
             ]
         )
 
-    def _unsaved(self, reply: Reply, host: str, path: str) -> None:
+    def _unsaved(self, reply: ControlReply, host: str, path: str) -> None:
         """Only whether: an empty text stands for the buffer's own."""
         open_there = (pane.host for pane in self._workbench.panes() if pane.host.name == host)
         pane = (
@@ -114,7 +114,7 @@ class Desk(QObject):
         )
         reply("" if pane and pane.modified() else None)
 
-    def _pass_on(self, server: Server) -> None:
+    def _pass_on(self, server: AttachedServer) -> None:
         if server.attending and server.to_end:
             reply, server.attending = server.attending, None
             reply(server.to_end.pop(0))

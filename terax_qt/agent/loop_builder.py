@@ -10,35 +10,35 @@ from terax_qt.agent.loop import Loop
 from terax_qt.agent.policy import stricter
 from terax_qt.agent.profiles import Profile
 from terax_qt.agent.routing import Models, Route
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.toolbox import Toolbox
 from terax_qt.agent.tools.base import Call, Context, Result, ToolKind
 from terax_qt.agent.tools.catalogue import all_tools
 from terax_qt.agent.transcript import Transcript
-from terax_qt.agent.workplace import Workplace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import routing
 from terax_qt.services.models.admission import Priority
 
 
-class Crew:
-    def __init__(self, workplace: Workplace, models: Models) -> None:
-        self.prompts = Prompts(workplace)
+class LoopBuilder:
+    def __init__(self, runtime: AgentRuntime, models: Models) -> None:
+        self.prompts = Prompts(runtime)
         self.tools: Sequence[ToolKind] = all_tools()
-        self._workplace = workplace
+        self._runtime = runtime
         self._models = models
 
     def route(self, profile: Profile, model: str, priority: Priority = Priority.CHAT) -> Route:
         """`model` is the one to use unless the profile or the mode has its own."""
-        workplace = self._workplace
+        runtime = self._runtime
         # An untrusted repository must not move a chat from a local model to a cloud.
-        own = profile.model if not profile.from_project or workplace.trusted else ""
+        own = profile.model if not profile.from_project or runtime.trusted else ""
 
         def wanted() -> str:
-            planning = workplace.settings[routing.PLANNING] if workplace.mode == "plan" else ""
+            planning = runtime.settings[routing.PLANNING] if runtime.mode == "plan" else ""
             return own or planning or model
 
-        return Route(self._models, workplace.settings, wanted, priority)
+        return Route(self._models, runtime.settings, wanted, priority)
 
     def lead(
         self,
@@ -50,7 +50,7 @@ class Crew:
     ) -> Loop:
         route = self.route(profile, model)
         delegate = partial(self._delegate, profile, helpers, route)
-        context = Context(self._workplace, transcript.add, delegate=delegate)
+        context = Context(self._runtime, transcript.add, delegate=delegate)
         context.instructed = self.prompts.instructed
         may_delegate = profile.tools is None or "run_subagent" in profile.tools
         offered = helpers if may_delegate else {}
@@ -94,7 +94,7 @@ class Crew:
         transcript = Transcript(lambda event: emit(events.SubagentEvent(call.id, name, event)))
         route = self.route(profile, parents_route.model.name, Priority.BACKGROUND)
         transcript.add(events.UserMessage(1, task))
-        context = Context(self._workplace, transcript.add)
+        context = Context(self._runtime, transcript.add)
         ended = self._loop(profile, None, route, transcript, context).run(call.cancel)
         transcript.settle()
         transcript.add(ended)

@@ -12,9 +12,9 @@ from terax_qt.agent.edit_checks import LinesShown
 from terax_qt.agent.events import Emit, Mode, ModeChanged
 from terax_qt.agent.git_trust import git_risk
 from terax_qt.agent.needs import Need
-from terax_qt.agent.policy import Decision, Standing, decide, parse_mode, stricter
+from terax_qt.agent.policy import Decision, PolicyInputs, decide, parse_mode, stricter
 from terax_qt.agent.questions import question_for
-from terax_qt.agent.window import Editors, Window
+from terax_qt.agent.window import AgentWindow, Editors
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
@@ -36,7 +36,7 @@ class Denied(TeraxError):
         self.note = note
 
 
-class Workplace:
+class AgentRuntime:
     def __init__(
         self,
         id: str,
@@ -45,7 +45,7 @@ class Workplace:
         database: Database,
         approver: Approver,
         emit: Emit,
-        window: Window | None = None,
+        window: AgentWindow | None = None,
     ) -> None:
         self.workspace = workspace
         self.host = workspace.host
@@ -71,7 +71,9 @@ class Workplace:
         self._original = self
         self._mode = parse_mode(settings[options.MODE])
 
-    def for_copy(self, root: str, adjust: Callable[[ShellEnvironment], EnvChanges]) -> "Workplace":
+    def for_copy(
+        self, root: str, adjust: Callable[[ShellEnvironment], EnvChanges]
+    ) -> "AgentRuntime":
         """For a copy of the workspace: files and shells of its own, the same mode and approver."""
         twin, origin = copy.copy(self), self.workspace.root
         twin.workspace = Workspace(self.host, root, origin)
@@ -113,7 +115,7 @@ class Workplace:
         self._emit(ModeChanged(self.mode))
 
     def decide(self, need: Need, mode: Mode) -> Decision:
-        standing = Standing(
+        inputs = PolicyInputs(
             mode,
             self.workspace,
             self.shells.sandbox,
@@ -122,7 +124,7 @@ class Workplace:
             self.settings[options.UNSANDBOXED_AUTO],
             lambda folder, boxed: None if self.trusted else git_risk(self.host, folder, boxed),
         )
-        return decide(need, standing)
+        return decide(need, inputs)
 
     def authorise(
         self, need: Need, ceiling: Mode, call_id: str, cancel: Cancel, planned: bool = False

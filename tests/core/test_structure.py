@@ -1,0 +1,87 @@
+"""Rules about the source as a whole, which the linters do not check."""
+
+import ast
+import graphlib
+import re
+import sys
+import tomllib
+from collections import Counter
+from importlib import metadata
+from pathlib import Path
+
+import grimp
+import pytest
+
+ROOT = Path(__file__).parents[2]
+# The modules through which import cycles still run. This list only shrinks.
+CYCLE_HUBS = {
+    "terax_qt.features.editor.buffer",
+    "terax_qt.features.editor.language.hub",
+    "terax_qt.features.editor.pane",
+    "terax_qt.features.terminal.terminal",
+    "terax_qt.ui.window",
+    "terax_qt.ui.workbench",
+}
+# Distributions that are not installed on every system, by the name that they are imported as.
+ELSEWHERE = {"winpty": "pywinpty", "evp": "evp", "faster_whisper": "faster-whisper"}
+# Their files are loaded, without importing the package.
+NOT_IMPORTED = {"pyghostty", "qtawesome", "tree-sitter-bash"}
+
+
+@pytest.fixture(scope="module")
+def graph():
+    """Imports in functions and under `TYPE_CHECKING` count too."""
+    return grimp.build_graph("terax_qt", include_external_packages=True, cache_dir=None)
+
+
+@pytest.fixture(scope="module")
+def sources():
+    return [ast.parse(path.read_bytes()) for path in (ROOT / "terax_qt").rglob("*.py")]
+
+
+def cycle_without(graph, hubs):
+    imports = {it: graph.find_modules_directly_imported_by(it) for it in graph.modules - hubs}
+    try:
+        graphlib.TopologicalSorter(imports).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return None
+
+
+def normal(name):
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def test_no_new_import_cycle(graph):
+    assert cycle_without(graph, CYCLE_HUBS) is None
+    assert all(cycle_without(graph, CYCLE_HUBS - {hub}) for hub in CYCLE_HUBS)
+
+
+def test_what_is_imported_is_declared_and_nothing_else(graph):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    requirements = [*project["dependencies"], *project["optional-dependencies"]["voice"]]
+    declared = {normal(re.match(r"[\w.-]+", each)[0]) for each in requirements}
+    packages = {it.partition(".")[0] for it in graph.modules} - sys.stdlib_module_names
+    providers = metadata.packages_distributions() | {k: [v] for k, v in ELSEWHERE.items()}
+    used = {it: {*map(normal, providers.get(it, [it]))} for it in packages - {"terax_qt"}}
+    assert [package for package, names in used.items() if not names & declared] == []
+    assert declared.difference(*used.values()) == NOT_IMPORTED
+
+
+def test_no_public_class_name_stands_for_three_things(sources):
+    classes = (node for tree in sources for node in tree.body if isinstance(node, ast.ClassDef))
+    uses = Counter(node.name for node in classes if not node.name.startswith("_"))
+    assert [name for name, count in uses.items() if count > 2] == []
+
+
+def test_lazy_modules_are_those_that_the_type_checker_sees(sources):
+    checked = 0
+    for branch in (node for tree in sources for node in tree.body if isinstance(node, ast.If)):
+        imports = (node for node in branch.body if isinstance(node, ast.ImportFrom))
+        seen = {it.name: f"{node.module}.{it.name}" for node in imports for it in node.names}
+        for line in branch.orelse:
+            if isinstance(line, ast.Assign) and "lazy_modules(" in ast.unparse(line):
+                names = zip(line.targets[0].elts, line.value.args[1].value.split(), strict=True)
+                assert all(seen[variable.id].endswith(f".{name}") for variable, name in names)
+                checked += 1
+    assert checked
