@@ -22,7 +22,7 @@ from terax_qt.app.assembly import assemble
 from terax_qt.app.guards import collect_on_this_thread
 from terax_qt.core.settings import Settings
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 ROUNDS = 5
 FRAME_MS = 16

@@ -14,8 +14,7 @@ from terax_qt.ui.control_server import ControlReply
 from terax_qt.ui.frame.tab import Tab
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.shell_pane import ShellPane
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 # An action may start work that has no end, such as following a log.
 SETTLE_MS = 20_000
@@ -117,7 +116,7 @@ class ControlVerbs:
             raise TeraxError(f"{action} can be run from the window alone")
         if found.pane and window.pane and window.pane.private:
             raise TeraxError("The active pane is private")
-        self._until_settled(partial(found.run, window), reply)
+        self._until_settled(partial(found.run, window, window.pane), reply)
 
     def _screenshot(self, reply: ControlReply, file: str) -> None:
         window = self._workbench.window

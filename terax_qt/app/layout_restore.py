@@ -7,8 +7,7 @@ from terax_qt.ui.frame import tab as tabs
 from terax_qt.ui.frame.side import Side
 from terax_qt.ui.pane import Pane, State
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 
 def restore(workbench: Workbench, stored: StoredLayout) -> None:
@@ -66,5 +65,5 @@ def _restore_tabs(
                 tab.activate(pane)
             window.add_tab(tab, space)
             for pane in tab.panes():
-                workbench.adopt(pane)
+                window.adopt(pane)
     space.recent.sort(key=recency.__getitem__)

@@ -13,8 +13,7 @@ from terax_qt.ui.frame.tab import Tab
 from terax_qt.ui.pane import Pane, State
 from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 DELAY_MS = 2_000
 

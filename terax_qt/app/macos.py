@@ -12,8 +12,7 @@ from terax_qt.core.target import Target
 from terax_qt.hosts import login_shell
 from terax_qt.hosts.base import FileInfo
 from terax_qt.ui import menus
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 # Cocoa hands the words of the command line over as files at launch. They are open already.
 LAUNCH_MS = 2000

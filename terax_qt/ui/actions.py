@@ -1,19 +1,15 @@
 """Everything the user can do, once: the palette, menus, shortcuts and `ctl run` all read this."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtGui import QKeySequence
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import keys as key_settings
 from terax_qt.core.settings import Settings
-
-if TYPE_CHECKING:
-    from terax_qt.ui.window import Window
+from terax_qt.ui.pane import Pane
 
 Function = TypeVar("Function", bound=Callable[[Any], object])
 ANY_PANE = "*"
@@ -31,17 +27,16 @@ class Action(NamedTuple):
     def area(self) -> str:
         return self.id.partition(".")[0]
 
-    def applies(self, window: Window) -> bool:
+    def applies(self, front: Pane | None) -> bool:
         if not self.pane:
             return True
-        pane = window.pane
-        return pane is not None and (pane.kind in self.pane or ANY_PANE in self.pane)
+        return front is not None and (front.kind in self.pane or ANY_PANE in self.pane)
 
-    def run(self, window: Window) -> object:
-        if not self.applies(window):
+    def run(self, window: object, front: Pane | None) -> object:
+        if not self.applies(front):
             needed = "an open" if ANY_PANE in self.pane else f"a {' or '.join(self.pane)}"
             raise TeraxError(f"{self.id} needs {needed} pane in front")
-        return self.function(window.pane if self.pane else window)
+        return self.function(front if self.pane else window)
 
 
 class Actions:

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from terax_qt.hosts.base import Host
 from terax_qt.ui.pane import Pane
+from terax_qt.ui.tasks import Tasks
 
 if TYPE_CHECKING:
     from terax_qt.ui.code.view import CodeView
-    from terax_qt.ui.workbench import Workbench
 
-T = TypeVar("T")
 GUI_TIMEOUT_SECONDS = 30
 
 
@@ -54,9 +53,9 @@ class Editors(QObject):
     opened = Signal(object)  # a TextPane, once its text has loaded
     changed = Signal(str)  # a path whose text was edited or reloaded
 
-    def __init__(self, workbench: Workbench) -> None:
-        super().__init__(workbench)
-        self._workbench = workbench
+    def __init__(self, tasks: Tasks, front_host: Callable[[], Host]) -> None:
+        super().__init__(tasks)
+        self._tasks, self._front_host = tasks, front_host
         self._panes: list[TextPane] = []
         self.diagnose: Callable[[Host, str, float], list[str]] = lambda *_: []
 
@@ -86,8 +85,8 @@ class Editors(QObject):
             pane = self.find(path, host)
             return pane.view.document.text() if pane and pane.modified() else None
 
-        return self._workbench.tasks.call(look, timeout=GUI_TIMEOUT_SECONDS)
+        return self._tasks.call(look, timeout=GUI_TIMEOUT_SECONDS)
 
     def diagnostics(self, path: str, timeout: float = 8, host: Host | None = None) -> list[str]:
         """From a worker. What language servers say of the file as it is now, open or not."""
-        return self.diagnose(host or self._workbench.host, path, timeout)
+        return self.diagnose(host or self._front_host(), path, timeout)

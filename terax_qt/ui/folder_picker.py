@@ -6,7 +6,7 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
 from terax_qt.hosts.base import Host, absolute, shorten
 from terax_qt.ui.picker import Item, Picker, matching
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 
 def pick_folder(window: Window, host: Host, start: str, then: Callable[[str], object]) -> Picker:

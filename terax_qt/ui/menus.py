@@ -1,19 +1,14 @@
 """Menus made from the action registry."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
+from terax_qt.ui.base_window import BaseWindow
 from terax_qt.ui.widgets import literal
-
-if TYPE_CHECKING:
-    from terax_qt.ui.window import Window
 
 
 def popup_menu(parent: QWidget) -> QMenu:
@@ -31,27 +26,27 @@ def add_entry(menu: QMenu, text: str, then: Callable[[], object], enabled: bool 
     return entry
 
 
-def add_actions(menu: QMenu, window: Window, action_ids: Iterable[str]) -> None:
+def add_actions(menu: QMenu, window: BaseWindow, action_ids: Iterable[str]) -> None:
     """An empty id is a separator."""
-    actions = window.workbench.actions
+    actions = window.services.actions
     for action_id in action_ids:
         if not action_id:
             menu.addSeparator()
             continue
         action = actions[action_id]
         text = f"{action.title}\t{actions.hint(action_id)}"
-        add_entry(menu, text, partial(window.run, action_id), action.applies(window))
+        add_entry(menu, text, partial(window.run, action_id), action.applies(window.pane))
 
 
-def action_menu(window: Window, action_ids: Iterable[str]) -> QMenu:
+def action_menu(window: BaseWindow, action_ids: Iterable[str]) -> QMenu:
     menu = popup_menu(window)
     add_actions(menu, window, action_ids)
     return menu
 
 
-def add_every_action(parent: QMenu | QMenuBar, window: Window) -> None:
+def add_every_action(parent: QMenu | QMenuBar, window: BaseWindow) -> None:
     """One submenu per area, brought up to date when it opens."""
-    areas = dict.fromkeys(action.area for action in window.workbench.actions)
+    areas = dict.fromkeys(action.area for action in window.services.actions)
     for area in areas:
         menu = parent.addMenu(area_title(area))
         _fill(menu, window, area)  # macOS hides an empty menu
@@ -62,6 +57,6 @@ def area_title(area: str) -> str:
     return {"lsp": "Language", "mcp": "MCP"}.get(area, area.replace("_", " ").capitalize())
 
 
-def _fill(menu: QMenu, window: Window, area: str) -> None:
+def _fill(menu: QMenu, window: BaseWindow, area: str) -> None:
     menu.clear()
-    add_actions(menu, window, [each.id for each in window.workbench.actions if each.area == area])
+    add_actions(menu, window, [each.id for each in window.services.actions if each.area == area])

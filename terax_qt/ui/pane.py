@@ -1,8 +1,9 @@
 """What a tab shows. A tab is a tree of splits whose leaves are panes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+import shiboken6
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -79,8 +80,42 @@ class Pane(QWidget):
     def dispose(self) -> None:
         """End its processes and subscriptions. Called once, before the widget is deleted."""
 
+    def release(self) -> None:
+        """Dispose of it and delete it. Its window calls this."""
+        self.dispose()
+        self.closed.emit()
+        self.deleteLater()
+
 
 class PaneKind(NamedTuple):
     name: str
     create: Callable[[Host, State], Pane]  # imports the pane's module; a file is {"path": …}
     suffixes: tuple[str, ...] = ()  # files that it opens in place of the editor, as ".png"
+
+
+def confirm_closing(panes: Sequence[Pane], proceed: Callable[[], object]) -> None:
+    """Let each pane ask the user in turn, and call `proceed` if all agree to close."""
+    waiting = list(reversed(panes))
+
+    def ask_next() -> None:
+        # A loop, so that hundreds of panes that agree at once do not nest their calls.
+        while waiting:
+            if shiboken6.isValid(pane := waiting.pop()) and not _agrees_at_once(pane, ask_next):
+                return
+        proceed()
+
+    ask_next()
+
+
+def _agrees_at_once(pane: Pane, if_later: Callable[[], None]) -> bool:
+    asking, agreed = True, False
+
+    def agree() -> None:
+        nonlocal agreed
+        agreed = True
+        if not asking:
+            if_later()
+
+    pane.confirm_close(agree)
+    asking = False
+    return agreed

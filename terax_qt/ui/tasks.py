@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import shiboken6
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -16,6 +16,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError
 
+P = ParamSpec("P")
 T = TypeVar("T")
 Job = Callable[[], None]
 # Starting a thread waits until it runs, which is long on a busy machine, so they stay a while.
@@ -114,6 +115,23 @@ class Tasks(QObject):
         if not self._closed:
             self._due.append((callback, owner))
             self._posted.emit()
+
+    def forwarder(self, callback: Callable[P, object], owner: QObject) -> Callable[P, None]:
+        """Wrap `callback` so that any thread may call it. Of calls that pile up, the last runs."""
+        pending: list[Callable[[], object]] = []
+
+        def deliver() -> None:
+            with self._lock:
+                latest = pending.pop()
+            latest()
+
+        def forward(*args: P.args, **kwargs: P.kwargs) -> None:
+            with self._lock:
+                was_idle, pending[:] = not pending, [partial(callback, *args, **kwargs)]
+            if was_idle:
+                self.post(deliver, owner)
+
+        return forward
 
     def call(
         self, work: Callable[[], T], cancel: Cancel | None = None, timeout: float | None = None

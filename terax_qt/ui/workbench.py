@@ -1,95 +1,121 @@
-"""What every feature is given: the shared services, the registries and the open windows."""
+"""What every feature is given: the shared services, the registries and the open windows.
 
-import threading
-import time
+`Workbench` and `Window` refer to each other, so they share this file. All that either can do
+without the other is in `SharedServices` and `BaseWindow`.
+"""
+
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-import shiboken6
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from terax_qt.core.errors import TeraxError, describe
-from terax_qt.core.schema import keys as key_settings
+from terax_qt.core.errors import TeraxError
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import Host
-from terax_qt.services.store.database import Database
-from terax_qt.services.store.trust import Trust
-from terax_qt.ui.actions import Actions
+from terax_qt.ui.base_window import BaseWindow
 from terax_qt.ui.editors import Editors
+from terax_qt.ui.frame.body import Body
+from terax_qt.ui.frame.header import Header
+from terax_qt.ui.frame.shortcuts import Shortcuts
+from terax_qt.ui.frame.side import Panel
+from terax_qt.ui.frame.status_bar import StatusBar
 from terax_qt.ui.frame.tab import Direction
-from terax_qt.ui.frame.toasts import ToastAction
-from terax_qt.ui.pane import Pane, PaneKind, State
-from terax_qt.ui.requests import FileDecorations, Requests
+from terax_qt.ui.frame.toasts import ToastAction, Toasts
+from terax_qt.ui.pane import Pane, PaneKind, State, confirm_closing
+from terax_qt.ui.shared_services import SharedServices
 from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.space import Space
-from terax_qt.ui.tasks import Tasks
-from terax_qt.ui.theme import ThemeManager, Tone
-from terax_qt.ui.window import Window
-
-if TYPE_CHECKING:
-    from terax_qt.services.models.client import Gateway
+from terax_qt.ui.theme import Tone
+from terax_qt.ui.widgets import column
 
 
-class Panel(NamedTuple):
-    id: str
-    title: str
-    icon: str
-    side: Literal["left", "right"]
-    build: Callable[[Window], QWidget]  # once per window, when it is first needed
+class Window(BaseWindow):
+    """One window of the app: its spaces, framed by a header, side panels and a status bar."""
+
+    def __init__(self, workbench: "Workbench", space: Space) -> None:
+        super().__init__(workbench, space)
+        self.workbench = workbench
+        self.toasts = Toasts(self)
+        self.shortcuts = Shortcuts(self)
+        self.body = Body(self, self._stack, workbench.panels)
+        self.header = Header(self, self.body)
+        self.status_bar = StatusBar(self)
+        self.setLayout(column(self.header, self.body, self.status_bar))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(1280, 800)
+        self.refresh()
+
+    def show_panel(self, panel_id: str, focus: bool = True) -> QWidget:
+        return self.body.show_panel(panel_id, focus)
+
+    def toggle_panel(self, panel_id: str) -> None:
+        self.body.toggle_panel(panel_id)
+
+    def panel(self, panel_id: str) -> QWidget:
+        """Built if need be, and not shown."""
+        return self.body.side_of(panel_id).widget(panel_id)
+
+    @property
+    def zen(self) -> bool:
+        return self.header.isHidden()
+
+    def set_zen(self, zen: bool) -> None:
+        """Only the content. Leaving brings back the sides that were open."""
+        self.header.setVisible(not zen)
+        self.status_bar.setVisible(not zen)
+        self.body.put_sides_away(zen)
+
+    def close_now(self) -> None:
+        """Close without a question."""
+        if self._closing:
+            return
+        self.workbench.window_closing.emit(self)
+        self._closing = True
+        self.hide()
+        for pane in self.panes():
+            pane.release()
+        for space in self.spaces:
+            space.tabs, space.recent = [], []
+        self.workbench.forget(self)
+        self.deleteLater()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        confirm_closing(self.panes(), self.close_now)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.toasts.place()
 
 
 class StatusItem(NamedTuple):
+    """A widget that a feature adds to every window's status bar."""
+
     side: Literal["left", "right"]
     order: int  # lower is further left
     build: Callable[[Window], QWidget]  # once per window, just after it first shows
 
 
-class Workbench(QObject):
-    settings_changed = Signal(
-        object
-    )  # the set of keys; unlike `subscribe`, it ends with the receiver
-    trust_changed = Signal()
+class Workbench(SharedServices):
+    """The whole app as a feature sees it: services, windows, and what features have registered."""
+
     servers_changed = Signal()
-    host_added = Signal(object)  # before its first use
-    link_changed = Signal(object)  # a remote host that connected, or lost its connection
-    host_connected = Signal(object)  # try again what failed while it was away
     window_opened = Signal(object)  # just after it first shows
     window_closing = Signal(object)
-    pane_opened = Signal(object)
-    pane_closing = Signal(object)  # not emitted for the panes of a window that closes
     all_closing = Signal()  # before the first `window_closing` of a quit
     last_window_closed = Signal()
-    quitting = Signal()  # end processes and threads now
 
     def __init__(self, settings: Settings, local: Host) -> None:
-        super().__init__()
-        self.settings = settings
-        self.local = local
+        super().__init__(settings, local)
         self.socket_path = ""  # for TERAX_QT_SOCKET
-        self.themes = ThemeManager(settings, self)
-        self.tasks = Tasks(self)
-        self.actions = Actions(settings)
-        self.requests = Requests(self)
-        self.editors = Editors(self)
-        self.decorations = FileDecorations(self)
-        self.database = Database(
-            on_damage=lambda text: self.tasks.post(partial(self.toast, text, "error"))
-        )
-        self.trust = Trust(self.database)
+        self.editors = Editors(self.tasks, lambda: self.host)
         self.kinds: dict[str, PaneKind] = {}
         self.panels: list[Panel] = []
         self.status_items: list[StatusItem] = []
         self.servers: list[str] = []  # addresses of the dev servers that run now
-        self.user_acted_at = 0.0  # the monotonic time of the last save, or input to a terminal
         self.windows: list[Window] = []  # the active one first
-        self._hosts = {local.name: local}
-        self._gateway: Gateway | None = None
-        self._gateway_lock = threading.Lock()
-        self.tasks.failed.connect(self.report)
-        self.themes.failed.connect(lambda text: self.toast(text, "error"))
-        self._unsubscribe = settings.subscribe(self._settings_changed)
+        self.toasted.connect(self._show_toast)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._focus_moved)
@@ -102,27 +128,6 @@ class Workbench(QObject):
     def host(self) -> Host:
         return self.window.host if self.windows else self.local
 
-    @property
-    def gateway(self) -> "Gateway":
-        """The way to every model, from any thread. Its process starts with the first request."""
-        from terax_qt.services.models.client import Gateway
-
-        with self._gateway_lock:
-            self._gateway = self._gateway or Gateway(self.settings)
-            return self._gateway
-
-    def host_named(self, name: str) -> Host:
-        """It connects on its first use."""
-        from terax_qt.hosts import open_host
-
-        if name in self._hosts:
-            return self._hosts[name]
-        host = open_host(name, connect=False)
-        if host.name not in self._hosts:
-            self._hosts[host.name] = host
-            self.host_added.emit(host)
-        return self._hosts[host.name]
-
     def panes(self) -> list[Pane]:
         return [pane for window in self.windows for pane in window.panes()]
 
@@ -132,17 +137,6 @@ class Workbench(QObject):
 
     def add_kind(self, kind: PaneKind) -> None:
         self.kinds[kind.name] = kind
-
-    def note_user_action(self) -> None:
-        """The user did something that may have changed files."""
-        self.user_acted_at = time.monotonic()
-
-    def toast(self, text: str, tone: Tone = "accent", action: ToastAction | None = None) -> None:
-        if self.windows:
-            self.window.toasts.show(text, tone, action)
-
-    def report(self, error: BaseException) -> None:
-        self.toast(describe(error), "error")
 
     def new_window(self, space: Space) -> Window:
         """Not yet shown; fill it, then call `present`."""
@@ -240,28 +234,6 @@ class Workbench(QObject):
         window.activateWindow()
         window.raise_()
 
-    def confirm_closing(self, panes: Sequence[Pane], proceed: Callable[[], object]) -> None:
-        waiting = list(reversed(panes))
-
-        def ask_next() -> None:
-            # A loop, so that hundreds of panes that agree at once do not nest their calls.
-            while waiting:
-                if shiboken6.isValid(pane := waiting.pop()) and not _agrees_at_once(pane, ask_next):
-                    return
-            proceed()
-
-        ask_next()
-
-    def adopt(self, pane: Pane) -> None:
-        """Called once for each pane, after it has a tab."""
-        pane.close_requested.connect(partial(self._close_requested, pane))
-        self.pane_opened.emit(pane)
-
-    def release(self, pane: Pane) -> None:
-        pane.dispose()
-        pane.closed.emit()
-        pane.deleteLater()
-
     def forget(self, window: Window) -> None:
         self.windows.remove(window)
         if not self.windows:
@@ -276,24 +248,11 @@ class Workbench(QObject):
 
     def close(self) -> None:
         self.close_windows()
-        self.quitting.emit()
-        self._unsubscribe()
-        self.tasks.close()
-        for host in self._hosts.values():
-            host.close()
-        if self._gateway:
-            self._gateway.close()
-        self.database.close()
+        super().close()
 
-    def _close_requested(self, pane: Pane) -> None:
-        if pane in self.panes():
-            self.window_of(pane).discard(pane)
-
-    def _settings_changed(self, keys: set[str]) -> None:
-        if key_settings.BINDINGS.key in keys:
-            for window in self.windows:
-                window.shortcuts.rebuild()
-        self.settings_changed.emit(keys)
+    def _show_toast(self, text: str, tone: Tone, action: ToastAction | None) -> None:
+        if self.windows:
+            self.window.toasts.show(text, tone, action)
 
     def _focus_moved(self, _old: QWidget | None, widget: QWidget | None) -> None:
         window = widget.window() if widget else None
@@ -305,17 +264,3 @@ class Workbench(QObject):
                 if pane.isAncestorOf(widget):
                     tab.activate(pane)
         window.shortcuts.refresh()
-
-
-def _agrees_at_once(pane: Pane, if_later: Callable[[], None]) -> bool:
-    asking, agreed = True, False
-
-    def agree() -> None:
-        nonlocal agreed
-        agreed = True
-        if not asking:
-            if_later()
-
-    pane.confirm_close(agree)
-    asking = False
-    return agreed

@@ -20,6 +20,9 @@ class Point(NamedTuple):
     col: int
 
 
+Span = tuple[Point, Point]
+
+
 class Style(NamedTuple):
     fg: int = DEFAULT
     bg: int = DEFAULT
@@ -103,8 +106,37 @@ class Placement(NamedTuple):
     target: tuple[int, int, int, int]
 
 
+class BlockSpan(NamedTuple):
+    """A block in the viewport. Rows count from its top, and are cut off just outside it."""
+
+    number: int
+    command: str
+    status: str
+    failed: bool
+    top: int
+    end: int
+    status_at: tuple[int, int] | None  # its row and the column where it ends; None without room
+
+
+class BlockLayout(NamedTuple):
+    """The blocks in the viewport, the prompt's row, and the block that gets a pinned header."""
+
+    blocks: tuple[BlockSpan, ...] = ()
+    prompt: int | None = None
+    sticky: BlockSpan | None = None
+
+
+class Marks(NamedTuple):
+    """What is drawn over a frame's cells."""
+
+    layout: BlockLayout = BlockLayout()
+    matches: tuple[Span, ...] = ()
+    current_match: Span | None = None
+    copy_cursor: Point | None = None
+
+
 class Frame(NamedTuple):
-    """The viewport at one moment. A row that did not change is the same object as last time."""
+    """All that a view draws, taken at one moment. It is plain data, which any thread may read."""
 
     cols: int
     rows: tuple[Row, ...]
@@ -114,6 +146,10 @@ class Frame(NamedTuple):
     alternate: bool
     palette: Palette
     images: tuple[Placement, ...] = ()
+    selection: Span | None = None
+    rectangle: bool = False  # whether the selection is one
+    marks: Marks = Marks()
+    held_until: float | None = None  # when to ask again, if the program holds its frames back
 
 
 def row_cells(row: Row) -> list[tuple[str, Style]]:

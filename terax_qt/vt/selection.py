@@ -4,12 +4,11 @@ import re
 from typing import Literal
 
 from terax_qt.vt.emulator import Anchor
-from terax_qt.vt.grid import Point
+from terax_qt.vt.grid import Point, Span
 from terax_qt.vt.lines import line_at
 from terax_qt.vt.session import PtySession
 
 Unit = Literal["cell", "word", "line"]
-Span = tuple[Point, Point]
 
 # A path or URL is one word, without the full stop or colon that ends a sentence.
 _BREAKS = r"\s'\"`()\[\]{}<>|;,\u2500-\u257f，。、；：！？（）「」"

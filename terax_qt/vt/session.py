@@ -10,7 +10,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import groupby, islice
 
 from terax_qt import __version__
 from terax_qt.core.errors import describe
@@ -19,7 +19,7 @@ from terax_qt.vt import lines
 from terax_qt.vt.emulator import MAX_COLS, MAX_ROWS, Anchor, Emulator, Modes
 from terax_qt.vt.engines import create_emulator
 from terax_qt.vt.event import Event
-from terax_qt.vt.grid import Frame, Point
+from terax_qt.vt.grid import CursorShape, Frame, Palette, Point, Span
 from terax_qt.vt.notices import Notices
 from terax_qt.vt.osc import OscRouter
 from terax_qt.vt.paste import PASTE_END, PASTE_START, paste_body
@@ -72,6 +72,7 @@ class PtySession(Notices):
 
     @contextmanager
     def locked(self) -> Iterator[Emulator]:
+        """Hold the emulator still. Only code in `vt` may: views take frames and send commands."""
         with self._lock:
             yield self.emulator
 
@@ -151,6 +152,19 @@ class PtySession(Notices):
         with self._lock:
             return self.emulator.modes()
 
+    def cursor(self) -> Point:
+        with self._lock:
+            return self.emulator.cursor()
+
+    def set_palette(self, palette: Palette) -> None:
+        with self._lock:
+            self.emulator.set_palette(palette)
+
+    def configure(self, scrollback: int, cursor: CursorShape, blinking: bool) -> None:
+        with self._lock:
+            self.emulator.set_scrollback(scrollback)
+            self.emulator.set_default_cursor(cursor, blinking)
+
     def resize(self, cols: int, rows: int, cell_width: int = 8, cell_height: int = 16) -> None:
         cols, rows = min(max(cols, 2), MAX_COLS), min(max(rows, 1), MAX_ROWS)
         size = cols, rows, min(cols * cell_width, 0xFFFF), min(rows * cell_height, 0xFFFF)
@@ -169,6 +183,19 @@ class PtySession(Notices):
         """Name the row from which the shell draws its prompt again after a resize."""
         self._prompt = start
 
+    def clear_above(self, row: int | None) -> None:
+        """Erase the scrollback and the screen above `row`, which is the cursor's by default."""
+        with self.locked() as emulator:
+            if emulator.alternate:
+                return
+            cursor, screen_top = emulator.cursor(), emulator.total_rows - emulator.rows
+            above = max((cursor.row if row is None else row) - screen_top, 0)
+            # Line feeds at the bottom move rows into the scrollback with their anchors.
+            scroll = f"\x1b[{emulator.rows}H" + "\n" * above
+            back = f"\x1b[{cursor.row - screen_top - above + 1};{cursor.col + 1}H"
+            self.preload((scroll + back).encode())
+            self.clear_scrollback()
+
     def clear_scrollback(self) -> None:
         self.preload(b"\x18\x1b[3J")
 
@@ -180,10 +207,11 @@ class PtySession(Notices):
             end = emulator.total_rows
             return emulator.text(Point(end - emulator.rows, 0), Point(end, 0), join=False)
 
-    def all_text(self) -> str:
+    def all_text(self, max_rows: int = 1 << 31) -> str:
         with self.locked() as emulator:
             emulator.settle()
-            return emulator.text(Point(0, 0), Point(emulator.total_rows, 0))
+            end = emulator.total_rows
+            return emulator.text(Point(max(end - max_rows, 0), 0), Point(end, 0))
 
     def dump(self, max_rows: int = 2000) -> bytes:
         with self._lock:
@@ -194,7 +222,14 @@ class PtySession(Notices):
         with self._lock:
             return lines.line_at(self.emulator, row)
 
-    def search(self, pattern: re.Pattern[str], limit: int = 10_000) -> list[tuple[Point, Point]]:
+    def hyperlinks(self, row: int) -> list[tuple[Span, str]]:
+        """The links on a row that the program marked with OSC 8, with their addresses."""
+        with self.locked() as emulator:
+            urls = [emulator.hyperlink(Point(row, col)) for col in range(emulator.cols)]
+        runs = [(url, list(cols)) for url, cols in groupby(range(len(urls)), urls.__getitem__)]
+        return [((Point(row, at[0]), Point(row, at[-1] + 1)), url) for url, at in runs if url]
+
+    def search(self, pattern: re.Pattern[str], limit: int = 10_000) -> list[Span]:
         """The newest `limit` matches, oldest first. Matching runs without the lock."""
 
         def cells_of(row: int) -> list[str]:

@@ -55,7 +55,7 @@ class Desk:
 
     def ready(self, pane=None):
         pane = pane or self.pane
-        self.wait(lambda: pane.terminal.tracker.reading)
+        self.wait(lambda: pane.model.tracker.reading)
         QApplication.processEvents()
         return pane
 
@@ -70,7 +70,7 @@ class Desk:
         """A command that keeps running."""
         pane = self.ready(pane)
         pane.send_text(line + "\r")
-        self.wait(lambda: pane.terminal.tracker.running)
+        self.wait(lambda: pane.model.tracker.running)
 
     def type(self, text):
         self.qtbot.keyClicks(QApplication.focusWidget(), text)
@@ -98,7 +98,7 @@ class Desk:
 
     def point_of(self, text):
         """The last place where `text` is."""
-        with self.terminal.session.locked() as emulator:
+        with self.pane.model.session.locked() as emulator:
             rows = emulator.row_texts(0, emulator.total_rows)
         row = max(index for index, line in enumerate(rows) if text in line)
         return Point(row, rows[row].index(text))

@@ -71,6 +71,8 @@ def test_four_agents_in_a_square_each_in_its_own_worktree(desk, started, repo): 
     panes = launch_agents(desk, panes=4, worktrees=True, folder=repo.path / "sub")
     corners = [pane.mapTo(desk.window, pane.rect().topLeft()) for pane in panes]
     assert len({corner.x() for corner in corners}) == len({corner.y() for corner in corners}) == 2
+    widths = [pane.terminal.view.cols for pane in panes]
+    assert max(widths) - min(widths) <= 1
     folders = [f"{repo}-claude-code-{number}/sub" for number in (1, 3, 4, 5)]
     assert sorted(each["cwd"] for each in started()) == folders
     assert len(repo.git("worktree", "list").splitlines()) == 5

@@ -42,7 +42,7 @@ def test_search_counts_steps_and_knows_case_and_regex(desk):
     desk.press("Return")
     desk.press("Return")
     assert (count(desk), view.top) == ("1 of 3", 0)
-    assert desk.terminal.find_bar.search.current() == (Point(1, 5), Point(1, 11))
+    assert desk.terminal.find_bar.search.matches.current() == (Point(1, 5), Point(1, 11))
     desk.press("C", ALT)
     assert count(desk).endswith("of 2")
     assert count(desk, "a.c") == "1 of 1"
@@ -83,7 +83,7 @@ def test_copy_mode(desk):
         desk.act("terminal.copy_mode")
         desk.type(keys)
         assert QApplication.clipboard().text() == copied, keys
-        assert not desk.terminal.copy_mode.active
+        assert not desk.pane.model.viewport.copy_cursor.active
     desk.act("terminal.copy_mode")
     desk.type("k0")
     desk.press("V", CTRL)

@@ -6,6 +6,7 @@ import threading
 
 import psutil
 import pytest
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from terax_qt.features.terminal.saved_state import VERSION
@@ -154,6 +155,7 @@ def test_threads_and_descriptors_level_off_over_a_hundred_tabs(desk):
             desk.window.discard(pane)
         desk.wait(lambda: not any("terminal" in each.name for each in threading.enumerate()))
         desk.settle()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         return psutil.Process().num_fds(), len(QApplication.allWidgets())
 
     descriptors, widgets = cycle(3)

@@ -252,7 +252,7 @@ def test_the_card_names_the_panes_environment_and_a_private_pane_gives_none(chat
         chat.window.run("chat.approve")
         chat.finish()
         assert f"<{value}>" in told(chat)
-    assert not shell.terminal.reports.environment
+    assert not shell.model.reports.environment
 
 
 def test_a_change_made_while_the_user_typed_is_asked_about(chat, tmp_path):

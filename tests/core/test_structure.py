@@ -13,15 +13,6 @@ import grimp
 import pytest
 
 ROOT = Path(__file__).parents[2]
-# The modules through which import cycles still run. This list only shrinks.
-CYCLE_HUBS = {
-    "terax_qt.features.editor.buffer",
-    "terax_qt.features.editor.language.hub",
-    "terax_qt.features.editor.pane",
-    "terax_qt.features.terminal.terminal",
-    "terax_qt.ui.window",
-    "terax_qt.ui.workbench",
-}
 # Distributions that are not installed on every system, by the name that they are imported as.
 ELSEWHERE = {"winpty": "pywinpty", "evp": "evp", "faster_whisper": "faster-whisper"}
 # Their files are loaded, without importing the package.
@@ -39,22 +30,19 @@ def sources():
     return [ast.parse(path.read_bytes()) for path in (ROOT / "terax_qt").rglob("*.py")]
 
 
-def cycle_without(graph, hubs):
-    imports = {it: graph.find_modules_directly_imported_by(it) for it in graph.modules - hubs}
-    try:
-        graphlib.TopologicalSorter(imports).prepare()
-    except graphlib.CycleError as error:
-        return error.args[1]
-    return None
-
-
 def normal(name):
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
-def test_no_new_import_cycle(graph):
-    assert cycle_without(graph, CYCLE_HUBS) is None
-    assert all(cycle_without(graph, CYCLE_HUBS - {hub}) for hub in CYCLE_HUBS)
+def test_no_import_cycle(graph):
+    imports = {it: graph.find_modules_directly_imported_by(it) for it in graph.modules}
+    order = list(graphlib.TopologicalSorter(imports).static_order())  # or it names the cycle
+    assert len(order) == len(imports)
+
+
+def test_only_vt_takes_an_emulators_lock():
+    outside = (it for it in (ROOT / "terax_qt").rglob("*.py") if "vt" not in it.parts)
+    assert [it for it in outside if re.search(r"session\.(locked|emulator)", it.read_text())] == []
 
 
 def test_what_is_imported_is_declared_and_nothing_else(graph):

@@ -99,7 +99,7 @@ def test_opting_in_from_the_window(workbench, settings, edit, folder, press, wri
     until(lambda: workbench.window.findChild(Dialog))
     workbench.window.findChild(Dialog).buttons["Trust folder"].click()
     until(lambda: status.text() == "1 error")
-    [server] = pane.buffer.servers.file.servers
+    [server] = pane.file.servers.file.servers
     workbench.window.run("lsp.toggle")
     until(lambda: server.state == "stopped" and status.isHidden())
     assert not pane.view.indicatorValueAt(look.ERROR, 0)
@@ -114,7 +114,7 @@ def test_taking_trust_back_stops_the_server(workbench, settings, far_host, edit,
     pane = edit("p/a.lua", "bad")
     status = window.findChild(EditorStatus).parts["servers"]
     until(lambda: status.text() == "1 error")
-    [server] = pane.buffer.servers.file.servers
+    [server] = pane.file.servers.file.servers
     window.run("app.distrust_folder")
     until(lambda: server.state == "stopped" and status.text() == "Folder not trusted")
     window.run("app.trust_folder")

@@ -147,7 +147,7 @@ def test_a_read_only_file_can_be_saved_elsewhere(edit, folder, press, write, unt
     write("x")
     press("Ctrl+S")
     assert "Permission denied" in pane.notice.label.text()
-    pane.buffer.saver.save(new_path="/far/home/b.py")
+    pane.file.saver.save(new_path="/far/home/b.py")
     until(lambda: pane.title() == "b.py")
     assert [(folder / name).read_text() for name in ("a.txt", "b.py")] == ["a", "xa"]
     assert pane.view.document.language.id == "python"

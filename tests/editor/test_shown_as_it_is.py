@@ -133,5 +133,5 @@ def test_a_guessed_encoding_is_announced_until_one_is_chosen(edit, until):
     pane = edit("a.txt", "Привет, мир\n".encode("cp1251"))
     assert "guessed to be Windows-1251" in pane.notice.label.text()
     assert list(pane.notice.buttons) == ["Reopen as…", "Dismiss"]
-    pane.buffer.follower.revert("cp1251")
+    pane.file.follower.revert("cp1251")
     until(pane.notice.isHidden)

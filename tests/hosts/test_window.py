@@ -219,14 +219,14 @@ def test_a_terminal_in_tmux_survives_and_ends_with_its_tab(desk, machine):
     desk.act("host.new_tmux_terminal")
     desk.wait(lambda: len(desk.window.panes()) == 2)
     pane = desk.pane
-    desk.wait(lambda: pane.terminal.tracker.at_prompt)
+    desk.wait(lambda: pane.model.tracker.at_prompt)
     pane.send_text("mkdir sub; cd sub; export kept=41; false\r")
     desk.wait(lambda: pane.folder() == f"{HOME}/sub")
     assert pane.environment().variables["kept"] == "41"
     assert pane.blocks()[0].exit_code == 1
     pid = pane.pid()
     pane.send_text("until [ -e go ]; do sleep 0.05; done; echo finished $((kept + 1)) | tee done\r")
-    desk.wait(lambda: pane.terminal.tracker.running)
+    desk.wait(lambda: pane.model.tracker.running)
 
     desk.cut(machine)
     desk.wait(lambda: "link lost" in pane.text())

@@ -2,17 +2,19 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
 from terax_qt.features.terminal.view.widget import TerminalView
+from terax_qt.ui.tasks import Tasks
 from terax_qt.vt.session import PtySession
+from terax_qt.vt.viewport import Viewport
 from tests.support.terminals import RecordingPty
 
 
 @pytest.fixture
 def make_view(qtbot, settings):
     """A shown, focused terminal. Without a program, `view.session.pty` records what is sent."""
-    made = []
+    made, tasks = [], Tasks()
 
     def make(output="", cols=20, rows=5, engine="auto", program=None):
-        view = TerminalView(PtySession(engine), settings)
+        view = TerminalView(Viewport(PtySession(engine)), settings, tasks)
         made.append(view)
         view.resize(view.size_for_grid(cols, rows))
         view.move(0, 0)
@@ -20,9 +22,8 @@ def make_view(qtbot, settings):
             view.show()
         view.activateWindow()
         view.setFocus()
-        with qtbot.waitSignal(view.started, timeout=30_000):
-            view.start(program or (lambda *_: RecordingPty()))
-        qtbot.waitUntil(view.hasFocus, timeout=30_000)
+        view.session.start(program or (lambda *_: RecordingPty()))
+        qtbot.waitUntil(lambda: bool(view.session.pty) and view.hasFocus(), timeout=30_000)
         view.session.feed(output.encode())
         view.redraw()
         return view
@@ -31,6 +32,7 @@ def make_view(qtbot, settings):
     for view in made:
         view.session.close(wait=True)
         view.deleteLater()
+    tasks.close()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 

@@ -6,10 +6,10 @@ import pytest
 import shiboken6
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QOpenGLExtraFunctions
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from terax_qt.core.schema import terminal as options
-from terax_qt.features.terminal.view import renderers
+from terax_qt.features.terminal.view import renderers, widget
 from terax_qt.features.terminal.view.gpu import instances, pipeline
 from terax_qt.vt.grid import DEFAULT_PALETTE, Point
 
@@ -126,8 +126,11 @@ def test_only_changed_rows_are_drawn_and_the_result_is_the_same(show):
 def test_a_hidden_terminal_draws_nothing_and_catches_up(show, qtbot):
     view = show("")
     view.hide()
-    with qtbot.assertNotEmitted(view.frame_shown), qtbot.waitSignal(view.title_changed):
-        view.session.feed("█\x1b]2;done\a".encode())
+    with (
+        qtbot.assertNotEmitted(view.frame_shown),
+        qtbot.waitSignal(QApplication.clipboard().dataChanged),
+    ):
+        view.session.feed("█\x1b]52;c;b25l\a".encode())
     with qtbot.waitExposed(view):
         view.show()
     assert colors(view, 0, 0) == {TEXT}
@@ -144,13 +147,12 @@ def test_an_unfinished_frame_is_drawn_only_after_the_timeout(show, qtbot):
     qtbot.waitUntil(lambda: colors(view, 0, 0) == {BLACK}, timeout=30_000)
 
 
-def test_the_bell_flashes(show, qtbot):
-    view = show("")
-    seen = []
-    view.bell.connect(lambda: seen.append(colors(view, 0, 0)))
-    write(view, "\a")
-    qtbot.waitUntil(lambda: bool(seen) and colors(view, 0, 0) == {BLACK}, timeout=30_000)
-    assert seen[0] != {BLACK}
+def test_the_bell_flashes(show, qtbot, monkeypatch):
+    monkeypatch.setattr(widget, "FLASH_MS", 100_000)
+    view = show("\a")
+    qtbot.waitUntil(lambda: colors(view, 0, 0) != {BLACK}, timeout=30_000)
+    monkeypatch.setattr(widget, "FLASH_MS", 1)
+    qtbot.waitUntil(lambda: write(view, "\a") or colors(view, 0, 0) == {BLACK}, timeout=30_000)
 
 
 def test_it_survives_a_move_to_another_window(show, qtbot):

@@ -145,8 +145,9 @@ def test_a_program_sets_the_clipboard_unless_that_is_off(make_view, qtbot, setti
     view = make_view("\x1b]52;c;b25l\a")
     qtbot.waitUntil(lambda: QApplication.clipboard().text() == "one", timeout=30_000)
     settings.override(options.CLIPBOARD_WRITE, False)
-    with qtbot.waitSignal(view.title_changed):
-        view.session.feed(b"\x1b]52;c;dHdv\a\x1b]2;after\a")
+    view.session.feed(b"\x1b]52;c;dHdv\a")
+    with qtbot.waitSignal(view.frame_shown):  # which is asked for after the clipboard
+        view.session.feed(b"after")
     assert QApplication.clipboard().text() == "one"
 
 

@@ -72,8 +72,8 @@ def test_htop_takes_function_keys_and_clicks(run, see, qtbot):
     see(view, 23, "F10Quit")
     col = row_text(view.frame.rows[23]).index("Quit")
     where = view.cell_rect(view.point_at(view.rect().bottomLeft())._replace(col=col)).center()
-    with qtbot.waitSignal(view.exited, timeout=30_000):
-        qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=where.toPoint())
+    qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=where.toPoint())
+    qtbot.waitUntil(lambda: view.session.exit_code == 0, timeout=30_000)
 
 
 def test_tmux(run, see, qtbot):

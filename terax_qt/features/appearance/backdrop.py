@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import theme as theme_settings
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 _SMOOTH = Qt.TransformationMode.SmoothTransformation
 _STRETCH = Qt.AspectRatioMode.IgnoreAspectRatio

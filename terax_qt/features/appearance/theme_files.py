@@ -11,8 +11,7 @@ from terax_qt.core.schema import theme as theme_settings
 from terax_qt.ui import dialogs
 from terax_qt.ui.theme import catalogue, library, terax_import
 from terax_qt.ui.theme.file_format import ThemeFile, validate
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 
 def read_any(path: Path) -> ThemeFile:

@@ -9,7 +9,7 @@ from terax_qt.core.schema import Setting
 from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.theme import catalogue, library
 from terax_qt.ui.theme.model import Mode, ThemeError
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 # Restyling takes a moment, so a held arrow key skips the themes that it passes.
 PREVIEW_DELAY_MS = 40

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from terax_qt.features.chat.links import PANEL, Links
 from terax_qt.hosts.base import Host
+from terax_qt.ui.frame.side import Panel
 from terax_qt.ui.pane import Pane, PaneKind, State
 from terax_qt.ui.requests import Attachment
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Panel, StatusItem, Workbench
+from terax_qt.ui.workbench import StatusItem, Window, Workbench
 
 if TYPE_CHECKING:
     from terax_qt.agent.window import CodingAgents, Preview

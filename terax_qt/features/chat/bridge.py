@@ -12,7 +12,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.features.chat.links import Links
 from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 T = TypeVar("T")
 MAX_BLOCKS = 8

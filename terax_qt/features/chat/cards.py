@@ -26,7 +26,7 @@ from terax_qt.ui.widgets import (
     restyle,
     row,
 )
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 DETAIL_LINES = 10
 _ICONS = {

@@ -10,7 +10,7 @@ from terax_qt.features.chat.composer import templates
 from terax_qt.features.chat.session import ChatController
 from terax_qt.ui import dialogs
 from terax_qt.ui.picker import Item, Picker
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 MODES: dict[Mode, Item] = {
     "plan": Item("Plan", "plan", "Reads, changes nothing, and ends in a plan", icon="map-trifold"),

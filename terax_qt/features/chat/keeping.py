@@ -4,7 +4,7 @@ from terax_qt.features.chat.composer.composer import Composer
 from terax_qt.features.chat.session import ChatController, MessageDraft
 from terax_qt.services.store.chats import ChatInfo, Chats
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 _CHAT, _DRAFT = "chat", "chat draft"
 

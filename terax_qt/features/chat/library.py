@@ -16,7 +16,7 @@ from terax_qt.hosts.base import shorten
 from terax_qt.services.store.chats import ChatInfo, Chats
 from terax_qt.ui import dialogs
 from terax_qt.ui.picker import Item, Picker
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 
 class Library:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 if TYPE_CHECKING:
     from terax_qt.agent.window import CodingAgents, Preview
-    from terax_qt.ui.window import Window
+    from terax_qt.ui.workbench import Window
 
 PANEL = "chat"
 

@@ -9,7 +9,7 @@ from terax_qt.features.chat.transcript.file_links import FileLink, find_files, f
 from terax_qt.hosts.base import shorten
 from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
     from terax_qt.agent.checkpoints import FileChange

@@ -6,7 +6,7 @@ from typing import Any
 from terax_qt.agent.approval import ProposedChange, Request
 from terax_qt.features.chat.cards import ApprovalCard, Card, ReviewCard
 from terax_qt.hosts.base import Host
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 
 def outside_card(

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QStackedWidget
 from terax_qt.features.chat.links import Links
 from terax_qt.features.chat.view import ChatView
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 
 class ChatPanel(QStackedWidget):

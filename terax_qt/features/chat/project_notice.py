@@ -8,7 +8,7 @@ from terax_qt.hosts.base import shorten
 from terax_qt.shell.safety import visible
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import ElidedLabel, Glyph, row, tooltip
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 
 class ProjectNotice(QWidget):

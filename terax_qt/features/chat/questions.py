@@ -14,7 +14,7 @@ from terax_qt.features.chat.cards import ApprovalCard, Card, ReviewCard
 from terax_qt.features.chat.links import PANEL
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import column
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 T = TypeVar("T")
 Builder = Callable[[Callable[[T], None]], Card]  # is given the function to answer with

@@ -11,7 +11,7 @@ from terax_qt.features.chat.composer.composer import Composer
 from terax_qt.features.chat.library import Library
 from terax_qt.features.chat.session import ChatController, MessageDraft
 from terax_qt.features.chat.transcript.timeline import UserEntry
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 TEAM = "/team "
 

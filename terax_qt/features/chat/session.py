@@ -21,7 +21,7 @@ from terax_qt.features.chat.bridge import WindowBridge
 from terax_qt.features.chat.composer.templates import split_command
 from terax_qt.features.chat.transcript.timeline import Timeline
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
     from terax_qt.agent.chat import Chat

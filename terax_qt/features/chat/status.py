@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from terax_qt.core.schema import models
 from terax_qt.features.chat.links import PANEL, Links
 from terax_qt.ui.widgets import Button, restyle, row
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 MAX_NAME = 36
 

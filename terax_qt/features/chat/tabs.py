@@ -12,7 +12,7 @@ from terax_qt.services.store.chats import ChatInfo
 from terax_qt.ui.frame.tab import Tab
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
     from terax_qt.features.chat.library import Library
@@ -22,7 +22,7 @@ def open_quietly(window: Window, space: Space, pane: Pane) -> None:
     """It never takes the keyboard, and stays behind a pane that has it."""
     if window.space is not space or window.pane_has_keyboard():
         window.add_tab(Tab(pane), space)
-        window.workbench.adopt(pane)
+        window.adopt(pane)
         window.refresh()
     else:
         window.add_pane(pane, focus=False)

@@ -31,7 +31,7 @@ from terax_qt.ui import menus
 from terax_qt.ui.requests import Attachment
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import ElidedLabel, EmptyState, IconButton, Surface, column, row, tooltip
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 _MENU = (
     *("chat.rename", "chat.export", "chat.delete", ""),

@@ -14,8 +14,7 @@ from terax_qt.features.editor.actions import install_actions
 from terax_qt.features.editor.status import EditorStatus
 from terax_qt.hosts.base import Host
 from terax_qt.ui.pane import Pane, PaneKind, State
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import StatusItem, Workbench
+from terax_qt.ui.workbench import StatusItem, Window, Workbench
 
 if TYPE_CHECKING:
     from terax_qt.features.editor.buffers import Buffers

@@ -9,8 +9,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.core.lazy import lazy_modules
 from terax_qt.core.schema import editor as editor_settings
 from terax_qt.core.schema import lsp as lsp_settings
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 if TYPE_CHECKING:
     from terax_qt.features.editor import (
@@ -32,14 +31,23 @@ else:
 Command = Callable[["EditorPane"], object]
 
 
+def _on_view(command: Callable[..., object], *arguments: int) -> Command:
+    return lambda pane: command(pane.view, *arguments)
+
+
 # Id, title, command and keys.
 _COMMANDS: list[tuple[str, str, Command, str]] = [
     ("editor.save", "Save", lambda pane: pane.save(), "Ctrl+S"),
-    ("editor.save_as", "Save as…", file_commands.save_as, "Ctrl+Shift+S"),
+    (
+        "editor.save_as",
+        "Save as…",
+        lambda pane: file_commands.save_as(pane.file, pane),
+        "Ctrl+Shift+S",
+    ),
     ("editor.revert", "Revert to the file on disk", lambda pane: pane.revert(), ""),
     ("editor.undo", "Undo", lambda pane: pane.view.undo(), "Ctrl+Z"),
     ("editor.redo", "Redo", lambda pane: pane.view.redo(), "Ctrl+Shift+Z Ctrl+Y"),
-    ("editor.cut", "Cut", lines.cut, "Ctrl+X"),
+    ("editor.cut", "Cut", _on_view(lines.cut), "Ctrl+X"),
     ("editor.copy", "Copy", lambda pane: pane.view.copyAllowLine(), "Ctrl+C"),
     ("editor.paste", "Paste", lambda pane: pane.view.paste(), "Ctrl+V"),
     ("editor.select_all", "Select all", lambda pane: pane.view.selectAll(), "Ctrl+A"),
@@ -47,23 +55,28 @@ _COMMANDS: list[tuple[str, str, Command, str]] = [
     ("editor.replace", "Replace…", lambda pane: pane.find_bar.begin(True), "Control+H Ctrl+Alt+R"),
     ("editor.find_next", "Next match", lambda pane: pane.find_bar.step(1), "F3"),
     ("editor.find_previous", "Previous match", lambda pane: pane.find_bar.step(-1), "Shift+F3"),
-    ("editor.select_next", "Select the next occurrence", selections.add_next, "Control+D"),
-    ("editor.select_every", "Select every occurrence", selections.add_all, "Ctrl+F2"),
+    (
+        "editor.select_next",
+        "Select the next occurrence",
+        _on_view(selections.add_next),
+        "Control+D",
+    ),
+    ("editor.select_every", "Select every occurrence", _on_view(selections.add_all), "Ctrl+F2"),
     (
         "editor.cursor_above",
         "Add a cursor above",
-        lambda pane: selections.add_cursor(pane, -1),
+        _on_view(selections.add_cursor, -1),
         "Control+Alt+Up",
     ),
     (
         "editor.cursor_below",
         "Add a cursor below",
-        lambda pane: selections.add_cursor(pane, 1),
+        _on_view(selections.add_cursor, 1),
         "Control+Alt+Down",
     ),
-    ("editor.toggle_comment", "Comment or uncomment", lines.toggle_comment, "Ctrl+/"),
-    ("editor.indent", "Indent the lines", lambda pane: lines.shift(pane, 1), "Control+]"),
-    ("editor.outdent", "Outdent the lines", lambda pane: lines.shift(pane, -1), "Control+["),
+    ("editor.toggle_comment", "Comment or uncomment", _on_view(lines.toggle_comment), "Ctrl+/"),
+    ("editor.indent", "Indent the lines", _on_view(lines.shift, 1), "Control+]"),
+    ("editor.outdent", "Outdent the lines", _on_view(lines.shift, -1), "Control+["),
     ("editor.move_up", "Move the lines up", lambda pane: pane.view.moveSelectedLinesUp(), "Alt+Up"),
     (
         "editor.move_down",
@@ -71,22 +84,27 @@ _COMMANDS: list[tuple[str, str, Command, str]] = [
         lambda pane: pane.view.moveSelectedLinesDown(),
         "Alt+Down",
     ),
-    ("editor.duplicate", "Duplicate the lines", lines.duplicate, "Ctrl+Alt+C"),
-    ("editor.delete_lines", "Delete the lines", lines.delete, "Ctrl+Shift+Del"),
-    ("editor.open_line", "New line below", lines.open_below, "Control+Enter"),
+    ("editor.duplicate", "Duplicate the lines", _on_view(lines.duplicate), "Ctrl+Alt+C"),
+    ("editor.delete_lines", "Delete the lines", _on_view(lines.delete), "Ctrl+Shift+Del"),
+    (
+        "editor.open_line",
+        "New line below",
+        lambda pane: pane.typing_aid.open_below(),
+        "Control+Enter",
+    ),
     ("editor.upper_case", "Upper case", lambda pane: pane.view.upperCase(), ""),
     ("editor.lower_case", "Lower case", lambda pane: pane.view.lowerCase(), ""),
-    ("editor.format", "Format", formatting.format_now, "Alt+Shift+F"),
+    ("editor.format", "Format", lambda pane: formatting.format_now(pane.file), "Alt+Shift+F"),
     ("editor.complete", "Complete the word", lambda pane: pane.completer.begin(), "Control+Space"),
     ("editor.suggest", "Ask a model to continue", lambda pane: pane.ghost.request(), "Alt+\\"),
-    ("editor.fold", "Fold", lines.fold, "Control+Alt+["),
-    ("editor.unfold", "Unfold", lines.unfold, "Control+Alt+]"),
-    ("editor.fold_all", "Fold everything", lines.fold_all, ""),
-    ("editor.unfold_all", "Unfold everything", lines.unfold_all, ""),
+    ("editor.fold", "Fold", _on_view(lines.fold), "Control+Alt+["),
+    ("editor.unfold", "Unfold", _on_view(lines.unfold), "Control+Alt+]"),
+    ("editor.fold_all", "Fold everything", _on_view(lines.fold_all), ""),
+    ("editor.unfold_all", "Unfold everything", _on_view(lines.unfold_all), ""),
     (
         "editor.matching_bracket",
         "Go to the matching bracket",
-        lines.jump_to_bracket,
+        _on_view(lines.jump_to_bracket),
         "Control+M",
     ),
     ("editor.go_back", "Go back", jumps.go_back, "Control+Alt+-"),

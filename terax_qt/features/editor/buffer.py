@@ -1,51 +1,39 @@
-"""One open file: its text, and what is known of it on disk. Every pane that shows it shares it."""
-
-from __future__ import annotations
+"""The model of an open file: its text, and what is known of it on disk. It knows no pane."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
+from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import editor as editor_settings
-from terax_qt.features.editor.backup import Backup
-from terax_qt.features.editor.following import Follower
-from terax_qt.features.editor.saving import Saver
 from terax_qt.hosts.base import Host
 from terax_qt.services.files import UTF_8, Encoding
 from terax_qt.services.files.backups import Backups
 from terax_qt.services.files.conventions import Conventions, Indent
 from terax_qt.services.files.languages import Language
 from terax_qt.services.files.open_file import Opened, Version, open_file
-from terax_qt.ui.code.document import CodeDocument
-from terax_qt.ui.code.view import Sci
-from terax_qt.ui.workbench import Workbench
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.language.link import ServerLink
-    from terax_qt.features.editor.pane import EditorPane
+from terax_qt.ui.code.document import END_OF_LINE, CodeDocument
+from terax_qt.ui.shared_services import SharedServices
 
 LOAD_STEP_BYTES = 4 << 20  # between two turns of the event loop
-_END_OF_LINE = {
-    "\n": Sci.EndOfLine.Lf,
-    "\r\n": Sci.EndOfLine.CrLf,
-    "\r": Sci.EndOfLine.Cr,
-}
 Conflict = Literal["", "changed", "deleted"]
 
 
 class Buffer(QObject):
+    """A file's text and state, shared by every pane that shows it."""
+
+    moved = Signal()  # it has another path
     loaded = Signal()
     changed = Signal()  # anything but the text
 
     def __init__(
-        self, workbench: Workbench, backups: Backups, host: Host, path: str | None, name: str
+        self, services: SharedServices, backups: Backups, host: Host, path: str | None, name: str
     ) -> None:
         """`name` is the path, or an id for a buffer that has never been saved."""
-        super().__init__(workbench)
-        self.workbench, self.host, self.path, self.name = workbench, host, path, name
+        super().__init__(services)
+        self.services, self.host, self.path, self.name = services, host, path, name
         self.real_path = path
-        self.panes: list[EditorPane] = []
         self.document = CodeDocument()
         self.document.setReadOnly(True)
         self.ready = False
@@ -57,12 +45,10 @@ class Buffer(QObject):
         self.ending, self.mixed_endings = "\n", False
         self.conflict: Conflict = ""
         self.recovered = False
-        self.servers: ServerLink | None = None
+        self.saving = False
+        self.save_error: Exception | None = None
         self._differs = False  # from the disk, in a way that the undo history does not show
-        self._backups = backups
-        self.backup = Backup(self, backups)
-        self.follower = Follower(self)
-        self.saver = Saver(self)
+        self.backups = backups
         self.document.savePointChanged.connect(self.changed)
         self.load()
 
@@ -74,19 +60,32 @@ class Buffer(QObject):
     def modified(self) -> bool:
         return self.ready and (self._differs or self.document.modify())
 
+    @property
+    def backup_lane(self) -> tuple[str, str, str]:
+        return "backup", self.host.name, self.name
+
+    def require_savable(self) -> None:
+        if not self.ready:
+            raise TeraxError(f"{self.title} is not open, so there is nothing to save")
+        if self.version.lossy:
+            raise TeraxError(
+                f"{self.title} is not valid {self.version.encoding.label}, so saving would "
+                "destroy the bytes that could not be read. Reopen it in another encoding"
+            )
+
     def default_indent(self) -> Indent:
-        settings = self.workbench.settings
+        settings = self.services.settings
         size = settings[editor_settings.INDENT_SIZE]
         return Indent(settings[editor_settings.INDENT_WITH_TABS], size, size)
 
     def load(self) -> None:
         self.failure = None
         work = partial(
-            open_file, self.host, self.path, self.name, self.default_indent(), self._backups
+            open_file, self.host, self.path, self.name, self.default_indent(), self.backups
         )
         # In the backups' lane, so that it sees what closing this file just left or removed.
-        self.workbench.tasks.run(
-            lambda _: work(), self._fill, self._fail, owner=self, lane=self.backup.lane
+        self.services.tasks.run(
+            lambda _: work(), self._fill, self._fail, owner=self, lane=self.backup_lane
         )
         self.changed.emit()
 
@@ -119,33 +118,21 @@ class Buffer(QObject):
 
     def convert_endings(self, ending: str) -> None:
         self.note_endings((ending,))
-        self.document.convertEOLs(_END_OF_LINE[ending])
+        self.document.convertEOLs(END_OF_LINE[ending])
 
     def note_endings(self, used: tuple[str, ...]) -> None:
         native = "\r\n" if self.host.system == "windows" else "\n"
         self.ending = used[0] if used else self.conventions.line_ending or native
         self.mixed_endings = len(used) > 1
-        self.document.setEOLMode(_END_OF_LINE[self.ending])
+        self.document.setEOLMode(END_OF_LINE[self.ending])
         self.changed.emit()
 
     def move_to(self, path: str, real_path: str) -> None:
-        self.backup.remove()
         self.path, self.real_path, self.name = path, real_path, path
         if self.conflict == "deleted":
             self.conflict = ""
-        self.follower.restart()
+        self.moved.emit()
         self.changed.emit()
-        self.backup.write()
-
-    def close(self, discard: bool) -> None:
-        """Unsaved text stays in its backup, unless the user gave it up."""
-        self.backup.close(discard)
-        self.follower.close()
-        self.saver.close()
-        if self.servers:
-            self.servers.close()
-        self.document.deleteLater()
-        self.deleteLater()
 
     def _fail(self, error: Exception) -> None:
         self.failure = error
@@ -158,7 +145,7 @@ class Buffer(QObject):
                 self.document.allocate(len(data) + 65536)
             self.document.append(data[start:end])
         if end < len(data):
-            self.workbench.tasks.run(lambda _: None, lambda _: self._fill(opened, end), owner=self)
+            self.services.tasks.run(lambda _: None, lambda _: self._fill(opened, end), owner=self)
         else:
             self._finish(opened)
 
@@ -176,4 +163,3 @@ class Buffer(QObject):
             self.mark(differs=opened.recovered)
         self.changed.emit()
         self.loaded.emit()
-        self.follower.restart()

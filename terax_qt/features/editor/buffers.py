@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from terax_qt.features.editor.buffer import Buffer
+from terax_qt.features.editor.open_file import OpenFile
 from terax_qt.hosts.base import Host, is_inside
 from terax_qt.services.files.backups import Backups
 from terax_qt.ui.pane import State
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 class Buffers:
     def __init__(self, workbench: Workbench) -> None:
         self.workbench = workbench
-        self.open: list[Buffer] = []
+        self.open: list[OpenFile] = []
         self.jumps: deque[tuple[Host, str, int, int]] = deque(maxlen=100)  # where each began
         self._backups = Backups()
         workbench.requests.path_moved.connect(self._follow_move)
@@ -32,33 +33,33 @@ class Buffers:
 
         return Shared()
 
-    def find(self, host: Host, name: str) -> Buffer | None:
-        here = (buffer for buffer in self.open if buffer.host is host)
-        return next((buffer for buffer in here if name in (buffer.name, buffer.real_path)), None)
-
-    def acquire(self, host: Host, state: State) -> Buffer:
+    def acquire(self, host: Host, state: State) -> OpenFile:
+        """Open the file that `state` names for one more pane."""
         path = state.get("path")
         name = path or state.get("untitled") or f"untitled-{os.urandom(6).hex()}"
-        buffer = next((each for each in self.open if (each.host, each.name) == (host, name)), None)
-        if not buffer:
-            self.open.append(buffer := Buffer(self.workbench, self._backups, host, path, name))
-        return buffer
+        same = (it for it in self.open if (it.buffer.host, it.buffer.name) == (host, name))
+        if not (file := next(same, None)):
+            buffer = Buffer(self.workbench, self._backups, host, path, name)
+            self.open.append(file := OpenFile(buffer, self.workbench))
+        file.views += 1
+        return file
 
-    def release(self, buffer: Buffer, discard: bool) -> None:
-        if not buffer.panes:
-            self.open.remove(buffer)
-            buffer.close(discard)
+    def release(self, file: OpenFile) -> None:
+        file.views -= 1
+        if not file.views:
+            self.open.remove(file)
+            file.close()
 
     def _resume(self, host: Host) -> None:
-        for buffer in (each for each in self.open if each.host is host):
-            if isinstance(buffer.failure, ConnectionError):
-                buffer.load()
-            buffer.saver.resume()
+        for file in (each for each in self.open if each.buffer.host is host):
+            if isinstance(file.buffer.failure, ConnectionError):
+                file.buffer.load()
+            file.saver.resume()
 
     def _follow_move(self, host: Host, old: str, new: str) -> None:
         def moved(path: str) -> str:
             return new + path[len(old) :] if is_inside(host.paths, path, old) else path
 
-        for buffer in self.open:
+        for buffer in (file.buffer for file in self.open):
             if buffer.host is host and buffer.path and moved(buffer.path) != buffer.path:
                 buffer.move_to(moved(buffer.path), moved(buffer.real_path or buffer.path))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import shiboken6
 
 from terax_qt.core.errors import TeraxError
+from terax_qt.features.editor.file_commands import reopen_in, save_in
 from terax_qt.services.files import Encoding
 from terax_qt.services.files.conventions import Indent
 from terax_qt.services.files.encodings import LABELS
@@ -77,16 +78,11 @@ def choose_ending(pane: EditorPane) -> None:
 
 
 def choose_encoding(pane: EditorPane) -> None:
-    items = [Item("Save in another encoding…", convert_to, "the text is right")]
+    items = [Item("Save in another encoding…", partial(convert_to, pane), "the text is right")]
     if pane.buffer.version.digest:
-        items.insert(0, Item("Reopen in another encoding…", reopen_in, "the text looks wrong"))
-    pick(pane, "Encoding", items, lambda then: then(pane))
-
-
-def reopen_in(pane: EditorPane) -> None:
-    """Unsaved changes stay one undo away."""
-    items = [Item(label, name) for name, label in LABELS.items()]
-    pick(pane, "Reopen as", items, pane.buffer.follower.revert, pane.buffer.encoding.name)
+        reopen = partial(reopen_in, pane.file, pane)
+        items.insert(0, Item("Reopen in another encoding…", reopen, "the text looks wrong"))
+    pick(pane, "Encoding", items, lambda then: then())
 
 
 def convert_to(pane: EditorPane) -> None:
@@ -94,10 +90,4 @@ def convert_to(pane: EditorPane) -> None:
     encodings = [Encoding(name, bom=name.startswith(("utf-16", "utf-32"))) for name in LABELS]
     encodings.insert(1, Encoding("utf-8", bom=True))
     items = [Item(encoding.label, encoding) for encoding in encodings]
-    pick(pane, "Save as", items, partial(save_in, pane), pane.buffer.encoding)
-
-
-def save_in(pane: EditorPane, encoding: Encoding) -> None:
-    if not pane.buffer.version.lossy:
-        pane.buffer.set_encoding(encoding)
-    pane.save()
+    pick(pane, "Save as", items, partial(save_in, pane.file, pane), pane.buffer.encoding)

@@ -7,13 +7,14 @@ from terax_qt.services.diff import Diff
 from terax_qt.services.files.open_file import read_content
 from terax_qt.ui.diff.view import DiffView
 from terax_qt.ui.widgets import Label, Surface, column
+from terax_qt.ui.workbench import Workbench
 
 MAX_BYTES = 20 << 20
 
 
 class Comparison(Surface):
-    def __init__(self, buffer: Buffer) -> None:
-        self.view = DiffView(buffer.workbench)
+    def __init__(self, buffer: Buffer, workbench: Workbench) -> None:
+        self.view = DiffView(workbench)
         legend = Label("− on disk    + in this editor", "muted", "small")
         legend.setContentsMargins(12, 4, 12, 4)
         layout = column(legend)
@@ -41,4 +42,4 @@ class Comparison(Surface):
         def failed(error: Exception) -> None:
             self.view.show_notice("The file on disk cannot be shown", describe(error))
 
-        buffer.workbench.tasks.run(work, show, failed, owner=self)
+        buffer.services.tasks.run(work, show, failed, owner=self)

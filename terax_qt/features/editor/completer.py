@@ -1,24 +1,20 @@
 """Completion of the word at the caret: by the language server, else from the file's own words."""
 
-from __future__ import annotations
-
 import re
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
 from terax_qt.core.cancel import Cancel
+from terax_qt.features.editor.open_file import OpenFile
 from terax_qt.features.editor.suggestion_list import VISIBLE_ROWS, Row, SuggestionList
 from terax_qt.services.files.edits import Edit
 from terax_qt.services.files.lines import ENDING
 from terax_qt.services.lsp import queries
 from terax_qt.services.lsp.protocol import CompletionItem, Position, TextEdit
 from terax_qt.services.lsp.queries import Completion, Completions
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.pane import EditorPane
+from terax_qt.ui.code.view import CodeView
 
 MAX_ROWS = 200
 WORDS_WITHIN_BYTES = 200_000
@@ -37,11 +33,11 @@ _ICONS = (
 
 
 class Completer(QObject):
-    def __init__(self, pane: EditorPane) -> None:
-        super().__init__(pane)
-        self._buffer, self._view, self._document = pane.buffer, pane.view, pane.view.document
-        self._tasks = pane.workbench.tasks
-        self.list = SuggestionList(pane.view, pane.workbench.themes)
+    def __init__(self, file: OpenFile, view: CodeView) -> None:
+        super().__init__(view)
+        self._file, self._view, self._document = file, view, view.document
+        self._tasks = file.workbench.tasks
+        self.list = SuggestionList(view, file.workbench.themes)
         self._start = -1  # of the word that is being completed
         self._asked_at = Position(0, 0)
         self._offered = Completions([], False)
@@ -50,11 +46,11 @@ class Completer(QObject):
         self._task = Cancel()
         self.list.clicked.connect(self._accept)
         self.list.dismissed.connect(self._end)
-        pane.view.caret_moved.connect(self._filter)
-        pane.view.assistants.insert(0, self._on_key)
+        view.caret_moved.connect(self._filter)
+        view.assistants.insert(0, self._on_key)
 
     def begin(self, trigger: str = "") -> None:
-        view, link = self._view, self._buffer.servers
+        view, link = self._view, self._file.servers
         self._task.cancel()
         caret = view.currentPos()
         if (start := view.wordStartPosition(caret, True)) != self._start:
@@ -113,7 +109,7 @@ class Completer(QObject):
         return False
 
     def typed(self, text: str) -> None:
-        link = self._buffer.servers
+        link = self._file.servers
         if not (link and link.file and self._view.selections() == 1):
             return
         caret = self._view.currentPos()
@@ -144,7 +140,7 @@ class Completer(QObject):
             document.replace_all(edit for edit in others if edit[1] <= start)
         self._view.chooseCaretX()
         self._view.scrollCaret()
-        link = self._buffer.servers
+        link = self._file.servers
         if link and link.file and chosen.as_sent and not others:
             add = partial(self._add_imports, document.revision, start)
             work = partial(queries.further_edits, link.file, chosen)
@@ -161,7 +157,7 @@ class Completer(QObject):
             self._document.position_of(place.line, place.character, utf16=True)
             for place in (edit.range.start, edit.range.end)
         )
-        return start, end, ENDING.sub(self._buffer.ending, edit.new_text)
+        return start, end, ENDING.sub(self._document.ending(), edit.new_text)
 
 
 def _words(before: str, after: str, _: Cancel) -> Completions:

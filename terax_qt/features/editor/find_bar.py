@@ -1,9 +1,6 @@
 """The fields and buttons of find and replace."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent
@@ -11,10 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from terax_qt.features.editor.finder import Finder
 from terax_qt.services.files.finding import MAX_MATCHES, FindQuery
+from terax_qt.ui.code.view import CodeView
+from terax_qt.ui.tasks import Tasks
 from terax_qt.ui.widgets import Button, ElidedLabel, IconButton, Surface, column, restyle, row
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.pane import EditorPane
 
 MAX_SEED = 1000
 _OPTIONS = {
@@ -32,10 +28,10 @@ class _Field(QLineEdit):
 
 
 class FindBar(Surface):
-    def __init__(self, pane: EditorPane) -> None:
+    def __init__(self, view: CodeView, tasks: Tasks) -> None:
         super().__init__("panel", line="top")
-        self._view = pane.view
-        self.finder = Finder(pane.buffer, pane.view)
+        self._view = view
+        self.finder = Finder(view, tasks)
         self.field, self.replacement = self._field("Find"), self._field("Replace with")
         self.count = ElidedLabel("", "muted", "small")
         self.count.elide = Qt.TextElideMode.ElideRight
@@ -65,8 +61,7 @@ class FindBar(Surface):
         self.setTabOrder(self.field, self.replacement)
         self.field.textChanged.connect(self._ask)
         self.finder.changed.connect(self._show_count)
-        pane.view.assistants.append(self._on_view_key)
-        pane.add_bar(self)
+        view.assistants.append(self._on_view_key)
         self._replacing.hide()
         self.hide()
 

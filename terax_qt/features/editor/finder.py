@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
-from terax_qt.features.editor.buffer import Buffer
 from terax_qt.features.editor.selections import select
 from terax_qt.services.files.edits import Edit
 from terax_qt.services.files.finding import FindQuery, Found, Haystack, Match
 from terax_qt.ui.code import look
 from terax_qt.ui.code.view import CodeView
+from terax_qt.ui.tasks import Tasks
 
 REFRESH_MS = 150
 REFRESH_MS_PER_MEGABYTE = 20
@@ -23,14 +23,13 @@ MAX_HIGHLIGHTED = 2000
 class Finder(QObject):
     changed = Signal()
 
-    def __init__(self, buffer: Buffer, view: CodeView) -> None:
+    def __init__(self, view: CodeView, tasks: Tasks) -> None:
         super().__init__(view)
         self.query = FindQuery("")
         self.found = Found([])
         self.problem = ""
         self.news = ""
-        self._buffer, self._view, self._document = buffer, view, view.document
-        self._tasks = buffer.workbench.tasks
+        self._view, self._document, self._tasks = view, view.document, tasks
         self._haystack: Haystack | None = None
         self._current = False  # whether `found` is of this text and this query
         self._task = Cancel()
@@ -139,7 +138,9 @@ class Finder(QObject):
             self._search()
 
         self._current = False
-        work = partial(self._text().replace, self.query, template, self._buffer.ending, only=only)
+        work = partial(
+            self._text().replace, self.query, template, self._document.ending(), only=only
+        )
         self._task = self._tasks.run(work, apply, self._fail, owner=self)
 
     def _on_edit(self) -> None:

@@ -1,21 +1,16 @@
 """A clean buffer follows its file; a dirty one is marked as in conflict and left as it is."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 import shiboken6
 from PySide6.QtCore import QObject, QTimer
 
 from terax_qt.core.cancel import Cancel
+from terax_qt.features.editor.buffer import Buffer, Conflict
 from terax_qt.hosts.base import Watch
 from terax_qt.services.files import BinaryFile, TooLarge
 from terax_qt.services.files.edits import Edit, edits_between
 from terax_qt.services.files.open_file import Content, look_again, read_content
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.buffer import Buffer, Conflict
 
 MAX_HISTORY_BYTES = 16 << 20  # past this, a reload starts the undo history afresh
 POLL_MS = 2000  # while the file or its host is away, and nothing would announce its return
@@ -24,7 +19,7 @@ POLL_MS = 2000  # while the file or its host is away, and nothing would announce
 class Follower(QObject):
     def __init__(self, buffer: Buffer) -> None:
         super().__init__(buffer)
-        self._buffer, self._tasks = buffer, buffer.workbench.tasks
+        self._buffer, self._tasks = buffer, buffer.services.tasks
         self._watches: list[Watch] = []  # touched only in this object's lane
         self._watching = False
         self._task: Cancel | None = None
@@ -33,6 +28,8 @@ class Follower(QObject):
         self._history_bytes = 0  # that reloads have added to the undo history
         self._poll = QTimer(self, singleShot=True, interval=POLL_MS)
         self._poll.timeout.connect(self.check)
+        buffer.loaded.connect(self.restart)
+        buffer.moved.connect(self.restart)
 
     def restart(self) -> None:
         self._watching = False
@@ -47,7 +44,7 @@ class Follower(QObject):
 
     def check(self) -> None:
         buffer = self._buffer
-        if self._closed or not (buffer.ready and buffer.path) or buffer.saver.busy:
+        if self._closed or not (buffer.ready and buffer.path) or buffer.saving:
             return
         self._again = self._task is not None
         if self._again:
@@ -78,7 +75,7 @@ class Follower(QObject):
 
         def failed(error: Exception) -> None:
             self._task = None
-            buffer.workbench.report(error)
+            buffer.services.report(error)
 
         self._task = self._tasks.run(lambda _: read(), take, failed, owner=self, lane=self)
 
@@ -162,7 +159,7 @@ class Follower(QObject):
         if buffer.version.lossy:
             buffer.document.emptyUndoBuffer()  # undo must not bring back the unreadable text
         buffer.document.setReadOnly(content.version.lossy)
-        buffer.encoding, buffer.saver.problem = content.version.encoding, None
+        buffer.encoding, buffer.save_error = content.version.encoding, None
         buffer.note_endings(content.endings)
         buffer.mark(differs=False)
         buffer.mark_written(content.version)

@@ -1,22 +1,17 @@
 """Formats a buffer, on request and before a save. A formatter that fails never stops the save."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.core.schema import editor as editor_settings
 from terax_qt.features.editor.buffer import Buffer
+from terax_qt.features.editor.open_file import OpenFile
 from terax_qt.services.files.edits import Edit, edits_between
 from terax_qt.services.files.formatters import find_formatter, format_text
 from terax_qt.ui.trust_question import ask_trust
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.pane import EditorPane
 
 MAX_BYTES = 10 << 20
 _TRAILING_SPACE = re.compile(rb"(?<![ \t])[ \t]++(?=[\r\n]|\Z)")
@@ -32,43 +27,42 @@ class Untrusted(TeraxError):
         self.folder = folder
 
 
-def format_now(pane: EditorPane) -> None:
-    buffer = pane.buffer
-
+def format_now(file: OpenFile) -> None:
     def failed(error: Exception) -> None:
         if isinstance(error, Untrusted):
-            _ask_trust(buffer, error)
+            _ask_trust(file, error)
         else:
-            buffer.workbench.tasks.fail(error)
+            file.workbench.tasks.fail(error)
 
-    _format(buffer, lambda: None, failed)
+    _format(file, lambda: None, failed)
 
 
-def tidy(buffer: Buffer, then: Callable[[], object]) -> None:
+def tidy(file: OpenFile, then: Callable[[], object]) -> None:
     """All that comes before a save that the user asked for."""
 
     def finish() -> None:
-        _apply_editorconfig(buffer)
+        _apply_editorconfig(file.buffer)
         then()
 
     def failed(error: Exception) -> None:
         if not isinstance(error, NoFormatter):
             way = None
             if isinstance(error, Untrusted):
-                way = ("Trust folder…", partial(_ask_trust, buffer, error))
-            buffer.workbench.toast(f"Not formatted. {describe(error)}", "warning", way)
+                way = ("Trust folder…", partial(_ask_trust, file, error))
+            file.workbench.toast(f"Not formatted. {describe(error)}", "warning", way)
         finish()
 
-    if buffer.workbench.settings[editor_settings.FORMAT_ON_SAVE]:
-        _format(buffer, finish, failed)
+    if file.workbench.settings[editor_settings.FORMAT_ON_SAVE]:
+        _format(file, finish, failed)
     else:
         finish()
 
 
 def _format(
-    buffer: Buffer, done: Callable[[], object], failed: Callable[[Exception], object]
+    file: OpenFile, done: Callable[[], object], failed: Callable[[Exception], object]
 ) -> None:
-    workbench, host, document = buffer.workbench, buffer.host, buffer.document
+    workbench, buffer = file.workbench, file.buffer
+    host, document = buffer.host, buffer.document
     if document.length() > MAX_BYTES:
         failed(NoFormatter(f"Files over {MAX_BYTES >> 20} MB are not formatted"))
         return
@@ -76,7 +70,7 @@ def _format(
     choices = workbench.settings[editor_settings.FORMATTERS]
     choice = {key.lower(): value.strip() for key, value in choices.items()}.get(language.id, "")
     text, revision = document.text(), document.revision
-    served = buffer.servers.current() if buffer.servers else None
+    served = file.servers.current() if file.servers else None
     missing = NoFormatter(
         f"No formatter for {language.name} is installed or set in editor.formatters"
     )
@@ -114,12 +108,12 @@ def _format(
     workbench.tasks.run(work, apply, failed, owner=buffer)
 
 
-def _ask_trust(buffer: Buffer, error: Untrusted) -> None:
+def _ask_trust(file: OpenFile, error: Untrusted) -> None:
     def again() -> None:
-        if buffer.panes:
-            format_now(buffer.panes[0])
+        if file.views:
+            format_now(file)
 
-    ask_trust(buffer.workbench, buffer.host, error.folder, str(error), again)
+    ask_trust(file.workbench, file.buffer.host, error.folder, str(error), again)
 
 
 def _apply_editorconfig(buffer: Buffer) -> None:

@@ -1,23 +1,20 @@
 """Ghost text: a model's guess at what comes next. It is painted, and no part of the buffer."""
 
-from __future__ import annotations
-
 import re
 import time
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QRect, Qt, QTimer
+from PySide6.QtCore import QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.core.schema import completion as completion_settings
+from terax_qt.features.editor.card import Card
+from terax_qt.features.editor.open_file import OpenFile
+from terax_qt.features.editor.suggestion_list import SuggestionList
 from terax_qt.services.files import infill
 from terax_qt.ui.code import look
-from terax_qt.ui.code.view import Sci
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.pane import EditorPane
+from terax_qt.ui.code.view import CodeView, Sci
 
 READ_BYTES = 32_000  # on each side
 QUIET_SECONDS = 60  # after a failure, before `auto` asks again
@@ -26,12 +23,15 @@ _NEXT_WORD = re.compile(r"\s*(\w+|\S)")
 
 
 class Ghost(QObject):
-    def __init__(self, pane: EditorPane) -> None:
-        super().__init__(pane)
+    waiting_changed = Signal(bool)
+
+    def __init__(self, file: OpenFile, view: CodeView, card: Card, words: SuggestionList) -> None:
+        super().__init__(view)
         self.text = ""
         self.waiting = False
-        self._pane, self._view, self._document = pane, pane.view, pane.view.document
-        self._settings = pane.workbench.settings
+        self._buffer, self._view, self._document = file.buffer, view, view.document
+        self._workbench, self._settings = file.workbench, file.workbench.settings
+        self._card, self._words = card, words
         self._position = -1
         self._quiet_until = 0.0
         self._task = Cancel()
@@ -44,28 +44,28 @@ class Ghost(QObject):
         self._document.edited.connect(self.dismiss)
 
     def request(self, by_key: bool = True) -> None:
-        pane, document, caret = self._pane, self._document, self._view.currentPos()
+        buffer, document, caret = self._buffer, self._document, self._view.currentPos()
         if self._settings[completion_settings.MODE] == "off":
             raise TeraxError("Completion by a model is off. Set completion.mode to use it")
         self.dismiss()
         before = document.slice(max(0, caret - READ_BYTES), caret)
         after = document.slice(caret, caret + READ_BYTES)
-        paths = list(filter(None, (pane.path(), pane.real_path())))
-        name, language, private = pane.title(), document.language.name, pane.private
+        paths = list(filter(None, (buffer.path, buffer.real_path)))
+        name, language = buffer.title, document.language.name
         model = self._settings[completion_settings.MODEL]
-        host, window = pane.host, pane.workbench.window
+        host, window = buffer.host, self._workbench.window
         root = window.root if window.host is host else host.home  # for a file with no path yet
 
         def ask(cancel: Cancel) -> str | None:
             from terax_qt.shell.safety.secret_paths import secret_reason
             from terax_qt.shell.secrets.scan import learn_around
 
-            if private or any(map(secret_reason, paths)):
+            if any(map(secret_reason, paths)):
                 return None
             learn_around(host, host.paths.dirname(paths[0]) if paths else root, search=by_key)
             if not (prompt := infill.prompt_for(name, language, before, after)):
                 return None
-            answer = pane.workbench.gateway.ask(
+            answer = self._workbench.gateway.ask(
                 prompt, infill.SYSTEM, model, infill.MAX_TOKENS, cancel
             )
             return infill.insertion(answer, before, after)
@@ -76,10 +76,10 @@ class Ghost(QObject):
                 self._show(text)
             elif by_key:
                 why = "No suggestion" if text == "" else "This is secret, so no model gets it"
-                pane.card.show_text(caret, why)
+                self._card.show_text(caret, why)
 
         self._position = caret
-        self._task = pane.workbench.tasks.run(ask, answered, self._failed, owner=self)
+        self._task = self._workbench.tasks.run(ask, answered, self._failed, owner=self)
         self._set_waiting(True)
 
     def dismiss(self, _cause: object = None) -> None:
@@ -95,7 +95,7 @@ class Ghost(QObject):
 
     def _show(self, text: str) -> None:
         view = self._view
-        self._pane.completer.list.dismiss()
+        self._words.dismiss()
         self.text, self._position = text, view.currentPos()
         if more_lines := text.count("\n"):  # blank annotation lines make room for them
             line = view.lineFromPosition(self._position)
@@ -109,7 +109,7 @@ class Ghost(QObject):
         taken, rest, position = self.text[:length], self.text[length:], self._position
         self.dismiss()
         with self._document.undo_group():
-            ending = self._pane.buffer.ending
+            ending = self._buffer.ending
             end = self._document.replace(position, position, taken.replace("\n", ending))
         self._view.gotoPos(end)
         self._view.chooseCaretX()
@@ -136,7 +136,7 @@ class Ghost(QObject):
             self._pause.start(self._settings[completion_settings.DELAY_MS])
 
     def _on_pause(self) -> None:
-        if self._pane.completer.list.isVisible():
+        if self._words.isVisible():
             self._pause.start()
             return
         wanted = self._settings[completion_settings.MODE] == "auto" and self._view.selections() == 1
@@ -150,12 +150,12 @@ class Ghost(QObject):
     def _failed(self, error: Exception) -> None:
         self._set_waiting(False)
         self._quiet_until = time.monotonic() + QUIET_SECONDS
-        self._pane.workbench.tasks.fail(TeraxError(f"No completion. {describe(error)}"))
+        self._workbench.tasks.fail(TeraxError(f"No completion. {describe(error)}"))
 
     def _set_waiting(self, waiting: bool) -> None:
         if waiting != self.waiting:
             self.waiting = waiting
-            self._pane.set_status("ghost", "Completing…" if waiting else "")
+            self.waiting_changed.emit(waiting)
 
     def _rest(self) -> str:
         end = self._view.lineEndPosition(self._view.lineFromPosition(self._position))

@@ -1,26 +1,17 @@
 """Commands on the lines that the cursors touch, and on the blocks around them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.editor.selections import (
-    CursorEdit,
-    change_each,
     ranges,
     select,
     selected_lines,
 )
 from terax_qt.services.files.edits import Edit
-from terax_qt.ui.code.view import Sci
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.pane import EditorPane
+from terax_qt.ui.code.view import CodeView, Sci
 
 
-def toggle_comment(pane: EditorPane) -> None:
-    view, document = pane.view, pane.view.document
+def toggle_comment(view: CodeView) -> None:
+    document = view.document
     if not document.language.comment:
         raise TeraxError(f"{document.language.name} has no comments")
     opener, closer = (*document.language.comment, "")[:2]
@@ -47,18 +38,17 @@ def toggle_comment(pane: EditorPane) -> None:
         view.setEmptySelection(edits[0][0] + len(opener) + 1)
 
 
-def shift(pane: EditorPane, levels: int) -> None:
-    document, size = pane.view.document, pane.buffer.conventions.indent.size
+def shift(view: CodeView, levels: int) -> None:
+    document, size = view.document, view.document.indent()
     with document.undo_group():
-        for line in selected_lines(pane.view):
+        for line in selected_lines(view):
             if document.lineEndPosition(line) > document.positionFromLine(line):
                 depth = document.lineIndentation(line)
                 level = depth // size + 1 if levels > 0 else max(0, depth - 1) // size
                 document.setLineIndentation(line, level * size)
 
 
-def delete(pane: EditorPane) -> None:
-    view = pane.view
+def delete(view: CodeView) -> None:
     runs: list[list[int]] = []
     for line in selected_lines(view):
         if not runs or runs[-1][1] != line:
@@ -72,23 +62,23 @@ def delete(pane: EditorPane) -> None:
     view.document.replace_all(edits)
 
 
-def cut(pane: EditorPane) -> None:
+def cut(view: CodeView) -> None:
     """With nothing selected, the line."""
-    if pane.view.selectionEmpty():
-        pane.view.copyAllowLine()
-        pane.view.lineDelete()
+    if view.selectionEmpty():
+        view.copyAllowLine()
+        view.lineDelete()
     else:
-        pane.view.cut()
+        view.cut()
 
 
-def duplicate(pane: EditorPane) -> None:
+def duplicate(view: CodeView) -> None:
     """The copy goes above, so that the cursors end up in the lower one."""
-    view, lines = pane.view, selected_lines(pane.view)
+    lines = selected_lines(view)
     blocks = [(line, line) for line in lines] if view.selectionEmpty() else [(lines[0], lines[-1])]
     edits, kept = [], ranges(view)
     for first, last in blocks:
         start = view.positionFromLine(first)
-        text = view.document.slice(start, view.lineEndPosition(last)) + pane.buffer.ending
+        text = view.document.slice(start, view.lineEndPosition(last)) + view.document.ending()
         edits.append((start, start, text))
 
     def moved(position: int) -> int:
@@ -99,27 +89,15 @@ def duplicate(pane: EditorPane) -> None:
     view.scrollCaret()
 
 
-def open_below(pane: EditorPane) -> None:
-    view = pane.view
-
-    def to_end(_start: int, end: int) -> CursorEdit:
-        position = view.lineEndPosition(view.lineFromPosition(end))
-        return CursorEdit(position, position, "")
-
-    change_each(view, to_end)
-    pane.typing_aid.new_line()
-
-
-def jump_to_bracket(pane: EditorPane) -> None:
-    bracket, partner = pane.view.bracket_pair()
+def jump_to_bracket(view: CodeView) -> None:
+    bracket, partner = view.bracket_pair()
     if partner >= 0:
         position = partner + (partner > bracket)
-        pane.view.reveal(position, position)
+        view.reveal(position, position)
 
 
-def fold(pane: EditorPane) -> None:
-    view = pane.view
-    _settle_folds(pane)
+def fold(view: CodeView) -> None:
+    _settle_folds(view)
     line = view.caret()[0]
     if not (view.foldLevel(line) & int(Sci.FoldLevel.HeaderFlag) and view.foldExpanded(line)):
         line = view.foldParent(line)
@@ -128,13 +106,12 @@ def fold(pane: EditorPane) -> None:
         view.foldLine(line, Sci.FoldAction.Contract)
 
 
-def unfold(pane: EditorPane) -> None:
-    pane.view.foldLine(pane.view.caret()[0], Sci.FoldAction.Expand)
+def unfold(view: CodeView) -> None:
+    view.foldLine(view.caret()[0], Sci.FoldAction.Expand)
 
 
-def fold_all(pane: EditorPane) -> None:
-    view = pane.view
-    _settle_folds(pane)
+def fold_all(view: CodeView) -> None:
+    _settle_folds(view)
     view.foldAll(Sci.FoldAction.Contract)
     line = view.caret()[0]
     while line > 0 and not view.lineVisible(line):
@@ -142,10 +119,10 @@ def fold_all(pane: EditorPane) -> None:
         view.setEmptySelection(view.lineEndPosition(line))
 
 
-def unfold_all(pane: EditorPane) -> None:
-    pane.view.foldAll(Sci.FoldAction.Expand)
+def unfold_all(view: CodeView) -> None:
+    view.foldAll(Sci.FoldAction.Expand)
 
 
-def _settle_folds(pane: EditorPane) -> None:
-    pane.view.document.role_at(pane.view.currentPos())
-    pane.view.document.update_folds()
+def _settle_folds(view: CodeView) -> None:
+    view.document.role_at(view.currentPos())
+    view.document.update_folds()

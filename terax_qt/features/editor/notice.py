@@ -1,19 +1,15 @@
 """The strip above the text that says what is wrong with the file, and offers the ways out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from terax_qt.core.errors import describe
-from terax_qt.features.editor import choices, file_commands
+from terax_qt.features.editor import file_commands
+from terax_qt.features.editor.open_file import OpenFile
 from terax_qt.services.files import UTF_8, BinaryFile, TooLarge, Unencodable
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import Button, EmptyState, Glyph, Label, Surface, column, row
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.pane import EditorPane
 
 _FAILURES: dict[type, str] = {BinaryFile: "Not a text file", TooLarge: "Too large to edit"}
 
@@ -35,12 +31,13 @@ def failure_page(error: Exception, retry: Callable[[], object]) -> Surface:
 
 
 class Notice(Surface):
-    def __init__(self, pane: EditorPane) -> None:
+    def __init__(self, file: OpenFile, compare: Callable[[], object]) -> None:
         self._glyph, self.label = Glyph("warning"), Label(wrap=True, selectable=True)
         self._row = row(self._glyph, margins=(12, 6, 8, 6), spacing=8)
         self._row.addWidget(self.label, 1)
         super().__init__("panel", self._row, "bottom")
-        self._pane = pane
+        self._file, self._compare = file, compare
+        self.comparing = False
         self.buttons: dict[str, Button] = {}
         self._dismissed: set[str] = set()
         self._shown: tuple[str, ...] = ()
@@ -65,38 +62,36 @@ class Notice(Surface):
         self.setVisible(bool(message))
 
     def _message(self) -> _Message | None:
-        pane, buffer = self._pane, self._pane.buffer
-        save_as = {"Save as…": partial(file_commands.save_as, pane)}
+        file, buffer = self._file, self._file.buffer
+        save = partial(file_commands.save, file, self)
+        save_as = {"Save as…": partial(file_commands.save_as, file, self)}
+        reopen = {"Reopen as…": partial(file_commands.reopen_in, file, self)}
+        compare = "Back to the file" if self.comparing else "Compare"
         if buffer.conflict == "changed":
             ways: dict[str, Callable[[], object]] = {
-                "Back to the file" if pane.comparing else "Compare": pane.toggle_comparison,
-                "Use the disk's": pane.revert,
-                "Overwrite": partial(buffer.saver.save, overwrite=True),
+                compare: self._compare,
+                "Use the disk's": file.follower.revert,
+                "Overwrite": partial(file.saver.save, overwrite=True),
             }
             return _Message("The file changed on disk, and differs from this.", "warning", ways)
-        if problem := buffer.saver.problem:
-            ways = {"Try again": pane.save}
+        if problem := buffer.save_error:
+            ways = {"Try again": save}
             if isinstance(problem, Unencodable):
-                ways = {"Save as UTF-8": partial(choices.save_in, pane, UTF_8)}
+                ways = {"Save as UTF-8": partial(file_commands.save_in, file, self, UTF_8)}
             return _Message(f"Not saved. {describe(problem)}", "error", ways | save_as)
         if buffer.conflict == "deleted":
-            ways = {"Save it again": pane.save}
+            ways = {"Save it again": save}
             return _Message("The file was deleted on disk.", "warning", ways | save_as)
         if buffer.version.lossy:
             text = f"Read-only: some bytes are not valid {buffer.version.encoding.label}."
-            return _Message(text, "warning", {"Reopen as…": partial(choices.reopen_in, pane)})
+            return _Message(text, "warning", {**reopen})
         if buffer.recovered:
-            ways = {"Save": pane.save}
+            ways = {"Save": save}
             if buffer.version.digest:
-                ways["Back to the file" if pane.comparing else "Compare"] = pane.toggle_comparison
-                ways["Discard"] = pane.revert
+                ways |= {compare: self._compare, "Discard": file.follower.revert}
             return _Message("These unsaved changes were recovered.", "accent", ways)
         if (text := buffer.version.note) and text not in self._dismissed:
-            ways = {
-                "Reopen as…": partial(choices.reopen_in, pane),
-                "Dismiss": partial(self._dismiss, text),
-            }
-            return _Message(text, "accent", ways)
+            return _Message(text, "accent", {**reopen, "Dismiss": partial(self._dismiss, text)})
         if (text := buffer.conventions.problem) and text not in self._dismissed:
             return _Message(text, "warning", {"Dismiss": partial(self._dismiss, text)})
         return None

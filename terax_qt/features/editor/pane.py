@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QShowEvent
@@ -13,14 +13,14 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from terax_qt.core.errors import describe
 from terax_qt.core.schema import completion as completion_settings
 from terax_qt.core.schema import editor as editor_settings
-from terax_qt.features.editor import file_commands, formatting
+from terax_qt.features.editor import file_commands
 from terax_qt.features.editor.buffers import Buffers
 from terax_qt.features.editor.notice import Notice, failure_page
+from terax_qt.features.editor.open_file import FilePane
 from terax_qt.features.editor.typing_aid import TypingAid
 from terax_qt.hosts.base import Host
-from terax_qt.ui import menus
+from terax_qt.ui import dialogs, menus
 from terax_qt.ui.code.view import CodeView, Sci
-from terax_qt.ui.editors import TextPane
 from terax_qt.ui.file_icons import file_icon
 from terax_qt.ui.pane import State
 from terax_qt.ui.theme import Tone
@@ -42,23 +42,22 @@ _MENU = (
 )
 
 
-class EditorPane(TextPane):
+class EditorPane(FilePane):
     status_changed = Signal()
 
     def __init__(self, buffers: Buffers, host: Host, state: State) -> None:
         super().__init__(host)
         self.buffers, self.workbench = buffers, buffers.workbench
-        self.buffer = buffers.acquire(host, state)
-        self.buffer.panes.append(self)
+        self.file = buffers.acquire(host, state)
+        self.buffer = self.file.buffer
         self.statuses: dict[str, str] = {}
         self._state = dict(state)  # where to be once the text is there
         self.vim: VimMode | None = None
         self._leaving = False
-        self._given_up_at = -1  # the revision that the user chose not to save
         self._failure: Exception | None = None
         self.view = CodeView(self.workbench, self.buffer.document, self)
-        self.typing_aid = TypingAid(self.buffer, self.view)
-        self.notice = Notice(self)
+        self.typing_aid: TypingAid = TypingAid(self.buffer, self.view)
+        self.notice = Notice(self.file, self.toggle_comparison)
         self._pages = QStackedLayout()
         self._column = column(self.notice)
         self._column.addLayout(self._pages, 1)
@@ -83,7 +82,7 @@ class EditorPane(TextPane):
         return file_icon(self.title(), self.workbench.themes.current)[1]
 
     def badge(self) -> Tone | None:
-        return "error" if self.buffer.saver.problem else "warning" if self.buffer.conflict else None
+        return "error" if self.buffer.save_error else "warning" if self.buffer.conflict else None
 
     def path(self) -> str | None:
         return self.buffer.path
@@ -102,7 +101,7 @@ class EditorPane(TextPane):
         return self.view.selected_text()
 
     def diagnostics(self) -> list[tuple[int, str]]:
-        link = self.buffer.servers
+        link = self.file.servers
         found = link.diagnostics if link else []
         shown = (one for one in found if one.level in ("error", "warning"))
         return [(one.range.start.line, one.describe()) for one in shown]
@@ -126,14 +125,10 @@ class EditorPane(TextPane):
         return {"path" if buffer.path else "untitled": buffer.name, **place}
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        self.buffer.saver.require_savable()
-        if self.buffer.path:
-            formatting.tidy(self.buffer, partial(self.buffer.saver.save, then))
-        else:
-            file_commands.save_as(self, then)
+        file_commands.save(self.file, self, then)
 
     def revert(self) -> None:
-        self.buffer.follower.revert()
+        self.file.follower.revert()
 
     def set_mode_text(self, text: str) -> None:
         self.set_status("mode", text)
@@ -171,20 +166,23 @@ class EditorPane(TextPane):
     def confirm_close(self, proceed: Callable[[], None]) -> None:
         # Panes that close together are asked in turn, and the last one of a buffer speaks for it.
         self._leaving = True
-        if not (self.modified() and all(pane._leaving for pane in self.buffer.panes)):
+        same_file = cast("list[EditorPane]", self.file.panes())
+        if not (self.modified() and all(pane._leaving for pane in same_file)):
             proceed()
             return
 
         def discard() -> None:
-            for pane in self.buffer.panes:
-                pane.give_up_changes()
+            self.file.give_up_changes()
             proceed()
 
-        file_commands.ask_before_closing(self, discard, proceed)
-
-    def give_up_changes(self) -> None:
-        """Closing will keep no copy of them."""
-        self._given_up_at = self.view.document.revision
+        self.workbench.reveal(self)
+        dialogs.ask(
+            self,
+            f"Save {self.title()}?",
+            "It has changes that are not on disk.",
+            dialogs.Choice("Don't save", discard, "danger"),
+            dialogs.Choice("Save", partial(self.save, proceed)),
+        )
 
     def dispose(self) -> None:
         self._use_vim(False)
@@ -192,17 +190,17 @@ class EditorPane(TextPane):
         self.buffer.loaded.disconnect(self._on_loaded)
         self.view.focusChanged.disconnect(self._on_focus)
         self.view.hide()
-        self.buffer.panes.remove(self)
-        self.buffers.release(self.buffer, discard=self._given_up_at == self.view.document.revision)
+        self.buffers.release(self.file)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.buffer.follower.check()
+        self.file.follower.check()
 
     @cached_property
     def find_bar(self) -> FindBar:
         from terax_qt.features.editor.find_bar import FindBar
 
-        return FindBar(self)
+        self.add_bar(bar := FindBar(self.view, self.workbench.tasks))
+        return bar
 
     @cached_property
     def card(self) -> Card:
@@ -214,25 +212,28 @@ class EditorPane(TextPane):
     def completer(self) -> Completer:
         from terax_qt.features.editor.completer import Completer
 
-        return Completer(self)
+        return Completer(self.file, self.view)
 
     @cached_property
     def ghost(self) -> Ghost:
         from terax_qt.features.editor.ghost import Ghost
 
-        return Ghost(self)
+        ghost = Ghost(self.file, self.view, self.card, self.completer.list)
+        ghost.waiting_changed.connect(lambda on: self.set_status("ghost", "Completing…" * on))
+        return ghost
 
     @cached_property
     def comparison(self) -> Comparison:
         from terax_qt.features.editor.comparison import Comparison
 
-        return Comparison(self.buffer)
+        return Comparison(self.buffer, self.workbench)
 
     def _show_page(self, page: QWidget) -> None:
         had_keyboard = self.isAncestorOf(self.window().focusWidget() or self.window())
         if self._pages.indexOf(page) < 0:
             self._pages.addWidget(page)
         self._pages.setCurrentWidget(page)
+        self.notice.comparing = self.comparing
         self.setFocusProxy(page)
         if had_keyboard:
             self.setFocus()
@@ -296,15 +297,15 @@ class EditorPane(TextPane):
                 view.setFirstVisibleLine(view.visibleFromDocLine(self._top))
 
     def _on_edit(self) -> None:
-        if self.buffer.path and self.buffer.panes[:1] == [self]:
+        if self.buffer.path and self.file.panes()[:1] == [self]:
             self.workbench.editors.changed.emit(self.buffer.path)
 
     def _on_focus(self, focused: bool) -> None:
         if focused:
             self._leaving = False
-            self.buffer.follower.check()
+            self.file.follower.check()
         else:
-            self.buffer.saver.autosave("focus")
+            self.file.saver.autosave("focus")
 
     def _refresh(self) -> None:
         buffer = self.buffer

@@ -1,15 +1,10 @@
 """Several cursors: reading them, adding to them, and editing at each."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.ui.code.view import CodeView, Sci
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.pane import EditorPane
 
 MAX_CURSORS = 5000  # Scintilla moves every one of them for each one's keystroke
 _Find = Sci.FindOption
@@ -66,15 +61,14 @@ def selected_lines(view: CodeView) -> list[int]:
     return sorted(lines)
 
 
-def add_next(pane: EditorPane) -> None:
-    _prepare_search(pane.view)
-    pane.view.multipleSelectAddNext()
+def add_next(view: CodeView) -> None:
+    _prepare_search(view)
+    view.multipleSelectAddNext()
 
 
-def add_all(pane: EditorPane) -> None:
-    view = pane.view
+def add_all(view: CodeView) -> None:
     if view.selectionEmpty():
-        add_next(pane)
+        add_next(view)
     if not (text := view.selected_text()):
         return
     _prepare_search(view)
@@ -85,8 +79,7 @@ def add_all(pane: EditorPane) -> None:
     select(view, found)
 
 
-def add_cursor(pane: EditorPane, direction: int) -> None:
-    view = pane.view
+def add_cursor(view: CodeView, direction: int) -> None:
     edge = ranges(view)[0 if direction < 0 else -1][1]
     line = view.lineFromPosition(edge) + direction
     if 0 <= line < view.lineCount():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtWidgets import QWidget
 
 from terax_qt.ui.widgets import Button, Label, restyle, row
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
     from terax_qt.features.editor.pane import EditorPane
@@ -74,7 +74,7 @@ def _texts(pane: EditorPane) -> dict[str, tuple[str, str]]:
     line, column = view.caret()
     cursors, ending = view.selections(), ENDING_NAMES[buffer.ending]
     return {
-        "servers": buffer.servers.summary() if buffer.servers else ("", ""),
+        "servers": pane.file.servers.summary() if pane.file.servers else ("", ""),
         "position": (
             f"{cursors} cursors" if cursors > 1 else f"Ln {line + 1}, Col {column + 1}",
             "",

@@ -31,6 +31,14 @@ class TypingAid(QObject):
     def new_line(self) -> None:
         change_each(self._view, self._break_line)
 
+    def open_below(self) -> None:
+        def to_end(_start: int, end: int) -> CursorEdit:
+            position = self._view.lineEndPosition(self._view.lineFromPosition(end))
+            return CursorEdit(position, position, "")
+
+        change_each(self._view, to_end)
+        self.new_line()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Alt and a click adds a cursor."""
         if event.type() != QEvent.Type.MouseButtonPress or not isinstance(event, QMouseEvent):
@@ -91,7 +99,7 @@ class TypingAid(QObject):
 
     def _open_pairs(self, opener: str) -> bool:
         view = self._view
-        wanted = self._buffer.workbench.settings[editor_settings.CLOSE_BRACKETS]
+        wanted = self._buffer.services.settings[editor_settings.CLOSE_BRACKETS]
         if not (wanted and all(self._may_pair(*each, opener) for each in ranges(view))):
             return False
         change_each(view, partial(self._surround, opener))

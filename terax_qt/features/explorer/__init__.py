@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtWidgets import QWidget
 
 from terax_qt.core.schema.explorer import SHOW_HIDDEN
+from terax_qt.ui.frame.side import Panel
 from terax_qt.ui.pane import Pane
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Panel, Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 if TYPE_CHECKING:
     from terax_qt.features.explorer.panel import ExplorerPanel

@@ -12,7 +12,7 @@ from terax_qt.features.explorer.operations import Operations
 from terax_qt.features.explorer.tree import Tree
 from terax_qt.ui.menus import add_entry, popup_menu
 from terax_qt.ui.requests import Attachment
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
     from terax_qt.features.explorer.search_panel import SearchPanel

@@ -16,7 +16,7 @@ from terax_qt.hosts.base import is_inside, shorten
 from terax_qt.services.search.listing import TreeEntry
 from terax_qt.ui.menus import action_menu
 from terax_qt.ui.widgets import Button, ElidedLabel, EmptyState, IconButton, column, row, tooltip
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 _MENU = ("space.open_folder", "", "explorer.toggle_hidden", "explorer.collapse", "explorer.refresh")
 

@@ -19,7 +19,7 @@ from terax_qt.ui.file_icons import file_icon
 from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.row_table import Index
 from terax_qt.ui.widgets import ElidedLabel
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 SHOWN = 60
 _PLACE = re.compile(r"(.*?)(?::(\d{0,9}))?(?::(\d{0,9}))?:?", re.DOTALL)

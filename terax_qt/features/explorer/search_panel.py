@@ -16,7 +16,7 @@ from terax_qt.hosts.base import Host, shorten
 from terax_qt.services.search.query import Hit, SearchQuery, split_globs
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import STRETCH, Button, IconButton, Label, column, restyle, row
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 MAX_HITS = 10_000
 TYPING_PAUSE_MS = 200

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from terax_qt.core.lazy import lazy_modules
 from terax_qt.features.git.ids import PANEL
+from terax_qt.ui.frame.side import Panel
 from terax_qt.ui.pane import PaneKind
-from terax_qt.ui.workbench import Panel, StatusItem, Workbench
+from terax_qt.ui.workbench import StatusItem, Workbench
 
 if TYPE_CHECKING:
     from terax_qt.features.git import (
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
         status_item,
     )
     from terax_qt.features.git.sources import Sources, WindowSource
-    from terax_qt.ui.window import Window
+    from terax_qt.ui.workbench import Window
 
     Action = tuple[str, str, Callable[[WindowSource], object], str]  # id, title, command and keys
 else:

@@ -15,8 +15,7 @@ from terax_qt.services.git.errors import NotARepository
 from terax_qt.services.git.repository import Repository
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.shell_pane import ShellPane
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 
 class Sources(QObject):

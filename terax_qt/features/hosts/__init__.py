@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
     from terax_qt.hosts.base import Host
-    from terax_qt.ui.window import Window
+    from terax_qt.ui.workbench import Window
 
 # Id, title, and the function in `commands`.
 _ACTIONS = (

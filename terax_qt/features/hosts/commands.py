@@ -11,7 +11,7 @@ from terax_qt.hosts.base import Host
 from terax_qt.hosts.remote.names import known_hosts, typed_name
 from terax_qt.ui.picker import Item, Picker, matching
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 _KINDS = {
     "local": ("This machine", "desktop"),

@@ -9,7 +9,7 @@ from terax_qt.hosts.base import Host
 from terax_qt.ui import menus
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import Button, Glyph, Label, Surface, restyle, row, tooltip
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 _KEPT = "Unsaved edits are kept."
 # By the link's state: a word for the status bar, a tone, and the strip's text.

@@ -2,8 +2,7 @@
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.ui import dialogs
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 _EMPTY_FILE = '{\n  "version": 1,\n  "mcpServers": {},\n  "projects": {}\n}\n'
 

@@ -10,14 +10,15 @@ from PySide6.QtCore import Qt
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts import ask_socket
 from terax_qt.ui.control_server import ControlReply, ControlServer
-from terax_qt.ui.workbench import Panel, Workbench
+from terax_qt.ui.frame.side import Panel
+from terax_qt.ui.workbench import Workbench
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
     from terax_qt.features.mcp_server.ask_server import AskServer
     from terax_qt.features.mcp_server.questions import CardFor
-    from terax_qt.ui.window import Window
+    from terax_qt.ui.workbench import Window
 
 PANEL = "mcp"
 

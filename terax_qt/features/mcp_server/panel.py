@@ -28,7 +28,7 @@ from terax_qt.ui.widgets import (
     row,
     tooltip,
 )
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 SHOWN_CALLS = 200
 SETUP = "claude mcp add terax -- terax-qt mcp"

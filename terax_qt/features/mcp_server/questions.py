@@ -13,8 +13,7 @@ from terax_qt.hosts.base import Host
 from terax_qt.shell.safety import visible
 from terax_qt.ui.control_server import ControlReply
 from terax_qt.ui.widgets import ElidedLabel, Glyph, row, tooltip
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 Subject = Request | list[ProposedChange]
 # Gives one of the chat's cards, which has `approve`, `deny`, `withdraw`, `yes` and `no`.

@@ -11,7 +11,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.features.preview import opening
 from terax_qt.features.preview.watcher import Watcher
 from terax_qt.services.servers.addresses import local_port
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
     from terax_qt.features.preview.web.pane import PreviewPane

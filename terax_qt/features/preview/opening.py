@@ -12,8 +12,7 @@ from terax_qt.features.preview.browser import open_in_browser
 from terax_qt.hosts.base import Host
 from terax_qt.services.servers.addresses import local_port, typed_address
 from terax_qt.ui.pane import Pane
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 if TYPE_CHECKING:
     from terax_qt.features.preview.watcher import Watcher

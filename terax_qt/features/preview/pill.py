@@ -3,7 +3,7 @@
 from terax_qt.features.preview import opening
 from terax_qt.features.preview.watcher import Watcher
 from terax_qt.ui.widgets import Button, tooltip
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 MAX_SHOWN = 3
 

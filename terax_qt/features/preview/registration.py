@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from terax_qt.features.preview.viewers import markdown, media
     from terax_qt.features.preview.watcher import Watcher
     from terax_qt.features.preview.web import pane
-    from terax_qt.ui.window import Window
+    from terax_qt.ui.workbench import Window
 else:
     agent_link, opening, pill = lazy_modules(__package__, "agent_link opening pill")
     markdown, media, pane = lazy_modules(__package__, "viewers.markdown viewers.media web.pane")

@@ -11,8 +11,7 @@ from terax_qt.ui.pane import PaneKind
 if TYPE_CHECKING:
     from terax_qt.hosts.base import Host
     from terax_qt.ui.pane import Pane, State
-    from terax_qt.ui.window import Window
-    from terax_qt.ui.workbench import Workbench
+    from terax_qt.ui.workbench import Window, Workbench
 
 
 def install(workbench: Workbench) -> None:

@@ -7,14 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from terax_qt.features.terminal import bell, history, keyboard, tabs
-from terax_qt.features.terminal.blocks import commands
+from terax_qt.features.terminal import bell, history, tabs
 from terax_qt.ui.actions import Actions
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
-    from terax_qt.features.terminal.terminal import Terminal
-    from terax_qt.vt.blocks.block import Block
+    from terax_qt.features.terminal.terminal import TerminalWidget
 
 ZOOM_STEP = 1.1
 _MAC = sys.platform == "darwin"
@@ -32,7 +30,7 @@ def register_all(actions: Actions) -> None:
     def add(
         action_id: str,
         title: str,
-        work: Callable[[Terminal], object],
+        work: Callable[[TerminalWidget], object],
         *keys: str,
         remote: bool = True,
     ) -> None:
@@ -51,19 +49,21 @@ def register_all(actions: Actions) -> None:
     add("terminal.zoom_in", "Larger font", partial(_zoom, steps=1), "Mod+=", "Ctrl++", "Ctrl+=")
     add("terminal.zoom_out", "Smaller font", partial(_zoom, steps=-1), "Mod+-", "Ctrl+-")
     add("terminal.zoom_reset", "Normal font size", partial(_zoom, steps=0), "Mod+0", "Ctrl+0")
-    add("terminal.broadcast", "Type into all panes", keyboard.toggle_broadcast, "Mod+Alt+B")
+    register("terminal.broadcast", "Type into all panes", "Mod+Alt+B", pane="terminal")(
+        lambda pane: pane.toggle_broadcast()
+    )
     add("terminal.clear", "Clear", _clear, "Mod+Backspace" if not _MAC else "Mod+Alt+Backspace")
-    add("terminal.reset", "Reset the terminal", _reset)
+    add("terminal.reset", "Reset the terminal", lambda it: it.model.reset())
     add("block.previous", "Previous block", lambda it: it.overlay.step(-1), "Mod+Up")
     add("block.next", "Next block", lambda it: it.overlay.step(1), "Mod+Down")
-    for name, title, command, keys in (
-        ("copy_command", "Copy the block's command", commands.copy_command, ()),
-        ("copy_output", "Copy the block's output", commands.copy_output, ("Mod+Alt+C",)),
-        ("rerun", "Rerun the block's command", commands.rerun, ("Mod+Alt+R",)),
-        ("attach", "Attach the block to the agent", commands.attach, ("Mod+Alt+A",)),
-        ("explain", "Explain and fix the block", commands.explain, ("Mod+Alt+E",)),
+    for name, title, keys in (
+        ("copy_command", "Copy the block's command", ()),
+        ("copy_output", "Copy the block's output", ("Mod+Alt+C",)),
+        ("rerun", "Rerun the block's command", ("Mod+Alt+R",)),
+        ("attach", "Attach the block to the agent", ("Mod+Alt+A",)),
+        ("explain", "Explain and fix the block", ("Mod+Alt+E",)),
     ):
-        add(f"block.{name}", title, partial(_on_block, command), *keys, remote=name == "rerun")
+        add(f"block.{name}", title, partial(_on_block, name), *keys, remote=name == "rerun")
 
 
 def _start_agents(window: Window) -> None:
@@ -72,33 +72,14 @@ def _start_agents(window: Window) -> None:
     LauncherForm(window)
 
 
-def _on_block(command: Callable[[Terminal, Block], None], terminal: Terminal) -> None:
-    command(terminal, terminal.overlay.current())
+def _on_block(command: str, terminal: TerminalWidget) -> None:
+    getattr(terminal.overlay.commands, command)(terminal.overlay.current())
 
 
-def _zoom(terminal: Terminal, steps: int) -> None:
-    terminal.set_zoom(terminal.zoom * ZOOM_STEP**steps if steps else 1.0)
+def _zoom(terminal: TerminalWidget, steps: int) -> None:
+    terminal.set_zoom(terminal.model.zoom * ZOOM_STEP**steps if steps else 1.0)
 
 
-def _clear(terminal: Terminal) -> None:
-    """Everything above the prompt, or above the cursor while a command runs."""
-    with terminal.session.locked() as emulator:
-        if emulator.alternate:
-            return
-        screen_top, prompt = emulator.total_rows - emulator.rows, terminal.tracker.prompt_row()
-        above = max((emulator.cursor().row if prompt is None else prompt) - screen_top, 0)
-        cursor = emulator.cursor()
-        # Line feeds at the bottom move rows into the scrollback with their anchors.
-        scroll = f"\x1b[{emulator.rows}H" + "\n" * above
-        back = f"\x1b[{cursor.row - screen_top - above + 1};{cursor.col + 1}H"
-        terminal.session.preload((scroll + back).encode())
-        terminal.session.clear_scrollback()
+def _clear(terminal: TerminalWidget) -> None:
+    terminal.model.session.clear_above(terminal.model.tracker.prompt_row())
     terminal.view.scroll_to_bottom()
-
-
-def _reset(terminal: Terminal) -> None:
-    bracketed = terminal.session.modes().bracketed_paste
-    terminal.session.reset()
-    if terminal.tracker.at_prompt:
-        terminal.session.preload(b"\x1b[?2004h" * bracketed)
-        terminal.session.write(b"\x0c")  # Ctrl+L, for a new prompt

@@ -6,14 +6,13 @@ from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from terax_qt.features.terminal import wording
+from terax_qt.core import wording
 from terax_qt.features.terminal.states import LOOKS
 from terax_qt.hosts.base import shorten
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.widgets import Button, restyle
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 if TYPE_CHECKING:
     from terax_qt.features.terminal.pane import TerminalPane
@@ -57,18 +56,16 @@ class Bell(Button):
 def show_list(window: Window) -> None:
     """The most pressing first, so that Enter goes to it."""
     workbench, order = window.workbench, list(LOOKS)
-    terminals = [pane.terminal for pane in _terminals(workbench)]
-    listed = [each for each in terminals if each.agent or each.attention.state != "idle"]
+    states = {pane: pane.terminal.attention.state for pane in _terminals(workbench)}
+    listed = [pane for pane, state in states.items() if pane.model.name or state != "idle"]
     items = []
-    for terminal in sorted(listed, key=lambda each: order.index(each.attention.state)):
-        attention, pane = terminal.attention, terminal.pane
-        look = LOOKS[
-            terminal.activity.status.state if attention.state == "idle" else attention.state
-        ]
-        name = terminal.agent.name if terminal.agent else pane.title()
-        detail = wording.one_line(attention.message, 200) or shorten(pane.host, terminal.folder)
+    for pane in sorted(listed, key=lambda each: order.index(states[each])):
+        attention = pane.terminal.attention
+        look = LOOKS[pane.status() if attention.state == "idle" else attention.state]
+        name = pane.model.name or pane.title()
+        detail = wording.one_line(attention.message, 200) or shorten(pane.host, pane.folder())
         colour = workbench.themes.current.tone(look.tone)
-        items.append(Item(name, terminal.attention.reveal, detail, look.words, look.icon, colour))
+        items.append(Item(name, attention.reveal, detail, look.words, look.icon, colour))
     start = "terminal.start_agents"
     launcher = partial(window.run, start), "", workbench.actions.hint(start), "plus"
     items.append(Item(workbench.actions[start].title, *launcher))

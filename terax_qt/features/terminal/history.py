@@ -4,27 +4,28 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from terax_qt.core import wording
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.schema import blocks as block_settings
-from terax_qt.features.terminal import wording
 from terax_qt.hosts.base import shorten
 from terax_qt.services.store.commands import CommandHistory, CommandRun
 from terax_qt.ui import dialogs
 from terax_qt.ui.picker import Item, Picker
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 from terax_qt.vt.blocks.block import Block
 
 if TYPE_CHECKING:
-    from terax_qt.features.terminal.terminal import Terminal
+    from terax_qt.features.terminal.model import TerminalModel
+    from terax_qt.features.terminal.terminal import TerminalWidget
+    from terax_qt.ui.workbench import Workbench
 
 _LANE = "command history"
 
 
-def record(terminal: Terminal, block: Block) -> None:
-    workbench = terminal.workbench
-    if terminal.pane.private or block.off_record or not workbench.settings[block_settings.HISTORY]:
+def record(workbench: Workbench, model: TerminalModel, block: Block) -> None:
+    if model.private or block.off_record or not workbench.settings[block_settings.HISTORY]:
         return
-    host = block.machine or terminal.pane.host.name
+    host = block.machine or model.host.name
     run = CommandRun(
         host, block.command, block.cwd, block.exit_code, block.started_at, block.elapsed
     )
@@ -32,9 +33,9 @@ def record(terminal: Terminal, block: Block) -> None:
     workbench.tasks.run(lambda _: history.record(run), lane=_LANE, must_finish=True)
 
 
-def search(terminal: Terminal) -> Picker:
+def search(terminal: TerminalWidget) -> Picker:
     """Picking a command puts it on the line without running it."""
-    workbench, here = terminal.workbench, terminal.folder
+    workbench, here = terminal.workbench, terminal.model.folder
     history, searching = CommandHistory(workbench.database), Cancel()
 
     def on_query(query: str) -> None:
@@ -75,8 +76,8 @@ def clear(window: Window) -> None:
     )
 
 
-def _item(terminal: Terminal, run: CommandRun) -> Item:
-    host, theme = terminal.pane.host, terminal.workbench.themes.current
+def _item(terminal: TerminalWidget, run: CommandRun) -> Item:
+    host, theme = terminal.model.host, terminal.workbench.themes.current
     where = shorten(host, run.folder) if run.host == host.name else f"{run.host}:{run.folder}"
     facts = [f"exit {run.exit_code}"] if run.exit_code else []
     facts += [wording.duration(run.duration), wording.ago(run.started_at)]

@@ -1,23 +1,19 @@
-"""Input that the pane adds to the view's: keys bound to text, typing into several panes."""
-
-from __future__ import annotations
+"""Input that the pane adds to the view's: keys bound to text, and the check on a paste."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QWidget
 
-from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import shell as shell_settings
+from terax_qt.features.terminal.view.widget import Input, TerminalView
 from terax_qt.ui import dialogs
 from terax_qt.ui.actions import parse_keys
+from terax_qt.ui.workbench import Workbench
+from terax_qt.vt.blocks.activity import Activity
 from terax_qt.vt.keys import RELEASE, Key, is_modifier
-
-if TYPE_CHECKING:
-    from terax_qt.features.terminal.terminal import Terminal
-    from terax_qt.features.terminal.view.widget import Input
 
 MODIFIER_KEYS = {
     Qt.Key.Key_Shift,
@@ -33,12 +29,12 @@ _SHOWN_PASTE_CHARS = 4000
 class BoundKeys(QObject):
     """`shell.key_text`. A bound key wins over an app shortcut while a terminal has the focus."""
 
-    def __init__(self, terminal: Terminal) -> None:
-        super().__init__(terminal)
-        self._terminal = terminal
+    def __init__(self, view: TerminalView, workbench: Workbench) -> None:
+        super().__init__(view)
+        self._view, self._workbench = view, workbench
         self._texts: dict[str, str] = {}
-        terminal.view.key_filters.append(self._on_key)
-        terminal.workbench.settings_changed.connect(self._load)
+        view.key_filters.append(self._on_key)
+        workbench.settings_changed.connect(self._load)
         self._load({shell_settings.KEY_TEXT.key})
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -51,7 +47,7 @@ class BoundKeys(QObject):
     def _load(self, changed: set[str]) -> None:
         if shell_settings.KEY_TEXT.key not in changed:
             return
-        workbench, view = self._terminal.workbench, self._terminal.view
+        workbench, view = self._workbench, self._view
         self._texts = {}
         for keys, text in workbench.settings[shell_settings.KEY_TEXT].items():
             if name := parse_keys(keys).toString():
@@ -64,7 +60,7 @@ class BoundKeys(QObject):
     def _on_key(self, event: QKeyEvent) -> bool:
         text = self._texts.get(_name(event)) if self._texts else None
         if text is not None:
-            self._terminal.view.send_text(text)
+            self._view.send_text(text)
         return text is not None
 
 
@@ -80,39 +76,14 @@ def is_input(typed: Input) -> bool:
     return not isinstance(typed, Key) or not (typed.action == RELEASE or is_modifier(typed))
 
 
-def notice_enter(terminal: Terminal, event: QKeyEvent) -> bool:
+def notice_enter(activity: Activity, event: QKeyEvent) -> bool:
     """Before the key is sent, or a quick program's next status would be taken for the old one."""
     if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-        terminal.activity.answer()
+        activity.answer()
     return False
 
 
-def _in_same_tab(terminal: Terminal) -> list[Terminal]:
-    spaces = terminal.workbench.window_of(terminal).spaces
-    tabs = (tab.panes() for space in spaces for tab in space.tabs)
-    panes = next((panes for panes in tabs if terminal.pane in panes), [])
-    return [found for pane in panes if (found := getattr(pane, "terminal", None))]
-
-
-def toggle_broadcast(terminal: Terminal) -> None:
-    """Among the terminals that the tab has now; a later split stays out."""
-    terminals, on = _in_same_tab(terminal), not terminal.broadcasting
-    if on and len(terminals) < 2:
-        raise TeraxError("Split this tab first: typing goes to all of its terminals.")
-    for each in terminals:
-        each.broadcasting = on
-        each.view.update_overlays()
-        each.changed.emit()
-
-
-def broadcast(source: Terminal, typed: Input) -> None:
-    for terminal in _in_same_tab(source):
-        if terminal is not source and terminal.broadcasting:
-            terminal.used = True
-            terminal.view.replay(typed)
-
-
-def confirm_paste(terminal: Terminal, text: str, proceed: Callable[[], object]) -> None:
+def confirm_paste(terminal: QWidget, text: str, proceed: Callable[[], object]) -> None:
     lines = len(text.splitlines())
     dialogs.ask(
         terminal,

@@ -49,9 +49,9 @@ class Launcher:
         self, host: Host, plan: Plan, settings: Settings, socket_path: str, private: bool = False
     ) -> None:
         self.secrets = plan.secrets or Secrets.new()
-        self._host, self._plan, self._settings = host, plan, settings
+        self.host, self.plan, self._settings = host, plan, settings
         self._socket_path = socket_path
-        self._private = private
+        self.private = private
         self._profile = settings[shell_settings.PROFILES].get(plan.profile)
         configured = self._profile["command"] if self._profile else settings[shell_settings.COMMAND]
         self._argv = list(plan.argv or configured)
@@ -62,10 +62,10 @@ class Launcher:
         self.in_tmux = bool(plan.secrets)
 
     def open_pty(self, cols: int, rows: int, pixels: Pixels) -> Pty:
-        host, find_folder = self._host, self._plan.find_folder
+        host, find_folder = self.host, self.plan.find_folder
         self.folder = folder = find_folder() if find_folder else self.folder
-        if self._plan.profile and not (self._profile and self._argv):
-            raise TeraxError(f"shell.profiles has no command for “{self._plan.profile}”.")
+        if self.plan.profile and not (self._profile and self._argv):
+            raise TeraxError(f"shell.profiles has no command for “{self.plan.profile}”.")
         found = host.stat(folder)
         self.folder_missing = not found or found.kind != "folder"
         if self.folder_missing:
@@ -76,12 +76,12 @@ class Launcher:
         argv = [self._locate(argv[0], env), *argv[1:]]
         if self._settings[shell_settings.INTEGRATION]:
             env[GUEST_VARIABLE] = self.secrets.guest
-            launch = integration.prepare(host, argv, env, self.secrets, not self._private)
+            launch = integration.prepare(host, argv, env, self.secrets, not self.private)
             argv, env = launch or (argv, env)
         self.integrated = "TERAX_QT_SECRET" in env
         if not self.integrated:
             env.pop("TERAX_QT_BIN", None)  # only our scripts read it, and then remove it
-        wants_tmux = self._plan.tmux or self.in_tmux or self._settings[host_settings.TMUX]
+        wants_tmux = self.plan.tmux or self.in_tmux or self._settings[host_settings.TMUX]
         if wants_tmux and (open_in_tmux := getattr(host, "open_tmux_pty", None)):
             self.in_tmux = bool(host.which("tmux"))
             if self.in_tmux:
@@ -92,32 +92,32 @@ class Launcher:
 
     def _login_shell(self) -> list[str]:
         mode = self._settings[shell_settings.LOGIN]
-        login = mode == "always" or (mode == "auto" and self._host.system == "darwin")
-        return [self._host.login_shell(), *["-l"] * (login and self._host.system != "windows")]
+        login = mode == "always" or (mode == "auto" and self.host.system == "darwin")
+        return [self.host.login_shell(), *["-l"] * (login and self.host.system != "windows")]
 
     def _locate(self, program: str, env: dict[str, str]) -> str:
-        paths = self._host.paths
+        paths = self.host.paths
         if paths.dirname(program):
-            program = absolute(self._host, program, self.folder)
-            if not self._host.stat(program):
+            program = absolute(self.host, program, self.folder)
+            if not self.host.stat(program):
                 raise TeraxError(f"The program {program} does not exist.")
-            if not self._host.which(program):
+            if not self.host.which(program):
                 raise TeraxError(f"{program} is not a program that you may run.")
-        elif not self._host.which(program):
+        elif not self.host.which(program):
             folders = env.get("PATH", "").split(self._path_separator)
-            if not any(self._host.which(paths.join(folder, program)) for folder in folders):
+            if not any(self.host.which(paths.join(folder, program)) for folder in folders):
                 raise TeraxError(f"The program {program} was not found on the PATH.")
         return program
 
     @property
     def _path_separator(self) -> str:
-        return ";" if self._host.system == "windows" else ":"
+        return ";" if self.host.system == "windows" else ":"
 
     def _environment(self) -> dict[str, str]:
         env = {**TERMINAL_ENV, "PWD": self.folder, **self._settings[shell_settings.ENV]}
         env |= self._profile.get("env", {}) if self._profile else {}
-        env |= self._plan.assignment.environment(self._host) if self._plan.assignment else {}
-        if self._host.name == "local" and self._socket_path:
+        env |= self.plan.assignment.environment(self.host) if self.plan.assignment else {}
+        if self.host.name == "local" and self._socket_path:
             env["TERAX_QT_SOCKET"] = self._socket_path
             # A cache folder that cannot be written is no reason to go without a shell.
             with contextlib.suppress(OSError):
@@ -128,6 +128,6 @@ class Launcher:
         from terax_qt.shell.integration.command import command_folder
 
         env["TERAX_QT_BIN"] = folder = command_folder()
-        path = env.get("PATH") or self._host.environment().get("PATH") or "/usr/bin:/bin"
+        path = env.get("PATH") or self.host.environment().get("PATH") or "/usr/bin:/bin"
         if folder not in path.split(self._path_separator):
             env["PATH"] = path + self._path_separator + folder

@@ -1,41 +1,34 @@
 """The terminal's context menu: the link and the block under the pointer, then the pane."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
-from terax_qt.features.terminal import wording
-from terax_qt.features.terminal.blocks import commands
+from terax_qt.core import wording
 from terax_qt.features.terminal.links.targets import LinkTarget
+from terax_qt.features.terminal.terminal import TerminalWidget
 from terax_qt.ui.menus import add_actions, add_entry, popup_menu
 from terax_qt.ui.requests import Attachment
 from terax_qt.vt.blocks.block import Block
-
-if TYPE_CHECKING:
-    from terax_qt.features.terminal.terminal import Terminal
 
 _EDITING = ("terminal.paste", "terminal.select_all", "terminal.find", "")
 _PANE = ("pane.split_right", "pane.split_down", "terminal.clear", "", "pane.close")
 
 
-def show_menu(terminal: Terminal, position: QPoint) -> None:
+def show_menu(terminal: TerminalWidget, position: QPoint) -> None:
     point = terminal.view.point_at(QPointF(terminal.view.mapFromGlobal(position)))
-    block = terminal.overlay.block_at(point.row)
-    terminal.workbench.window_of(terminal).focus_pane(terminal.pane)
+    block = terminal.model.tracker.block_at(point.row)
     terminal.links.look_up(point, lambda link: _build(terminal, link, block).popup(position))
 
 
-def _build(terminal: Terminal, link: LinkTarget | None, block: Block | None) -> QMenu:
+def _build(terminal: TerminalWidget, link: LinkTarget | None, block: Block | None) -> QMenu:
     workbench, menu = terminal.workbench, popup_menu(terminal)
     window, selected = workbench.window_of(terminal), terminal.view.selected_text()
     if link:
-        name = wording.one_line(link.url or terminal.pane.host.paths.basename(link.path), 40)
+        name = wording.one_line(link.url or terminal.model.host.paths.basename(link.path), 40)
         add_entry(menu, f"Open {name}", partial(terminal.links.open, link))
         copy = partial(QGuiApplication.clipboard().setText, link.text)
         add_entry(menu, "Copy link" if link.url else "Copy path", copy)
@@ -43,7 +36,7 @@ def _build(terminal: Terminal, link: LinkTarget | None, block: Block | None) -> 
     add_actions(menu, window, ["terminal.copy"])
     menu.actions()[-1].setEnabled(bool(selected))
     add_actions(menu, window, _EDITING)
-    if selected and not terminal.pane.private:
+    if selected and not terminal.model.private:
         attachment = Attachment("selection", "Terminal selection", selected)
         attach = partial(workbench.requests.attach.emit, attachment)
         add_entry(menu, "Attach selection to the agent", attach)
@@ -54,13 +47,15 @@ def _build(terminal: Terminal, link: LinkTarget | None, block: Block | None) -> 
     return menu
 
 
-def _add_block(menu: QMenu, terminal: Terminal, block: Block) -> None:
-    def add(text: str, command: Callable[[Terminal, Block], None], enabled: bool = True) -> None:
-        add_entry(menu, text, partial(commands.attempt, command, terminal, block), enabled)
+def _add_block(menu: QMenu, terminal: TerminalWidget, block: Block) -> None:
+    commands = terminal.overlay.commands
+
+    def add(text: str, command: Callable[[Block], None], enabled: bool = True) -> None:
+        add_entry(menu, text, partial(commands.attempt, command, block), enabled)
 
     add("Copy command", commands.copy_command)
     add("Copy output", commands.copy_output)
-    add("Rerun command", commands.rerun, terminal.tracker.at_prompt)
-    if not terminal.pane.private:
+    add("Rerun command", commands.rerun, terminal.model.tracker.at_prompt)
+    if not terminal.model.private:
         add("Attach block to the agent", commands.attach)
         add("Explain and fix" if block.failed else "Explain", commands.explain)

@@ -3,23 +3,28 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QStackedLayout
 
+from terax_qt.core import wording
+from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import shell as shell_settings
-from terax_qt.features.terminal import saved_state, wording
-from terax_qt.features.terminal.launch import Plan
+from terax_qt.features.terminal import history, saved_state
+from terax_qt.features.terminal.launch import Launcher, Plan
+from terax_qt.features.terminal.model import TerminalModel
 from terax_qt.features.terminal.states import LOOKS
-from terax_qt.features.terminal.terminal import Terminal
+from terax_qt.features.terminal.terminal import TerminalWidget
+from terax_qt.features.terminal.view.widget import Input
 from terax_qt.hosts import link_of
 from terax_qt.hosts.base import LINK_LOST, Host, shorten
-from terax_qt.hosts.shell_environment import ShellEnvironment, shell_name
+from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.ui import dialogs
 from terax_qt.ui.pane import Pane, State
 from terax_qt.ui.shell_pane import CommandRecord, ShellPane
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import Button, EmptyState, Surface, column
 from terax_qt.ui.workbench import Workbench
+from terax_qt.vt.blocks.block import Block
 
 _NOT_STARTED = "The terminal could not start"
 _CONNECTION_LOST = 255  # ssh's own exit code
@@ -42,18 +47,18 @@ class TerminalPane(ShellPane):
         self._layout = QStackedLayout(self)
         self._awaits_link = False
         workbench.host_connected.connect(self._resume)
-        self.terminal = self._start(plan or Plan.from_state(state, host), state)
+        self._start(plan or Plan.from_state(state, host), state)
 
     def title(self) -> str:
-        title = self.terminal.title.text()
+        title = self.model.title()
         return f"{self.host.name.partition(':')[2]}: {title}" if link_of(self.host) else title
 
     def icon(self) -> str:
         if self._awaits_link:
             return "link-break"
-        if self.terminal.broadcasting:
+        if self.model.broadcasting:
             return "broadcast"
-        if self.terminal.agent:
+        if self.model.name:
             return "robot"
         return "eye-slash" if self.private else "terminal-window"
 
@@ -65,13 +70,13 @@ class TerminalPane(ShellPane):
         return LOOKS[self._news()].icon
 
     def status(self) -> str:
-        return self.terminal.activity.status.state
+        return self.model.activity.status.state
 
     def folder(self) -> str:
-        return self.terminal.folder
+        return self.model.folder
 
     def text(self, everything: bool = False) -> str:
-        session = self.terminal.session
+        session = self.model.session
         return self.problem or (session.all_text() if everything else session.screen_text())
 
     def selected_text(self) -> str:
@@ -79,27 +84,27 @@ class TerminalPane(ShellPane):
 
     def send_text(self, text: str) -> None:
         if "\r" in text or "\n" in text:
-            self.terminal.activity.answer()
+            self.model.activity.answer()
         self.terminal.view.send_text(text)
 
     def insert_command(self, command: str) -> None:
         self.terminal.insert_command(command)
 
     def blocks(self, last: int | None = None) -> list[CommandRecord]:
-        tracker = self.terminal.tracker
+        tracker = self.model.tracker
         found = tracker.blocks()
         chosen = found if last is None else found[max(0, len(found) - last) :]
-        return [self.terminal.record(block) for block in chosen]
+        return [self.model.record(block) for block in chosen]
 
     def pid(self) -> int | None:
-        pty = self.terminal.session.pty
+        pty = self.model.session.pty
         return pty.pid if pty else None
 
     def environment(self) -> ShellEnvironment | None:
-        return None if self.private else self.terminal.reports.environment
+        return None if self.private else self.model.reports.environment
 
     def shell_name(self) -> str:
-        return shell_name(self.terminal.launcher.program)
+        return self.model.shell
 
     def tap_output(self, listener: Callable[[bytes], object]) -> Callable[[], None]:
         self._taps.append(listener)
@@ -107,30 +112,29 @@ class TerminalPane(ShellPane):
 
     def cursor_rect(self) -> QRect:
         view = self.terminal.view
-        with self.terminal.session.locked() as emulator:
-            cell = view.cell_rect(emulator.cursor()).toAlignedRect()
+        cell = view.cell_rect(self.model.session.cursor()).toAlignedRect()
         return QRect(view.mapTo(self, cell.topLeft()), cell.size())
 
     def size_for_grid(self, columns: int, rows: int) -> QSize:
         return self.terminal.view.size_for_grid(columns, rows)
 
     def split(self) -> Pane:
-        return self.sibling({"private": self.private, **self.terminal.plan.shell_state()})
+        return self.sibling({"private": self.private, **self.model.plan.shell_state()})
 
     def sibling(self, state: State) -> "TerminalPane":
         """A new terminal on this one's host, in the folder where its shell is by now."""
         plan = Plan.from_state(state | {"folder": self.folder()}, self.host)
-        plan = plan._replace(find_folder=self.terminal.live_folder)
+        plan = plan._replace(find_folder=self.model.live_folder)
         return TerminalPane(self.workbench, self.host, state, plan)
 
     def save_state(self) -> State | None:
-        return None if self.private else saved_state.capture(self.terminal)
+        return None if self.private else self.state_reader()()
 
     def state_reader(self) -> Callable[[], State]:
-        return saved_state.reader(self.terminal)
+        return saved_state.reader(self.model, self._restored)
 
     def confirm_close(self, proceed: Callable[[], None]) -> None:
-        job = self.workbench.settings[shell_settings.CONFIRM_CLOSE] and self.terminal.job()
+        job = self.workbench.settings[shell_settings.CONFIRM_CLOSE] and self.model.job()
         if not job or self._awaits_link:
             proceed()
             return
@@ -138,23 +142,60 @@ class TerminalPane(ShellPane):
         text = f"“{wording.one_line(job)}” is still running in {shorten(self.host, self.folder())}."
         dialogs.ask(self, "Close this terminal?", text, dialogs.Choice("Close", proceed, "danger"))
 
+    def toggle_broadcast(self) -> None:
+        """Switch typing into all terminals that the tab has now. A later split stays out."""
+        panes, on = self._in_same_tab(), not self.model.broadcasting
+        if on and len(panes) < 2:
+            raise TeraxError("Split this tab first: typing goes to all of its terminals.")
+        for pane in panes:
+            pane.model.broadcasting = on
+            pane.model.changed.emit()
+
     def dispose(self) -> None:
         self._awaits_link = False
-        self.terminal.dispose()
+        self.model.close()
 
     def _news(self) -> str:
         return "failed" if self.problem else self.terminal.attention.state
 
-    def _start(self, plan: Plan, state: State) -> Terminal:
-        terminal = Terminal(self, self.workbench, plan, state)
-        terminal.changed.connect(self.changed)
-        terminal.block_finished.connect(self.command_finished)
-        terminal.view.failed.connect(self._failed)
-        terminal.view.exited.connect(self._exited)
-        terminal.session.output.connect(self._pass_on)
-        self._layout.addWidget(terminal)
-        self.setFocusProxy(terminal.view)
-        return terminal
+    def _start(self, plan: Plan, state: State) -> None:
+        workbench, self._restored = self.workbench, state
+        settings = workbench.settings
+        launcher = Launcher(self.host, plan, settings, workbench.socket_path, self.private)
+        self.model = model = TerminalModel(launcher, settings, workbench.tasks)
+        saved_state.restore(model, state)
+        model.block_finished.connect(self._on_finished)
+        self.terminal = TerminalWidget(model, workbench, self)
+        model.changed.connect(self.changed)
+        model.failed.connect(self._failed)
+        model.exited.connect(self._exited)
+        model.session.output.connect(self._pass_on)
+        self.terminal.view.typed.connect(self._broadcast)
+        self.terminal.view.menu_requested.connect(self._show_menu)
+        self._layout.addWidget(self.terminal)
+        self.setFocusProxy(self.terminal.view)
+
+    def _on_finished(self, block: Block) -> None:
+        history.record(self.workbench, self.model, block)
+        self.command_finished.emit()
+
+    def _show_menu(self, position: QPoint) -> None:
+        from terax_qt.features.terminal.menu import show_menu
+
+        self.workbench.window_of(self).focus_pane(self)
+        show_menu(self.terminal, position)
+
+    def _in_same_tab(self) -> list["TerminalPane"]:
+        spaces = self.workbench.window_of(self).spaces
+        tabs = (tab.panes() for space in spaces for tab in space.tabs)
+        panes = next((panes for panes in tabs if self in panes), [])
+        return [pane for pane in panes if isinstance(pane, TerminalPane)]
+
+    def _broadcast(self, typed: Input) -> None:
+        for pane in self._in_same_tab() if self.model.broadcasting else ():
+            if pane is not self and pane.model.broadcasting:
+                pane.model.used = True
+                pane.terminal.view.replay(typed)
 
     def _pass_on(self, data: bytes) -> None:
         for tap in tuple(self._taps):
@@ -175,33 +216,33 @@ class TerminalPane(ShellPane):
         """A shell starts again where it was, or tmux is attached again. No command reruns."""
         link = link_of(self.host)
         if self._awaits_link and host is self.host and link and link.state == "up":
-            plan = self.terminal.plan
-            if self.terminal.session.pty:
-                plan = Plan.from_state(saved_state.capture(self.terminal), host)
+            plan = self.model.plan
+            if self.model.session.pty:
+                plan = Plan.from_state(self.state_reader()(), host)
             self._awaits_link = False
             self._restart(plan._replace(find_folder=None), self.terminal.view.hasFocus())
 
     def _exited(self, code: int) -> None:
-        terminal, title = self.terminal, _NOT_STARTED
+        model, title = self.model, _NOT_STARTED
         if code == LINK_LOST:
-            terminal.session.preload(_LINK_LOST_NOTE)
+            model.session.preload(_LINK_LOST_NOTE)
             self._await_link()
             return
         if code == _CONNECTION_LOST and self.host.name != "local":
             title, cause = "The connection ended", f"Its exit code was 255, on {self.host.name}."
-        elif code == 0 or terminal.plan.argv or terminal.used:
+        elif code == 0 or model.plan.argv or model.used:
             self.close_requested.emit()
             return
         else:
-            cause = f"{terminal.launcher.program} ended with exit code {code} before it was used."
-        last_words = "\n".join(terminal.session.screen_text().rstrip().splitlines()[-12:])
+            cause = f"{model.launcher.program} ended with exit code {code} before it was used."
+        last_words = "\n".join(model.session.screen_text().rstrip().splitlines()[-12:])
         self._explain(f"{cause}\n\n{last_words}".rstrip(), title)
 
     def _explain(self, message: str, title: str = _NOT_STARTED) -> None:
-        plan = self.terminal.plan._replace(folder=self.folder(), find_folder=None)
-        if self.terminal.launcher.in_tmux:
-            plan = plan._replace(secrets=self.terminal.launcher.secrets)
-        if self.terminal.launcher.folder_missing:
+        plan = self.model.plan._replace(folder=self.folder(), find_folder=None)
+        if self.model.launcher.in_tmux:
+            plan = plan._replace(secrets=self.model.launcher.secrets)
+        if self.model.launcher.folder_missing:
             label, other = "Start in the home folder", plan._replace(folder=self.host.home)
         elif (fallback := "cmd.exe" if self.host.system == "windows" else "sh") and plan.argv:
             label, other = "Start a shell", Plan(plan.folder)
@@ -223,11 +264,11 @@ class TerminalPane(ShellPane):
         self.changed.emit()
 
     def _restart(self, plan: Plan, focus: bool = True) -> None:
-        kept = saved_state.capture(self.terminal)
-        self.terminal.dispose()
+        kept = self.state_reader()()
+        self.model.close()
         self.problem = ""
         old = [self._layout.widget(index) for index in range(self._layout.count())]
-        self.terminal = self._start(plan, kept)
+        self._start(plan, kept)
         self._layout.setCurrentWidget(self.terminal)
         if focus:
             self.setFocus()

@@ -3,34 +3,26 @@
 A program other than a shell is never started again; a shell takes its place.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from terax_qt.features.terminal.model import TerminalModel
 from terax_qt.ui.pane import State
-
-if TYPE_CHECKING:
-    from terax_qt.features.terminal.terminal import Terminal
 
 VERSION = 1
 MAX_ROWS = 2000
 _DIVIDER = "\x1b[0m\r\n\x1b[2m── restored ──\x1b[0m\r\n"
 
 
-def capture(terminal: Terminal) -> State:
-    return reader(terminal)()
-
-
-def reader(terminal: Terminal) -> Callable[[], State]:
-    session, restored = terminal.session, terminal.restored
+def reader(model: TerminalModel, restored: State) -> Callable[[], State]:
+    """Return a function that any thread may call to get the state, with the scrollback."""
     state = {
         "version": VERSION,
-        "folder": terminal.folder,
-        **terminal.plan.shell_state(),
-        **({"secrets": list(terminal.launcher.secrets)} if terminal.launcher.in_tmux else {}),
-        "zoom": terminal.zoom,
+        "folder": model.folder,
+        **model.plan.shell_state(),
+        **({"secrets": list(model.launcher.secrets)} if model.launcher.in_tmux else {}),
+        "zoom": model.zoom,
     }
+    session = model.session
 
     def read() -> State:
         if not session.pty:
@@ -40,14 +32,12 @@ def reader(terminal: Terminal) -> Callable[[], State]:
     return read
 
 
-def scrollback(state: State) -> bytes:
-    text = _stored_scrollback(state).rstrip("\r\n")
-    return (text + _DIVIDER).encode(errors="replace") if text else b""
-
-
-def zoom(state: State) -> float:
-    stored = state.get("zoom")
-    return stored if isinstance(stored, float) else 1.0
+def restore(model: TerminalModel, state: State) -> None:
+    """Bring back the zoom and the scrollback."""
+    if isinstance(zoom := state.get("zoom"), float):
+        model.zoom = zoom
+    if text := _stored_scrollback(state).rstrip("\r\n"):
+        model.session.preload((text + _DIVIDER).encode(errors="replace"))
 
 
 def _stored_scrollback(state: State) -> str:

@@ -6,7 +6,7 @@ from terax_qt.core.schema import shell as shell_settings
 from terax_qt.hosts.base import Host, absolute
 from terax_qt.ui.pane import State
 from terax_qt.ui.picker import Item, Picker
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 
 def new(window: Window) -> None:

@@ -6,9 +6,9 @@ from functools import partial
 from terax_qt.core.log import log_file
 from terax_qt.ui.actions import Action
 from terax_qt.ui.menus import area_title
+from terax_qt.ui.pane import confirm_closing
 from terax_qt.ui.picker import Item, Picker
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 _SEARCHES = ("search.quick_open", "search.project")
 
@@ -24,7 +24,7 @@ def install(workbench: Workbench) -> None:
 
     def action_items(window: Window) -> list[Item]:
         rank = {action_id: index for index, action_id in enumerate(recent)}
-        usable = [each for each in workbench.actions if each.applies(window)]
+        usable = [each for each in workbench.actions if each.applies(window.pane)]
         usable.sort(key=lambda each: (-rank.get(each.id, -1), each.area == "app"))
         return [
             Item(
@@ -47,7 +47,7 @@ def install(workbench: Workbench) -> None:
 
     @register("app.quit", "Quit", "Mod+Q", remote=True)
     def quit_app(_: Window) -> None:
-        workbench.confirm_closing(workbench.panes(), workbench.close_windows)
+        confirm_closing(workbench.panes(), workbench.close_windows)
 
 
 def _tab_items(window: Window) -> list[Item]:

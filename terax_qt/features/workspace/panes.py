@@ -6,8 +6,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.ui.actions import ANY_PANE
 from terax_qt.ui.frame.tab import MAX_PANES, Direction, Tab
 from terax_qt.ui.pane import Pane
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 _DIRECTIONS: tuple[Direction, ...] = ("left", "right", "up", "down")
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 
 from terax_qt.ui.picker import Item, Picker
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 _HELD_KEYS = (Qt.Key.Key_Control, Qt.Key.Key_Meta, Qt.Key.Key_Alt)
 _HELD = (

@@ -12,7 +12,7 @@ from terax_qt.ui import icons
 from terax_qt.ui.dialogs import Choice, Dialog
 from terax_qt.ui.space import COLOURS, Space
 from terax_qt.ui.widgets import restyle
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 
 class SpaceForm(Dialog):

@@ -7,8 +7,7 @@ from terax_qt.hosts.base import shorten
 from terax_qt.ui import dialogs
 from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.space import COLOURS, Space
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 
 def install(workbench: Workbench) -> None:

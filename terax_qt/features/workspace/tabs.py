@@ -12,8 +12,7 @@ from terax_qt.ui import dialogs
 from terax_qt.ui.actions import ANY_PANE
 from terax_qt.ui.pane import Pane, State
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 REOPENABLE = 20
 _DIGIT_MODIFIER = "Cmd" if sys.platform == "darwin" else "Alt"

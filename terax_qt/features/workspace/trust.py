@@ -1,8 +1,7 @@
 """Giving trust to the open folder, and taking it back."""
 
 from terax_qt.hosts.base import shorten
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 
 def install(workbench: Workbench) -> None:

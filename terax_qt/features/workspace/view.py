@@ -5,8 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from terax_qt.core.schema import ui as ui_settings
-from terax_qt.ui.window import Window
-from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.workbench import Window, Workbench
 
 ZOOM_STEP = 0.1
 

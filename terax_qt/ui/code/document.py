@@ -28,6 +28,11 @@ _CLUSTER_REACH_BYTES = 4096
 _FOLD_DELAY_MS = 300
 _INSERTED = int(Scintilla.ModificationFlags.InsertText)
 _DELETED = int(Scintilla.ModificationFlags.DeleteText)
+END_OF_LINE = {
+    "\n": Scintilla.EndOfLine.Lf,
+    "\r\n": Scintilla.EndOfLine.CrLf,
+    "\r": Scintilla.EndOfLine.Cr,
+}
 _LEXER_PROPERTIES = {
     "fold": "1",
     "fold.compact": "0",
@@ -102,6 +107,10 @@ class CodeDocument(ScintillaEdit):
 
     def text(self) -> str:
         return self.slice(0)
+
+    def ending(self) -> str:
+        """The line ending that new lines get."""
+        return next(text for text, mode in END_OF_LINE.items() if mode == self.eOLMode())
 
     def line_text(self, line: int) -> str:
         """Without its ending."""

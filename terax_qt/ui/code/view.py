@@ -1,9 +1,6 @@
 """A themed, highlighted view of a `CodeDocument`. Positions are UTF-8 bytes; lines count from 0."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -16,9 +13,7 @@ from terax_qt.ui.code.bidi import Overlay
 from terax_qt.ui.code.characters import NEEDS_OVERLAY, Representations
 from terax_qt.ui.code.document import CodeDocument
 from terax_qt.ui.code.keymap import tidy_keymap
-
-if TYPE_CHECKING:
-    from terax_qt.ui.workbench import Workbench
+from terax_qt.ui.shared_services import SharedServices
 
 Sci = Scintilla
 KeyHandler = Callable[[QKeyEvent], bool]
@@ -51,7 +46,7 @@ class CodeView(ScintillaEdit):
 
     def __init__(
         self,
-        workbench: Workbench,
+        services: SharedServices,
         document: CodeDocument | None = None,
         parent: QWidget | None = None,
     ) -> None:
@@ -61,7 +56,7 @@ class CodeView(ScintillaEdit):
         self.typing_aid: KeyHandler | None = None  # asked last
         self.overlays: list[Callable[[QPainter], None]] = []
         super().__init__(parent)
-        self._themes, self._settings = workbench.themes, workbench.settings
+        self._themes, self._settings = services.themes, services.settings
         self.document = document or CodeDocument(self)
         self.zoom_steps = 0
         self._numbered = True
@@ -77,8 +72,8 @@ class CodeView(ScintillaEdit):
         self.marginClicked.connect(self._on_margin_clicked)
         self.document.edited.connect(self.fit_numbers)
         self.document.highlighting_changed.connect(self._recolour)
-        workbench.themes.changed.connect(self.restyle)
-        workbench.settings_changed.connect(self._on_settings_changed)
+        services.themes.changed.connect(self.restyle)
+        services.settings_changed.connect(self._on_settings_changed)
 
     def take_focus(self) -> None:
         """Scintilla's `setFocus` hides Qt's."""

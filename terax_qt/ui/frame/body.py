@@ -1,15 +1,9 @@
 """The middle of a window: the content between its two sides."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
-from terax_qt.ui.frame.side import Side
-
-if TYPE_CHECKING:
-    from terax_qt.ui.window import Window
+from terax_qt.ui.base_window import BaseWindow
+from terax_qt.ui.frame.side import Panel, Side
 
 _LEFT_WIDTH, _RIGHT_WIDTH = 248, 400
 
@@ -18,10 +12,10 @@ MIN_CONTENT_WIDTH = 400
 
 
 class Body(QSplitter):
-    def __init__(self, window: Window, content: QWidget) -> None:
+    def __init__(self, window: BaseWindow, content: QWidget, panels: list[Panel]) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._window = window
-        panels, px = window.workbench.panels, window.workbench.themes.px
+        px = window.services.themes.px
         self.left = Side(window, [p for p in panels if p.side == "left"], px(_LEFT_WIDTH))
         self.right = Side(window, [p for p in panels if p.side == "right"], px(_RIGHT_WIDTH))
         self.put_away: list[Side] = []  # by zen mode
@@ -30,12 +24,14 @@ class Body(QSplitter):
             self.addWidget(widget)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setStretchFactor(1, 1)
+        self.left.chosen.connect(self.show_panel)
+        self.right.chosen.connect(self.show_panel)
         self.splitterMoved.connect(self._remember_widths)
 
     def side_of(self, panel_id: str) -> Side:
         return self.left if panel_id in self.left.panels else self.right
 
-    def show_panel(self, panel_id: str, focus: bool) -> QWidget:
+    def show_panel(self, panel_id: str, focus: bool = True) -> QWidget:
         side = self.side_of(panel_id)
         side.select(panel_id)
         self.open_side(side)

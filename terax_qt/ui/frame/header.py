@@ -1,24 +1,20 @@
 """The slim bar at the top of a window."""
 
-from __future__ import annotations
-
 import sys
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QSizePolicy
 
 from terax_qt.ui import icons, menus
+from terax_qt.ui.base_window import BaseWindow
+from terax_qt.ui.frame.body import Body
 from terax_qt.ui.frame.tab_strip import TabStrip
 from terax_qt.ui.space import COLOURS
 from terax_qt.ui.widgets import STRETCH, Button, IconButton, Label, Surface, restyle, row
 
-if TYPE_CHECKING:
-    from terax_qt.ui.window import Window
-
 
 class Header(Surface):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: BaseWindow, body: Body) -> None:
         super().__init__("panel", line="bottom")
         self._window = window
         self.tabs = TabStrip(window)
@@ -29,13 +25,12 @@ class Header(Surface):
         search = Button("Search", partial(window.run, "app.palette"), icon="magnifying-glass")
         search.setObjectName("search")
         search.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        search.setMinimumWidth(window.workbench.themes.px(140))
+        search.setMinimumWidth(window.services.themes.px(140))
         restyle(search, align_left=True)
         self._menu = IconButton("list", "Menu", self._show_menu)
         panels = [
-            IconButton(panel.icon, panel.title, partial(window.toggle_panel, panel.id))
-            for panel in window.workbench.panels
-            if panel.side == "right"
+            IconButton(panel.icon, panel.title, partial(body.toggle_panel, panel.id))
+            for panel in body.right.panels.values()
         ]
         self.setLayout(
             row(
@@ -51,11 +46,12 @@ class Header(Surface):
                 margins=(8, 5, 8, 5),
             )
         )
+        window.refreshed.connect(self.refresh)
         if sys.platform == "darwin":
             self._menu.hide()
 
     def refresh(self) -> None:
-        space, themes = self._window.space, self._window.workbench.themes
+        space, themes = self._window.space, self._window.services.themes
         self.setFixedHeight(themes.px(28) + 11)
         self._space.set_label(space.title()[:32])
         colour, size = themes.current.terminal.ansi[COLOURS.get(space.colour, 4)], themes.px(9)
@@ -65,7 +61,7 @@ class Header(Surface):
         self.tabs.refresh()
 
     def _button(self, icon: str, action_id: str, name: str = "") -> IconButton:
-        actions = self._window.workbench.actions
+        actions = self._window.services.actions
         tip = actions.with_hint(name or actions[action_id].title, action_id)
         return IconButton(icon, tip, partial(self._window.run, action_id))
 

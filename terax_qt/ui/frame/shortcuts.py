@@ -4,29 +4,32 @@ A pane's action has its keys only while that pane holds the keyboard, and then w
 window's action with the same keys. Keys that nothing claims go to the focused widget.
 """
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence, QShortcut
 
+from terax_qt.core.schema.keys import BINDINGS
 from terax_qt.ui.actions import ANY_PANE, Action
-
-if TYPE_CHECKING:
-    from terax_qt.ui.window import Window
+from terax_qt.ui.base_window import BaseWindow
 
 
-class Shortcuts:
-    def __init__(self, window: Window) -> None:
+class Shortcuts(QObject):
+    def __init__(self, window: BaseWindow) -> None:
+        super().__init__(window)
         self._window = window
         self._bound: dict[str, list[Action]] = {}
         self._shortcuts: dict[str, QShortcut] = {}
         self._enabled: set[str] = set()
         self._claimed: dict[tuple[str | None, bool], set[str]] = {}  # by what is in front
+        window.pane_changed.connect(self.refresh)
+        window.services.settings_changed.connect(self._rebuild)
+        self._rebuild({BINDINGS.key})
 
-    def rebuild(self) -> None:
-        actions = self._window.workbench.actions
+    def _rebuild(self, changed: set[str]) -> None:
+        if BINDINGS.key not in changed:
+            return
+        actions = self._window.services.actions
         self._bound, self._claimed = {}, {}
         for action in sorted(actions, key=lambda each: (not each.pane, ANY_PANE in each.pane)):
             for keys in actions.keys(action):
@@ -53,7 +56,7 @@ class Shortcuts:
         window = self._window
         for action in self._bound.get(text, ()):
             needs_focus = action.pane and ANY_PANE not in action.pane
-            if action.applies(window) and (not needs_focus or window.pane_has_keyboard()):
+            if action.applies(window.pane) and (not needs_focus or window.pane_has_keyboard()):
                 return action
         return None
 

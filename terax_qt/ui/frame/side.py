@@ -1,21 +1,30 @@
 """One side of the window, showing one panel at a time. Panels are built on first use."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any, Literal, NamedTuple
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
+from terax_qt.ui.base_window import BaseWindow
 from terax_qt.ui.widgets import Button, Surface, column, restyle, row
 
-if TYPE_CHECKING:
-    from terax_qt.ui.window import Window
-    from terax_qt.ui.workbench import Panel
+
+class Panel(NamedTuple):
+    """A side panel that a feature adds to every window."""
+
+    id: str
+    title: str
+    icon: str
+    side: Literal["left", "right"]
+    build: Callable[[Any], QWidget]  # given the `Window`, when it first needs the panel
 
 
 class Side(Surface):
-    def __init__(self, window: Window, panels: list[Panel], width: int) -> None:
+    chosen = Signal(str)  # the id of the panel whose button was pressed
+
+    def __init__(self, window: BaseWindow, panels: list[Panel], width: int) -> None:
         super().__init__("panel")
         self._window = window
         self.panels = {panel.id: panel for panel in panels}
@@ -45,7 +54,7 @@ class Side(Surface):
             button.set_label(self.panels[each].title if each == panel_id else "")
 
     def _button(self, panel: Panel) -> Button:
-        show = partial(self._window.show_panel, panel.id)
+        show = partial(self.chosen.emit, panel.id)
         button = Button("", show, icon=panel.icon, look="flat", tip=panel.title)
         button.setAccessibleName(panel.title)
         button.setCheckable(True)

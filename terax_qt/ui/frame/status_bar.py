@@ -1,21 +1,16 @@
 """The quiet line at the bottom: the folder, then whatever the features add."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from terax_qt.hosts.base import shorten
+from terax_qt.ui.base_window import BaseWindow
 from terax_qt.ui.widgets import STRETCH, Button, Surface, row
-
-if TYPE_CHECKING:
-    from terax_qt.ui.window import Window
 
 
 class StatusBar(Surface):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: BaseWindow) -> None:
         super().__init__("panel", line="top")
         self.setObjectName("status")
         self._window = window
@@ -28,13 +23,14 @@ class StatusBar(Surface):
         )
         self._left, self._right = row(self._folder), row()
         self.setLayout(row(self._left, STRETCH, self._right, margins=(6, 2, 6, 2)))
+        window.refreshed.connect(self.refresh)
 
     def add(self, widget: QWidget, side: str) -> None:
         (self._left if side == "left" else self._right).addWidget(widget)
 
     def refresh(self) -> None:
         # Fixed, because an item that comes or goes would otherwise resize every terminal.
-        self.setFixedHeight(self._window.workbench.themes.px(22) + 5)
+        self.setFixedHeight(self._window.services.themes.px(22) + 5)
         pane = self._window.pane
         host = pane.host if pane else self._window.host
         self._folder.set_label(shorten(host, (pane and pane.folder()) or self._window.root))

@@ -60,10 +60,12 @@ class Tab(QWidget):
         if parent.count() == 1:
             parent.setOrientation(orientation)
         elif parent.orientation() != orientation:
-            inner = _splitter(orientation)
+            inner, sizes = _splitter(orientation), parent.sizes()
             _replace(beside, inner)
             inner.addWidget(beside)
             beside.show()
+            inner.refresh()  # while it was empty, its largest size was nothing
+            parent.setSizes(sizes)
             parent = inner
         parent.insertWidget(parent.indexOf(beside) + 1, pane)
         pane.show()

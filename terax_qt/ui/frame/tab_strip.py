@@ -1,21 +1,16 @@
 """The row of tabs in the header."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QTabBar
 
 from terax_qt.ui import icons
+from terax_qt.ui.base_window import BaseWindow
 from terax_qt.ui.frame.tab import Tab
 from terax_qt.ui.menus import action_menu
 from terax_qt.ui.widgets import IconButton, literal, tooltip
-
-if TYPE_CHECKING:
-    from terax_qt.ui.window import Window
 
 _URGENCY = {None: 0, "success": 2, "error": 3, "warning": 4}  # of a badge; any other is 1
 MAX_TITLE = 120
@@ -23,7 +18,7 @@ _MENU = ("tab.rename", "tab.move_to_window", "", "tab.close", "tab.close_others"
 
 
 class TabStrip(QTabBar):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: BaseWindow) -> None:
         super().__init__()
         self._window = window
         self._tabs: list[Tab] = []
@@ -83,7 +78,7 @@ class TabStrip(QTabBar):
         self.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
 
     def _describe(self, index: int, tab: Tab) -> None:
-        themes, pane, panes = self._window.workbench.themes, tab.pane, tab.panes()
+        themes, pane, panes = self._window.services.themes, tab.pane, tab.panes()
         theme = themes.current
         loudest = max(panes, key=lambda each: _URGENCY.get(each.badge(), 1))
         icon, colour = pane.icon(), pane.icon_colour() or theme.muted

@@ -1,7 +1,9 @@
 """One command, and where it is on the screen. Its methods need the session's lock."""
 
+import itertools
 import time
 
+from terax_qt.core import wording
 from terax_qt.vt.emulator import Anchor, Emulator
 from terax_qt.vt.grid import Point
 
@@ -11,10 +13,12 @@ OMITTED = "[… output omitted …]"
 _HEADING_CHARS = 16
 # 128 + SIGINT, SIGPIPE, and the stop signals of macOS and Linux: the user's doing, not a failure.
 _INTERRUPTED = (130, 141, 146, 148)
+_numbers = itertools.count()
 
 
 class Block:
     def __init__(self, typed: str, cwd: str, machine: str) -> None:
+        self.number = next(_numbers)
         self.command = typed.strip()
         self.off_record = typed.startswith(" ")
         self.cwd = cwd
@@ -53,6 +57,14 @@ class Block:
     @property
     def elapsed(self) -> float:
         return time.monotonic() - self._clock if self.duration is None else self.duration
+
+    @property
+    def status(self) -> str:
+        """Its outcome and duration in words, such as `exit 2 · 1.4 s`."""
+        if self.running:
+            return "running"
+        outcome = "stopped" if self.interrupted else f"exit {self.exit_code}"
+        return f"{outcome} · " * bool(self.exit_code) + wording.duration(self.elapsed)
 
     def place(self, emulator: Emulator, top: Point) -> None:
         """Its prompt starts at `top`, and its output at the cursor."""

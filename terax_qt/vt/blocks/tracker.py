@@ -82,6 +82,17 @@ class BlockTracker:
         with self._session.locked():
             return list(self._blocks)
 
+    def block(self, number: int) -> Block | None:
+        """The block that a frame names by `number`, while it is still kept."""
+        return next((block for block in self.blocks() if block.number == number), None)
+
+    def block_at(self, row: int) -> Block | None:
+        return next((placed.block for placed in self.placed(row, row + 1)), None)
+
+    def top_row(self, block: Block) -> int:
+        with self._session.locked():
+            return max(block.top_row(), 0)
+
     def output(self, block: Block) -> str:
         if not block.running:
             return block.output
@@ -97,7 +108,7 @@ class BlockTracker:
         with self._session.locked():
             return bool(self._prompt and self._prompt.has_text())
 
-    def placed(self, first_row: int, end_row: int) -> list[Placed]:
+    def placed(self, first_row: int = 0, end_row: int = 1 << 31) -> list[Placed]:
         """The blocks that touch those rows, top to bottom."""
         with self._session.locked() as emulator:
             if emulator.alternate:

@@ -16,7 +16,7 @@ from terax_qt.features.chat.composer.field import Field
 from terax_qt.hosts.base import Host
 from terax_qt.ui.picker import Item
 from terax_qt.ui.picker_rows import ItemRows
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
     from terax_qt.services.search.fuzzy import FuzzyIndex

@@ -22,7 +22,7 @@ from terax_qt.features.chat.text import TextBlock
 from terax_qt.ui import requests
 from terax_qt.ui.picker import Item
 from terax_qt.ui.widgets import STRETCH, Button, IconButton, Surface, column, restyle, row
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 MAX_ATTACHMENTS = 40
 _NO_SANDBOX = "Commands are not confined on this system, so those that change things always ask."

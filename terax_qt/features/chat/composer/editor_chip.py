@@ -6,7 +6,7 @@ from terax_qt.features.chat.chips import Chip, shortened
 from terax_qt.features.chat.composer import editor_state
 from terax_qt.ui.editors import TextPane
 from terax_qt.ui.widgets import restyle, tooltip
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 
 class EditorChip(Chip):

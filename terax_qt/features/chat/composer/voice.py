@@ -12,7 +12,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import voice
 from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.widgets import Button, restyle
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
     from terax_qt.features.chat.composer.recorder import Recorder

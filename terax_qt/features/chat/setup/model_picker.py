@@ -11,7 +11,7 @@ from terax_qt.core.schema import Setting, models
 from terax_qt.services.models import providers
 from terax_qt.services.models.providers import Provider
 from terax_qt.ui.picker import Item, Picker, matching
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 T = TypeVar("T")
 

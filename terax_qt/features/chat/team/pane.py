@@ -14,7 +14,7 @@ from terax_qt.features.chat.text import Reader
 from terax_qt.hosts.base import Host
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.widgets import ElidedLabel, IconButton, Surface, column, row
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 
 class TeamPane(Pane):

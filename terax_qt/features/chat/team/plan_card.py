@@ -13,7 +13,7 @@ from terax_qt.features.chat.transcript.timeline import count
 from terax_qt.shell.safety import visible
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import STRETCH, Button, Label, Surface, column, restyle, row
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 
 class PlanCard(Card):

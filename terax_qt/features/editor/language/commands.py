@@ -11,6 +11,7 @@ from terax_qt.core.schema import lsp as lsp_settings
 from terax_qt.features.editor.choices import pick
 from terax_qt.features.editor.jumps import jump
 from terax_qt.features.editor.language.hover import Hover
+from terax_qt.features.editor.language.hub import Hub
 from terax_qt.features.editor.language.link import ServerLink
 from terax_qt.features.editor.pane import EditorPane
 from terax_qt.hosts.base import is_inside, shorten
@@ -26,7 +27,7 @@ _ICONS = {"error": "warning-circle", "warning": "warning"}
 
 def served(pane: EditorPane) -> tuple[ServerLink, ServedFile]:
     """Raises with the reason why there is no server."""
-    link, plan = pane.buffer.servers, pane.buffer.servers and pane.buffer.servers.plan
+    link, plan = pane.file.servers, pane.file.servers and pane.file.servers.plan
     if not (link and pane.workbench.settings[lsp_settings.ENABLED]):
         raise TeraxError("Language servers are off. Run “Turn language servers on or off”")
     if file := link.current():
@@ -70,14 +71,14 @@ def step_problem(pane: EditorPane, direction: int) -> None:
 
 
 def status(pane: EditorPane) -> None:
-    link, settings = pane.buffer.servers, pane.workbench.settings
+    link, settings = pane.file.servers, pane.workbench.settings
     enabled = settings[lsp_settings.ENABLED]
     items = _problems(pane, link) + _obstacles(pane, link) if link and enabled else []
     if link and link.file:
         names = ", ".join(server.spec.name for server in link.file.servers)
-        items.append(
-            Item("Restart language servers", link.hub.restart, names, icon="arrow-clockwise")
-        )
+        hub = pane.workbench.findChild(Hub)
+        assert hub
+        items.append(Item("Restart language servers", hub.restart, names, icon="arrow-clockwise"))
     switch = partial(settings.set, lsp_settings.ENABLED, not enabled)
     items.append(Item(f"Turn language servers {'off' if enabled else 'on'}", switch, icon="power"))
     pick(pane, "Problems and language servers", items, lambda then: then())

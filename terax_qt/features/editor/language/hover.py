@@ -26,7 +26,7 @@ class Hover(QObject):
         pane.view.viewport().installEventFilter(self)
 
     def explain(self, position: int, otherwise: str = "") -> None:
-        pane, link = self._pane, self._pane.buffer.servers
+        pane, link = self._pane, self._pane.file.servers
         if not (link and (file := link.current())):
             return
         line, column = self._view.document.utf16_place(position)
@@ -51,7 +51,7 @@ class Hover(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.MouseButtonPress or not isinstance(event, QMouseEvent):
             return False
-        link = self._pane.buffer.servers
+        link = self._pane.file.servers
         if (event.button(), event.modifiers()) != _CLICK or not (link and link.file):
             return False
         point = event.position().toPoint()

@@ -40,7 +40,7 @@ class Hub(QObject):
 
     def links(self) -> list[ServerLink]:
         panes = (each for each in self._workbench.editors.panes() if isinstance(each, EditorPane))
-        return list(dict.fromkeys(filter(None, (pane.buffer.servers for pane in panes))))
+        return list(dict.fromkeys(filter(None, (pane.file.servers for pane in panes))))
 
     def restart(self) -> None:
         self.pool.stop(self.pool.running())
@@ -74,8 +74,8 @@ class Hub(QObject):
 
     def _attach(self, pane: EditorPane) -> None:
         if not pane.findChild(Hover):
-            pane.buffer.servers = pane.buffer.servers or ServerLink(self, pane.buffer)
-            pane.buffer.servers.changed.connect(pane.status_changed)
+            pane.file.servers = pane.file.servers or ServerLink(self.pool, pane.buffer)
+            pane.file.servers.changed.connect(pane.status_changed)
             Hover(pane)
             pane.view.typed.connect(pane.completer.typed)
 

@@ -1,20 +1,14 @@
 """Keeps one buffer open in its language servers, and underlines what they find."""
 
-from __future__ import annotations
-
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.features.editor.buffer import Buffer
-from terax_qt.services.lsp.pool import MAX_FILE_BYTES, Plan, ServedFile
+from terax_qt.services.lsp.pool import MAX_FILE_BYTES, LanguageServers, Plan, ServedFile
 from terax_qt.services.lsp.protocol import Diagnostic
 from terax_qt.ui.code import look
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.language.hub import Hub
 
 PAUSE_MS = 200
 MAX_UNDERLINED = 2000
@@ -24,9 +18,9 @@ _INDICATORS = {"error": look.ERROR, "warning": look.WARNING, "note": look.HINT, 
 class ServerLink(QObject):
     changed = Signal()
 
-    def __init__(self, hub: Hub, buffer: Buffer) -> None:
+    def __init__(self, pool: LanguageServers, buffer: Buffer) -> None:
         super().__init__(buffer)
-        self.hub, self.buffer = hub, buffer
+        self.pool, self.buffer = pool, buffer
         self.plan: Plan | None = None
         self.file: ServedFile | None = None
         self.diagnostics: list[Diagnostic] = []
@@ -53,8 +47,8 @@ class ServerLink(QObject):
         self.show_diagnostics()
         buffer, language = self.buffer, self.buffer.document.language
         if (path := buffer.path) and not self.too_large:
-            self._planning = buffer.workbench.tasks.run(
-                lambda _: self.hub.pool.plan(buffer.host, path, language), self._open, owner=self
+            self._planning = buffer.services.tasks.run(
+                lambda _: self.pool.plan(buffer.host, path, language), self._open, owner=self
             )
 
     def span(self, diagnostic: Diagnostic) -> tuple[int, int]:
@@ -110,7 +104,7 @@ class ServerLink(QObject):
     def _open(self, plan: Plan) -> None:
         self.plan = plan
         if plan.launches:
-            self.file = self.hub.pool.open(plan, self.buffer.document.text())
+            self.file = self.pool.open(plan, self.buffer.document.text())
         self.show_diagnostics()
 
     def _follow_identity(self) -> None:

@@ -7,10 +7,10 @@ from functools import partial
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
-from terax_qt.features.editor.buffer import Buffer
+from terax_qt.features.editor.buffers import Buffers
 from terax_qt.features.editor.language.commands import caret_position, served
-from terax_qt.features.editor.language.hub import Hub
 from terax_qt.features.editor.language.linked_edit import LinkedEdit, Versions
+from terax_qt.features.editor.open_file import OpenFile
 from terax_qt.features.editor.pane import EditorPane
 from terax_qt.hosts.base import Host
 from terax_qt.services.files import UTF_8, TextFile, encode, read_text
@@ -41,8 +41,8 @@ def rename(pane: EditorPane) -> None:
 def _rename_to(pane: EditorPane, name: str) -> None:
     link, file = served(pane)
     host, at, tasks = pane.host, caret_position(pane), pane.workbench.tasks
-    open_buffers = partial(_open_buffers, link.hub, host)
-    texts = {path: buffer.document.text() for path, buffer in open_buffers().items()}
+    open_files = partial(_open_files, pane.buffers, host)
+    texts = {path: it.buffer.document.text() for path, it in open_files().items()}
 
     def read(paths: Iterable[str]) -> dict[str, TextFile]:
         return {p: TextFile(texts[p]) if p in texts else read_text(host, p) for p in paths}
@@ -55,25 +55,22 @@ def _rename_to(pane: EditorPane, name: str) -> None:
             with ExitStack() as stack:
                 for path, each in unusual.items():
                     plan = dataclasses.replace(file.plan, path=path, language=language_for(path))
-                    stack.callback(link.hub.pool.open(plan, each.text).close)
+                    stack.callback(link.pool.open(plan, each.text).close)
                 edits = queries.rename(file, at, name, cancel)
             old |= read(edits.keys() - old.keys())
         return {p: Versions(old[p].text, _edited(p, old[p], edits[p])) for p in edits}
 
     def apply(renamed: dict[str, Versions]) -> None:
         news = f"Renamed to {name} in {len(renamed)} file{'s' * (len(renamed) > 1)}"
-        LinkedEdit(pane.workbench, host, renamed, open_buffers).apply(news)
+        LinkedEdit(pane.workbench, host, renamed, open_files).apply(news)
 
     tasks.run(prepare, apply, owner=pane)
 
 
-def _open_buffers(hub: Hub, host: Host) -> dict[str, Buffer]:
-    buffers: dict[str, Buffer] = {}
-    for link in hub.links():
-        if link.buffer.host is host and link.current():
-            paths = filter(None, (link.buffer.real_path, link.buffer.path))
-            buffers |= dict.fromkeys(paths, link.buffer)
-    return buffers
+def _open_files(buffers: Buffers, host: Host) -> dict[str, OpenFile]:
+    served = (it for it in buffers.open if it.servers and it.servers.current())
+    here = (it for it in served if it.buffer.host is host)
+    return {path: it for it in here for path in (it.buffer.real_path, it.buffer.path) if path}
 
 
 def _edited(path: str, old: TextFile, edits: list[TextEdit]) -> str:

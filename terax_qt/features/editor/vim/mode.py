@@ -1,13 +1,10 @@
 """Vim keys for one pane. In insert mode the editor still does the typing, with all its aids."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent
 
 from terax_qt.core.errors import TeraxError
+from terax_qt.features.editor.open_file import FilePane
 from terax_qt.features.editor.vim.keys import name_of
 from terax_qt.features.editor.vim.surroundings import Surroundings
 from terax_qt.features.editor.vim.text import VimText
@@ -19,17 +16,14 @@ from terax_qt.ui.code import look
 from terax_qt.ui.code.view import Sci
 from terax_qt.ui.widgets import ElidedLabel, Label, Surface, row
 
-if TYPE_CHECKING:
-    from terax_qt.features.editor.pane import EditorPane
-
 HIGHLIGHT_SECONDS = 0.02
 
 
 class VimMode(QObject):
-    def __init__(self, pane: EditorPane, shared: Shared) -> None:
+    def __init__(self, pane: FilePane, shared: Shared) -> None:
         super().__init__(pane)
         self._pane, self._view = pane, pane.view
-        self._text = VimText(pane.buffer, self)
+        self._text = VimText(pane.file.buffer, self)
         self._surroundings = Surroundings(pane)
         self.vim = Vim(self._text, self._surroundings, shared, editor_types=True)
         self._shown = (-1, -1)  # the anchor and caret that the state machine knows of

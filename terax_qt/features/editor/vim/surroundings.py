@@ -1,21 +1,16 @@
 """The pane and its window as the state machine's `Window`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, cast
 
 from PySide6.QtWidgets import QApplication
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.editor import file_commands, lines
+from terax_qt.features.editor.open_file import FilePane
 from terax_qt.features.editor.typing_aid import BRACKETS
 from terax_qt.hosts.base import absolute
 from terax_qt.services.vim.buffer import VimError
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.pane import EditorPane
 
 _ACTIONS = {
     "definition": "lsp.definition",
@@ -39,8 +34,13 @@ _ACTIONS = {
 
 
 class Surroundings:
-    def __init__(self, pane: EditorPane) -> None:
-        self._pane, self._view, self._workbench = pane, pane.view, pane.workbench
+    def __init__(self, pane: FilePane) -> None:
+        self._pane, self._view, self._file, self._workbench = (
+            pane,
+            pane.view,
+            pane.file,
+            pane.file.workbench,
+        )
         # What may move the cursor or close the pane waits until the key has been dealt with.
         self.afterwards: list[Callable[[], object]] = []
 
@@ -81,50 +81,45 @@ class Surroundings:
             return partial(window.run, _ACTIONS[name])
         if name == "toggle-fold":
             is_open = self._view.foldExpanded(self._view.caret()[0])
-            return partial(lines.fold if is_open else lines.unfold, pane)
-        if name in ("edit", "quit") and pane.modified() and not forced and self._is_only_view():
+            return partial(lines.fold if is_open else lines.unfold, self._view)
+        if name in ("edit", "quit") and pane.modified() and not forced and self._file.views == 1:
             raise VimError("No write since the last change (add ! to override)")
         if name == "edit":
             return pane.revert
         panes = [pane]
         if name.endswith("-all"):
-            editors = self._workbench.editors.panes()
-            panes = [
-                cast("EditorPane", one) for one in window.panes(window.space) if one in editors
-            ]
+            panes = [one for one in window.panes(window.space) if isinstance(one, FilePane)]
         if name.startswith("quit"):
             return partial(self._quit, panes, forced)
         return partial(self._write, panes, name, forced, argument)
 
-    def _write(self, panes: list[EditorPane], name: str, forced: bool, target: str) -> None:
+    def _write(self, panes: list[FilePane], name: str, forced: bool, target: str) -> None:
         for pane in panes:
             then = partial(self._quit, [pane], False) if "quit" in name else None
             if target:
-                file_commands.save_to(pane, target, then)
+                file_commands.save_to(pane.file, pane, target, then)
             elif forced and pane.path():
-                pane.buffer.saver.save(then, overwrite=True)
+                pane.file.saver.save(then, overwrite=True)
             elif name.startswith("write") or pane.modified():
                 pane.save(then)
             elif then:
                 then()
 
-    def _quit(self, panes: list[EditorPane], forced: bool) -> None:
+    def _quit(self, panes: list[FilePane], forced: bool) -> None:
         window = self._workbench.window_of(panes[0])
         if not forced:
             window.close_panes(panes)
             return
         for pane in panes:
-            pane.give_up_changes()
+            if (file := pane.file).views == 1:
+                file.give_up_changes()
             window.discard(pane)
-
-    def _is_only_view(self) -> bool:
-        return len(self._pane.buffer.panes) == 1
 
     def _comment(self, first: int, last: int) -> None:
         self._view.setSelection(
             self._view.lineEndPosition(last), self._view.positionFromLine(first)
         )
         try:
-            lines.toggle_comment(self._pane)
+            lines.toggle_comment(self._view)
         except TeraxError as error:
             raise VimError(str(error)) from None

@@ -1,19 +1,14 @@
 """A pane's document as the state machine's `Buffer`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QObject
 
+from terax_qt.features.editor.buffer import Buffer
 from terax_qt.services.vim.buffer import Edit, Indentation, Pos, VimError
 from terax_qt.ui.code.document import bytes_of
 from terax_qt.ui.code.view import Sci
-
-if TYPE_CHECKING:
-    from terax_qt.features.editor.buffer import Buffer
 
 _ENDING = re.compile(r"\r\n?|\n")
 

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter
 
+from terax_qt.core import wording
 from terax_qt.core.errors import TeraxError
-from terax_qt.core.schema import blocks as block_settings
-from terax_qt.features.terminal import wording
-from terax_qt.features.terminal.blocks.layout import BlockLayout, Shown, lay_out
+from terax_qt.features.terminal.blocks.commands import BlockCommands
+from terax_qt.features.terminal.model import TerminalModel
+from terax_qt.features.terminal.view.widget import TerminalView
+from terax_qt.ui.workbench import Workbench
 from terax_qt.vt.blocks.block import Block
-from terax_qt.vt.grid import Point
+from terax_qt.vt.grid import BlockLayout, BlockSpan, Point
 
 if TYPE_CHECKING:
     from terax_qt.features.terminal.blocks.bars import FailureBar, HoverBar
-    from terax_qt.features.terminal.terminal import Terminal
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -25,63 +26,57 @@ _MARK_PX = 2
 
 
 class BlockOverlay(QObject):
-    def __init__(self, terminal: Terminal) -> None:
-        super().__init__(terminal)
+    """Paints the blocks of each frame, and shows the bars that float over them."""
+
+    def __init__(self, model: TerminalModel, view: TerminalView, workbench: Workbench) -> None:
+        super().__init__(view)
+        self._model, self._view, self._workbench = model, view, workbench
+        self.commands = BlockCommands(model, view, workbench)
         self.layout = BlockLayout()
         self.selected: Block | None = None
-        self._hovered: Block | None = None
+        self._hovered: BlockSpan | None = None
         self._failed: Block | None = None
-        self._terminal = terminal
-        self._view = view = terminal.view
         view.overlays.append(self._paint)
         view.mouse_filters.append(self._on_mouse)
-        view.frame_shown.connect(self.refresh)
+        view.frame_shown.connect(self._on_frame)
         view.pointer_left.connect(self._on_pointer_left)
-        terminal.typed.connect(self._on_typed)
-        terminal.block_finished.connect(self._on_finished)
-        terminal.workbench.settings_changed.connect(self.refresh)
+        model.typed.connect(self._on_typed)
+        model.block_finished.connect(self._on_finished)
 
     @cached_property
     def hover_bar(self) -> HoverBar:
         from terax_qt.features.terminal.blocks.bars import HoverBar
 
-        return HoverBar(self._terminal)
+        return HoverBar(self._model, self._view, self.commands)
 
     @cached_property
     def failure_bar(self) -> FailureBar:
         from terax_qt.features.terminal.blocks.bars import FailureBar
 
-        return FailureBar(self._terminal)
+        keys = self._workbench.actions.hint("block.explain")
+        return FailureBar(self._model, self._view, self.commands, keys)
 
     def current(self) -> Block:
         """What an action from the keyboard means: the selected block, else the last one."""
-        if block := self.selected or next(reversed(self._terminal.tracker.blocks()), None):
+        if block := self.selected or next(reversed(self._model.tracker.blocks()), None):
             return block
-        if self._terminal.tracker.cwd:
+        if self._model.tracker.cwd:
             raise TeraxError("No command has run in this terminal yet.")
         raise TeraxError("Blocks need bash, zsh, fish or PowerShell, with shell.integration on.")
-
-    def block_at(self, row: int) -> Block | None:
-        found = self._terminal.tracker.placed(row, row + 1)
-        return found[0].block if found else None
 
     def select(self, block: Block | None) -> None:
         self.selected = block
         if block:
-            with self._terminal.session.locked():
-                top = block.top_row()
-            self._view.scroll_to(max(top, 0))
+            self._view.scroll_to(self._model.tracker.top_row(block))
         self._view.update_overlays()
 
     def step(self, by: int) -> None:
         """To the previous or next block. Past the last one lies the prompt."""
-        with self._terminal.session.locked() as emulator:
-            placed = self._terminal.tracker.placed(0, emulator.total_rows)
-            scrolled_back = emulator.top + emulator.rows < emulator.total_rows
+        placed, frame = self._model.tracker.placed(), self._view.frame
         blocks = [each.block for each in placed]
         if self.selected in blocks:
             index = blocks.index(self.selected) + by
-        elif scrolled_back:
+        elif frame.top + self._view.rows < frame.total_rows:
             above = sum(each.top < self._view.top + (by > 0) for each in placed)
             index = above - (by < 0)
         else:
@@ -90,18 +85,12 @@ class BlockOverlay(QObject):
         if not self.selected:
             self._view.scroll_to_bottom()
 
-    def refresh(self) -> None:
-        terminal, settings = self._terminal, self._terminal.workbench.settings
-        layout = BlockLayout()
-        if settings[block_settings.SHOW] and terminal.tracker.heard:
-            with terminal.session.locked() as emulator:
-                layout = lay_out(terminal.tracker, emulator, settings[block_settings.STICKY_HEADER])
-        if layout != self.layout:
+    def _on_frame(self) -> None:
+        if (layout := self._view.frame.marks.layout) != self.layout:
             self.layout = layout
             self._hover(None)
-            self._view.update_overlays()
         if self._failed:
-            self.failure_bar.place(self._failed, layout.prompt)
+            self.failure_bar.place(self._failed)
 
     def _row_rect(self, row: int, count: int = 1) -> QRectF:
         cell = self._view.cell_rect(Point(self._view.top + row, 0), self._view.cols)
@@ -109,7 +98,7 @@ class BlockOverlay(QObject):
         return cell
 
     def _paint(self, painter: QPainter) -> None:
-        layout, theme = self.layout, self._terminal.workbench.themes.current
+        layout, theme = self.layout, self._workbench.themes.current
         if not layout.blocks:
             return
         painter.setFont(self._status_font())
@@ -122,29 +111,27 @@ class BlockOverlay(QObject):
         if layout.sticky:
             self._paint_header(painter, layout.sticky)
 
-    def _paint_block(self, painter: QPainter, shown: Shown) -> None:
-        theme, block = self._terminal.workbench.themes.current, shown.block
-        if block is self.selected or block.failed:
-            area = self._row_rect(shown.top, shown.end - shown.top)
-            colour = QColor(theme.accent if block is self.selected else theme.error)
+    def _paint_block(self, painter: QPainter, block: BlockSpan) -> None:
+        theme = self._workbench.themes.current
+        selected = self.selected and self.selected.number == block.number
+        if selected or block.failed:
+            area = self._row_rect(block.top, block.end - block.top)
+            colour = QColor(theme.accent if selected else theme.error)
             painter.fillRect(QRectF(0, area.top(), _MARK_PX, area.height()), colour)
-            colour.setAlphaF(0.08 if block is self.selected else 0.04)
+            colour.setAlphaF(0.08 if selected else 0.04)
             painter.fillRect(QRectF(0, area.top(), self._view.width(), area.height()), colour)
-        if shown.status_at:
-            row, end_col = shown.status_at
+        if block.status_at:
+            row, end_col = block.status_at
             cell = self._view.cell_rect(Point(self._view.top + row, 0), end_col)
             painter.setPen(QColor(theme.error if block.failed else theme.muted))
-            painter.drawText(cell.adjusted(0, 0, -4, 0), _RIGHT, shown.status)
+            painter.drawText(cell.adjusted(0, 0, -4, 0), _RIGHT, block.status)
 
-    def _paint_header(self, painter: QPainter, block: Block) -> None:
-        theme, row = self._terminal.workbench.themes.current, self._row_rect(0)
+    def _paint_header(self, painter: QPainter, block: BlockSpan) -> None:
+        theme, row = self._workbench.themes.current, self._row_rect(0)
         band = QRectF(0, 0, self._view.width(), row.bottom())
         painter.fillRect(band, QColor(theme.raised))
         painter.fillRect(QRectF(0, band.bottom() - 1, band.width(), 1), QColor(theme.border))
-        text_area, status = (
-            QRectF(row.left(), 0, row.width() - 4, band.height()),
-            wording.status(block),
-        )
+        text_area, status = QRectF(row.left(), 0, row.width() - 4, band.height()), block.status
         painter.setPen(QColor(theme.error if block.failed else theme.muted))
         painter.drawText(text_area, _RIGHT, status)
         painter.setFont(self._view.cell_font())
@@ -153,7 +140,7 @@ class BlockOverlay(QObject):
         painter.drawText(text_area, _LEFT, wording.one_line(block.command, room))
 
     def _status_font(self) -> QFont:
-        font = QFont(self._terminal.font())
+        font = QFont(self._view.font())
         font.setPixelSize(max(round(self._row_rect(0).height() * 0.62), 6))
         return font
 
@@ -165,16 +152,15 @@ class BlockOverlay(QObject):
             self._hover(next(under, None) if idle else None)
         elif event.type() == QEvent.Type.MouseButtonPress:
             if self.layout.sticky and row <= 0 and event.button() == Qt.MouseButton.LeftButton:
-                self.select(self.layout.sticky)
+                self.select(self._model.tracker.block(self.layout.sticky.number))
                 return True
             if self.selected:
                 self.select(None)
         return False
 
-    def _hover(self, shown: Shown | None) -> None:
-        block = shown.block if shown else None
-        if block is not self._hovered:
-            self._hovered = block
+    def _hover(self, shown: BlockSpan | None) -> None:
+        if shown != self._hovered:
+            self._hovered, block = shown, self._model.tracker.block(shown.number) if shown else None
             self.hover_bar.place(block, self._row_rect(max(shown.top, 0) if shown else 0))
 
     def _on_pointer_left(self) -> None:
@@ -189,7 +175,7 @@ class BlockOverlay(QObject):
 
     def _on_finished(self, block: Block) -> None:
         self._offer_help(block if block.failed else None)
-        self.refresh()
+        self._on_frame()
 
     def _offer_help(self, block: Block | None) -> None:
         if self._failed:

@@ -12,8 +12,7 @@ from terax_qt.features.terminal.coding_agents.start import open_panes
 from terax_qt.features.terminal.pane import TerminalPane
 from terax_qt.shell.coding_agents import Assignment, in_worktrees
 from terax_qt.ui.space import Space
-from terax_qt.ui.window import Window
-from terax_qt.vt.grid import Point
+from terax_qt.ui.workbench import Window
 
 OnGuiThread = Callable[[Callable[[], Any]], Any]
 READ_ROWS = 300
@@ -60,7 +59,7 @@ class CodingAgentPanes:
         return pane.terminal.agent.number
 
     def _paste(self, number: int, text: str) -> None:
-        session = self._listening(number).terminal.session
+        session = self._listening(number).model.session
         # Without brackets, each line would be sent by itself.
         session.paste(text if session.modes().bracketed_paste else " ".join(text.split("\n")))
 
@@ -74,10 +73,8 @@ class CodingAgentPanes:
 
 
 def _describe(pane: TerminalPane, run: AgentRun) -> CodingAgentPane:
-    status = pane.terminal.activity.status
-    with pane.terminal.session.locked() as emulator:
-        end = emulator.total_rows
-        text = pane.problem or emulator.text(Point(max(end - READ_ROWS, 0), 0), Point(end, 0))
+    status = pane.model.activity.status
+    text = pane.problem or pane.model.session.all_text(READ_ROWS)
     starting = run.starting and not pane.problem
     return CodingAgentPane(
         run.number,

@@ -15,7 +15,7 @@ from terax_qt.shell.coding_agents import MAX_PANES, Assignment, CodingAgent
 from terax_qt.ui.dialogs import Choice, Dialog
 from terax_qt.ui.trust_question import ask_trust
 from terax_qt.ui.widgets import restyle
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 ANY_COMMAND = "Any command"
 

@@ -1,81 +1,86 @@
 """One coding agent in one terminal: typed at the first prompt, and followed until it ends."""
 
-from __future__ import annotations
-
 import itertools
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QObject, QTimer
 
+from terax_qt.core import wording
 from terax_qt.core.errors import TeraxError
-from terax_qt.features.terminal import states, wording
+from terax_qt.features.terminal import states
+from terax_qt.features.terminal.model import TerminalModel
 from terax_qt.shell.coding_agents import Assignment
 from terax_qt.ui.widgets import STRETCH, ElidedLabel, Glyph, Label, Surface, restyle, row
 from terax_qt.vt.blocks.block import Block
-
-if TYPE_CHECKING:
-    from terax_qt.features.terminal.terminal import Terminal
 
 # A startup file that ends in `exec fish` never lets a prompt be reported.
 PROMPT_PATIENCE_MS = 5000
 _numbers = itertools.count(1)
 
 
-class AgentRun(Surface):
-    """Also the strip above the terminal, which tells the panes of a tab apart."""
+class AgentRun(QObject):
+    """Types the agent's command into the shell, and knows whether it still runs."""
 
-    def __init__(self, terminal: Terminal, assignment: Assignment) -> None:
-        super().__init__("panel", line="bottom")
-        self.assignment = assignment
+    def __init__(
+        self, model: TerminalModel, assignment: Assignment, report: Callable[[Exception], None]
+    ) -> None:
+        super().__init__(model)
+        self.assignment, self._model, self._report = assignment, model, report
         self.number = next(_numbers)
-        self.name = f"{assignment.agent.name} {self.number}"
-        self._terminal = terminal
+        self.name = model.name = f"{assignment.agent.name} {self.number}"
         self._typed = False
         self._block: Block | None = None
-        self._sign, self._state = Glyph("robot", scale=1.1), Label("", "muted", "small")
-        self._message = ElidedLabel("", "muted", "small")
-        branch = ElidedLabel(assignment.branch, "muted", "small")
-        name = Label(self.name, size="small")
-        parts = (self._sign, name, self._state, self._message, STRETCH, branch)
-        self.setLayout(row(*parts, margins=(10, 4, 12, 4), spacing=8))
-        terminal.changed.connect(self._show)
-        terminal.prompt_drawn.connect(self._type)
-        terminal.view.started.connect(self._on_shell_started)
+        model.tracker.started.connect(self._claim)
+        model.prompt_drawn.connect(self._type)
+        model.started.connect(self._on_shell_started)
 
     @property
     def starting(self) -> bool:
-        return not self._typed or (self._terminal.tracker.heard and not self._block)
+        return not self._typed or (self._model.tracker.heard and not self._block)
 
     @property
     def running(self) -> bool:
-        if self._terminal.tracker.heard:
+        if self._model.tracker.heard:
             return bool(self._block and self._block.running)
-        return self._typed and self._terminal.job() is not None
+        return self._typed and self._model.job() is not None
 
-    def claim(self, block: Block) -> bool:
-        """On the reader thread, for each command that starts: whether it is the agent."""
-        if self._block or not self._typed:
-            return False
-        self._block = block
-        return True
+    def _claim(self, block: Block) -> None:
+        """Take the first command after our typing for the agent. On the reader thread."""
+        if self._typed and not self._block:
+            self._block, interactive = block, self.assignment.agent.interactive
+            self._model.activity.begin(True, "idle" if interactive else "working")
 
     def _on_shell_started(self) -> None:
-        QTimer.singleShot(PROMPT_PATIENCE_MS * self._terminal.launcher.integrated, self, self._type)
+        QTimer.singleShot(PROMPT_PATIENCE_MS * self._model.launcher.integrated, self, self._type)
 
     def _type(self) -> None:
         if self._typed:
             return
-        self._typed, terminal = True, self._terminal
+        self._typed, model = True, self._model
         try:
-            line = self.assignment.agent.line(terminal.pane.shell_name(), self.assignment.task)
+            line = self.assignment.agent.line(model.shell, self.assignment.task)
         except TeraxError as error:
-            terminal.workbench.report(error)
+            self._report(error)
             return
-        terminal.activity.begin(is_agent=True)
-        terminal.session.write(f"{line}\r".encode(errors="replace"))
+        model.activity.begin(is_agent=True)
+        model.session.write(f"{line}\r".encode(errors="replace"))
+
+
+class AgentStrip(Surface):
+    """The strip above an agent's terminal, with its name, state and branch."""
+
+    def __init__(self, model: TerminalModel, branch: str) -> None:
+        super().__init__("panel", line="bottom")
+        self._activity = model.activity
+        self._sign, self._state = Glyph("robot", scale=1.1), Label("", "muted", "small")
+        self._message = ElidedLabel("", "muted", "small")
+        name, where = Label(model.name, size="small"), ElidedLabel(branch, "muted", "small")
+        parts = (self._sign, name, self._state, self._message, STRETCH, where)
+        self.setLayout(row(*parts, margins=(10, 4, 12, 4), spacing=8))
+        model.changed.connect(self._show)
 
     def _show(self) -> None:
-        status = self._terminal.activity.status
+        status = self._activity.status
         look = states.LOOKS[status.state]
         self._sign.set_icon(look.icon, look.tone)
         self._state.setText(look.words)

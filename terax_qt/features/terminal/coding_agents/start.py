@@ -7,7 +7,7 @@ from terax_qt.features.terminal.pane import TerminalPane
 from terax_qt.hosts.base import Host
 from terax_qt.shell.coding_agents import Assignment
 from terax_qt.ui.frame.tab import Direction
-from terax_qt.ui.window import Window
+from terax_qt.ui.workbench import Window
 
 # For each further pane: which earlier one it splits, and how. Four make a square.
 _SPLITS: dict[int, tuple[tuple[int, Direction], ...]] = {

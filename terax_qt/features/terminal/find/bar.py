@@ -1,29 +1,25 @@
 """The find bar. It floats, so that opening it does not resize the program underneath."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from terax_qt.features.terminal.find.search import MAX_MATCHES, ScrollbackQuery, Search
+from terax_qt.features.terminal.view.widget import TerminalView
 from terax_qt.ui.widgets import ElidedLabel, IconButton, Surface, restyle, row, tooltip
-
-if TYPE_CHECKING:
-    from terax_qt.features.terminal.terminal import Terminal
+from terax_qt.ui.workbench import Workbench
 
 _MARGIN_PX = 12
 
 
 class FindBar(Surface):
-    def __init__(self, terminal: Terminal) -> None:
+    def __init__(self, parent: QWidget, view: TerminalView, workbench: Workbench) -> None:
         super().__init__("card")
-        self.setParent(terminal)
-        self._terminal = terminal
-        self.search = Search(terminal)
+        self.setParent(parent)
+        self._view, self._copy_cursor = view, view.viewport.copy_cursor
+        self.search = Search(view, workbench)
         self.field = QLineEdit(placeholderText="Find", maxLength=1000)
         self.field.setAccessibleName("Find in the terminal")
         restyle(self.field, look="flat")
@@ -41,10 +37,10 @@ class FindBar(Surface):
         self.field.textChanged.connect(self._ask)
         self.search.changed.connect(self._show_count)
         self.field.installEventFilter(self)
-        terminal.installEventFilter(self)
+        parent.installEventFilter(self)
 
     def present(self) -> None:
-        selected = self._terminal.view.selected_text()
+        selected = self._view.selected_text()
         if selected and "\n" not in selected:
             self.field.setText(selected)
         self._place()
@@ -56,15 +52,16 @@ class FindBar(Surface):
 
     def dismiss(self) -> None:
         """The current match stays selected, or under the cursor of copy mode."""
-        terminal, match = self._terminal, self.search.current()
-        terminal.view.setFocus()
+        match = self.search.matches.current()
+        self._view.setFocus()
         self.hide()
-        if terminal.copy_mode.active:  # it keeps the matches, for n and N
-            terminal.copy_mode.move_to(match[0] if match else terminal.copy_mode.cursor)
+        if self._copy_cursor.active:  # it keeps the matches, for n and N
+            self._copy_cursor.move_to(match[0] if match else self._copy_cursor.point)
+            self._view.redraw()
             return
         self.search.set_query(ScrollbackQuery())
         if match:
-            terminal.view.select(*match)
+            self._view.select(*match)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self._on_key(event):
@@ -83,7 +80,7 @@ class FindBar(Surface):
             Qt.Key.Key_R: self.as_regex,
         }
         enter = key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if key == Qt.Key.Key_Escape or (enter and self._terminal.copy_mode.active):
+        if key == Qt.Key.Key_Escape or (enter and self._copy_cursor.active):
             self.dismiss()
         elif enter or key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             newer = key == Qt.Key.Key_Down or modifiers & Qt.KeyboardModifier.ShiftModifier
@@ -103,7 +100,7 @@ class FindBar(Surface):
     def _show_count(self) -> None:
         search, total = self.search, len(self.search.matches)
         if total:
-            text = f"{search.index + 1:,} of {total:,}" + "+" * (total == MAX_MATCHES)
+            text = f"{search.matches.index + 1:,} of {total:,}" + "+" * (total == MAX_MATCHES)
         else:
             text = search.problem or ("No matches" if search.query.text else "")
         self.count.setText(text)
@@ -113,13 +110,11 @@ class FindBar(Surface):
 
     def _place(self) -> None:
         """At the top, unless the current match is under it there."""
-        view, height = self._terminal.view, self.sizeHint().height()
+        view, height = self._view, self.sizeHint().height()
         width = min(self.fontInfo().pixelSize() * 34, view.width() - 2 * _MARGIN_PX)
         left, top = view.width() - width - _MARGIN_PX, _MARGIN_PX // 2
-        if match := self.search.current():
-            with self._terminal.session.locked() as emulator:
-                row_in_view = match[0].row - emulator.top
-            cell = view.cell_rect(match[1]._replace(row=view.top + row_in_view))
+        if match := view.frame.marks.current_match:
+            cell = view.cell_rect(match[1]._replace(row=match[0].row))
             if cell.right() > left and 0 <= cell.top() < top + height:
                 top = view.height() - height - top
         self.setGeometry(left, top, width, height)

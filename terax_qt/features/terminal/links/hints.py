@@ -1,9 +1,6 @@
 """Letters on every link in view. Typing them opens it; with Shift, copies it."""
 
-from __future__ import annotations
-
 from itertools import product
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QPainter
@@ -11,11 +8,9 @@ from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QPainter
 from terax_qt.features.terminal.keyboard import MODIFIER_KEYS
 from terax_qt.features.terminal.links import targets
 from terax_qt.features.terminal.links.targets import LinkTarget
-from terax_qt.vt.emulator import Emulator
-from terax_qt.vt.grid import Point
-
-if TYPE_CHECKING:
-    from terax_qt.features.terminal.terminal import Terminal
+from terax_qt.features.terminal.model import TerminalModel
+from terax_qt.features.terminal.view.widget import TerminalView
+from terax_qt.ui.workbench import Workbench
 
 LETTERS = "asdfghjklqwertyuiopzxcvbnm"
 MAX_CANDIDATES = 2000
@@ -30,53 +25,34 @@ def labels(count: int) -> list[str]:
 
 
 class Hints(QObject):
-    def __init__(self, terminal: Terminal) -> None:
-        super().__init__(terminal)
+    def __init__(self, model: TerminalModel, view: TerminalView, workbench: Workbench) -> None:
+        super().__init__(view)
         self.shown: dict[str, LinkTarget] = {}
         self._typed = ""
-        self._terminal = terminal
-        view = terminal.view
+        self._model, self._view, self._workbench = model, view, workbench
         view.key_filters.insert(0, self._on_key)
         view.overlays.append(self._paint)
         view.grid_changed.connect(self.stop)
         view.focused.connect(self.stop)
 
     def start(self) -> None:
-        terminal = self._terminal
-        with terminal.session.locked() as emulator:
-            candidates = self._candidates(emulator)[:MAX_CANDIDATES]
-        host = terminal.pane.host
-        terminal.view.setFocus()
-        terminal.workbench.tasks.run(
-            lambda _: targets.verified(host, candidates), self._show, owner=self
+        host, rows = self._model.host, range(self._view.top, self._view.top + self._view.rows)
+        found = [it for it in targets.candidates_in(self._model, rows) if it.start.row in rows]
+        self._view.setFocus()
+        self._workbench.tasks.run(
+            lambda _: targets.verified(host, found[:MAX_CANDIDATES]), self._show, owner=self
         )
 
     def stop(self) -> None:
         self.shown, self._typed = {}, ""
-        self._terminal.view.update_overlays()
-
-    def _candidates(self, emulator: Emulator) -> list[LinkTarget]:
-        explicit: list[LinkTarget] = []
-        written: list[LinkTarget] = []
-        first, unread = emulator.top, emulator.top + emulator.rows
-        for row in reversed(range(first, unread)):
-            for col, cell in enumerate(emulator.cells(row)):
-                point = Point(row, col)
-                known = explicit and explicit[-1].start <= point < explicit[-1].end
-                if cell.strip() and not known and (link := targets.explicit_at(emulator, point)):
-                    explicit.append(link)
-            if row < unread:
-                line = self._terminal.session.logical_line(row)
-                written += targets.written_in(self._terminal, line)
-                unread = line.first_row
-        return explicit + [target for target in written if target.start.row >= first]
+        self._view.update_overlays()
 
     def _show(self, found: list[LinkTarget]) -> None:
         if not found:
-            self._terminal.workbench.toast("There is no link or file name in view")
+            self._workbench.toast("There is no link or file name in view")
         nearest_first = sorted(found, key=lambda target: (-target.start.row, target.start.col))
         self.shown, self._typed = dict(zip(labels(len(found)), nearest_first, strict=False)), ""
-        self._terminal.view.update_overlays()
+        self._view.update_overlays()
 
     def _on_key(self, event: QKeyEvent) -> bool:
         if not self.shown:
@@ -90,7 +66,7 @@ class Hints(QObject):
             self._take(target, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         elif letter and any(label.startswith(typed) for label in self.shown):
             self._typed = typed
-            self._terminal.view.update_overlays()
+            self._view.update_overlays()
         elif not letter.isalpha():
             self.stop()
         return True
@@ -98,14 +74,14 @@ class Hints(QObject):
     def _take(self, target: LinkTarget, copy: bool) -> None:
         if copy:
             QGuiApplication.clipboard().setText(target.text)
-            self._terminal.workbench.toast("Copied the link", "success")
+            self._workbench.toast("Copied the link", "success")
         else:
-            targets.open_target(self._terminal, target)
+            targets.open_target(self._workbench, self._model.host, target)
 
     def _paint(self, painter: QPainter) -> None:
         if not self.shown:
             return
-        view, theme = self._terminal.view, self._terminal.workbench.themes.current
+        view, theme = self._view, self._workbench.themes.current
         font, wash = view.cell_font(), QColor(theme.accent)
         font.setBold(True)
         wash.setAlphaF(0.18)
@@ -113,7 +89,7 @@ class Hints(QObject):
         painter.setPen(QColor(theme.on_accent))
         for label, target in self.shown.items():
             if label.startswith(self._typed):
-                for rect in targets.row_rects(view, target.start, target.end):
+                for rect in view.span_rects((target.start, target.end)):
                     painter.fillRect(rect, wash)
                 rest = label[len(self._typed) :]
                 tag = view.cell_rect(target.start, len(rest))

@@ -15,28 +15,31 @@ from terax_qt.vt.grid import Point
 
 if TYPE_CHECKING:
     from terax_qt.features.terminal.links.targets import LinkTarget
-    from terax_qt.features.terminal.terminal import Terminal
+    from terax_qt.features.terminal.model import TerminalModel
+    from terax_qt.features.terminal.view.widget import TerminalView
+    from terax_qt.ui.workbench import Workbench
 
 
 class LinkPointer(QObject):
-    def __init__(self, terminal: Terminal) -> None:
-        super().__init__(terminal)
+    def __init__(self, model: TerminalModel, view: TerminalView, workbench: Workbench) -> None:
+        super().__init__(view)
         self.hovered: LinkTarget | None = None
-        self._terminal = terminal
+        self._model, self._view, self._workbench = model, view, workbench
         self._point: Point | None = None
         self._looking = Cancel()
         self._pressed = False
-        terminal.view.mouse_filters.insert(0, self._on_mouse)
-        terminal.view.overlays.append(self._paint)
-        terminal.view.pointer_left.connect(self._leave)
-        terminal.view.typed.connect(self._leave)  # also when Ctrl is let go
+        view.mouse_filters.insert(0, self._on_mouse)
+        view.overlays.append(self._paint)
+        view.pointer_left.connect(self._leave)
+        view.typed.connect(self._leave)  # also when Ctrl is let go
 
     def look_up(self, point: Point, then: Callable[[LinkTarget | None], object]) -> Cancel:
         from terax_qt.features.terminal.links import targets
 
-        terminal = self._terminal
-        host, candidates = terminal.pane.host, targets.candidates_at(terminal, point)
-        return terminal.workbench.tasks.run(
+        host, rows = self._model.host, range(point.row, point.row + 1)
+        on_row = targets.candidates_in(self._model, rows)
+        candidates = [target for target in on_row if target.start <= point < target.end]
+        return self._workbench.tasks.run(
             lambda _: next(iter(targets.verified(host, candidates)), None), then, owner=self
         )
 
@@ -45,7 +48,7 @@ class LinkPointer(QObject):
 
         self._leave()
         if target:
-            open_target(self._terminal, target)
+            open_target(self._workbench, self._model.host, target)
 
     def _on_mouse(self, event: QMouseEvent, point: Point) -> bool:
         held = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
@@ -58,7 +61,7 @@ class LinkPointer(QObject):
             consumed, self._pressed = self._pressed, False
             return consumed
         # A program that has asked for the mouse keeps its Ctrl-clicks, except on a known link.
-        free = self.hovered or not self._terminal.session.modes().mouse_tracking
+        free = self.hovered or not self._model.session.modes().mouse_tracking
         if held and free and not event.modifiers() & Qt.KeyboardModifier.AltModifier:
             self._pressed = True
             if event.type() == QEvent.Type.MouseButtonPress:
@@ -81,7 +84,7 @@ class LinkPointer(QObject):
     def _show(self, target: LinkTarget | None) -> None:
         if target == self.hovered:
             return
-        self.hovered, view = target, self._terminal.view
+        self.hovered, view = target, self._view
         view.set_pointer(Qt.CursorShape.PointingHandCursor if target else None)
         view.update_overlays()
         # An OSC 8 link's text need not be where it leads.
@@ -89,8 +92,6 @@ class LinkPointer(QObject):
 
     def _paint(self, painter: QPainter) -> None:
         if self.hovered:
-            from terax_qt.features.terminal.links.targets import row_rects
-
-            colour = QColor(self._terminal.workbench.themes.current.accent)
-            for rect in row_rects(self._terminal.view, self.hovered.start, self.hovered.end):
+            colour = QColor(self._workbench.themes.current.accent)
+            for rect in self._view.span_rects((self.hovered.start, self.hovered.end)):
                 painter.fillRect(QRectF(rect.left(), rect.bottom() - 2, rect.width(), 1), colour)

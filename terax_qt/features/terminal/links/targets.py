@@ -1,24 +1,18 @@
 """The links on a terminal's rows, and what opening one does."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from PySide6.QtCore import QRectF, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from terax_qt.features.terminal.links.patterns import find_links
+from terax_qt.features.terminal.model import TerminalModel
 from terax_qt.hosts.base import Host, absolute
 from terax_qt.ui import dialogs
-from terax_qt.vt.emulator import Emulator
+from terax_qt.ui.workbench import Workbench
 from terax_qt.vt.grid import Point
-from terax_qt.vt.lines import LogicalLine
-
-if TYPE_CHECKING:
-    from terax_qt.features.terminal.terminal import Terminal
-    from terax_qt.features.terminal.view.widget import TerminalView
 
 
 class LinkTarget(NamedTuple):
@@ -37,38 +31,21 @@ class LinkTarget(NamedTuple):
         return self.url or self.path + place
 
 
-def explicit_at(emulator: Emulator, point: Point) -> LinkTarget | None:
-    """An OSC 8 link, as far as it goes on this row."""
-    if not (url := emulator.hyperlink(point)):
-        return None
-    row, first, last = point.row, point.col, point.col
-    while first > 0 and emulator.hyperlink(Point(row, first - 1)) == url:
-        first -= 1
-    while last + 1 < emulator.cols and emulator.hyperlink(Point(row, last + 1)) == url:
-        last += 1
-    return LinkTarget(Point(row, first), Point(row, last + 1), url)
-
-
-def written_in(terminal: Terminal, line: LogicalLine) -> list[LinkTarget]:
-    """A path is relative to the folder of the command that printed it."""
-    block = terminal.overlay.block_at(line.first_row)
-    elsewhere = block.machine if block else terminal.tracker.machine
-    folder = block.cwd if block else terminal.folder
-    return [
-        LinkTarget(
-            *line.span(link.start, link.end), link.url, link.path, link.line, link.column, folder
-        )
-        for link in find_links(line.text)
-        if link.url or not elsewhere
-    ]
-
-
-def candidates_at(terminal: Terminal, point: Point) -> list[LinkTarget]:
-    with terminal.session.locked() as emulator:
-        if explicit := explicit_at(emulator, point):
-            return [explicit]
-        found = written_in(terminal, terminal.session.logical_line(point.row))
-    return [target for target in found if target.start <= point < target.end]
+def candidates_in(model: TerminalModel, rows: range) -> list[LinkTarget]:
+    """What may be a link on those rows: OSC 8 links first, and the lowest rows first."""
+    session, unread = model.session, rows.stop
+    found = [LinkTarget(*span, url) for row in rows[::-1] for span, url in session.hyperlinks(row)]
+    while unread > rows.start:
+        line = session.logical_line(unread - 1)
+        unread, block = line.first_row, model.tracker.block_at(line.first_row)
+        elsewhere = block.machine if block else model.tracker.machine
+        folder = block.cwd if block else model.folder  # where the command that printed it ran
+        found += [
+            LinkTarget(*line.span(start, end), url, path, number, column, folder)
+            for start, end, url, path, number, column in find_links(line.text)
+            if url or not elsewhere
+        ]
+    return found
 
 
 def verified(host: Host, candidates: list[LinkTarget]) -> list[LinkTarget]:
@@ -97,8 +74,7 @@ def _on_disk(host: Host, target: LinkTarget) -> LinkTarget | None:
     return None
 
 
-def open_target(terminal: Terminal, target: LinkTarget) -> None:
-    workbench, host = terminal.workbench, terminal.pane.host
+def open_target(workbench: Workbench, host: Host, target: LinkTarget) -> None:
     scheme, _, rest = target.url.partition(":")
     if target.is_folder:
         workbench.requests.reveal.emit(target.path)
@@ -107,10 +83,10 @@ def open_target(terminal: Terminal, target: LinkTarget) -> None:
     elif scheme.lower() in ("http", "https"):
         workbench.requests.open_url.emit(target.url)
     elif scheme.lower() == "file":
-        _open_file_url(terminal, target, rest)
+        _open_file_url(workbench, host, target, rest)
     else:
         dialogs.ask(
-            terminal,
+            workbench.window,
             "Open this link?",
             "It is not a web address, so another program will act on it.",
             dialogs.Choice("Open", partial(QDesktopServices.openUrl, QUrl(target.url)), "danger"),
@@ -118,9 +94,8 @@ def open_target(terminal: Terminal, target: LinkTarget) -> None:
         )
 
 
-def _open_file_url(terminal: Terminal, target: LinkTarget, rest: str) -> None:
+def _open_file_url(workbench: Workbench, host: Host, target: LinkTarget, rest: str) -> None:
     """In the app, never through the desktop, which might run the file."""
-    host, workbench = terminal.pane.host, terminal.workbench
     location, _, fragment = rest.partition("#")
     path = unquote(location[2:].partition("/")[2] if location.startswith("//") else location[1:])
     digits = fragment.lstrip("L").partition(":")[0]
@@ -131,18 +106,8 @@ def _open_file_url(terminal: Terminal, target: LinkTarget, rest: str) -> None:
 
     def show(found: LinkTarget | None) -> None:
         if found:
-            open_target(terminal, found)
+            open_target(workbench, host, found)
         else:
             workbench.toast(f"There is no file {local.path}", "error")
 
-    workbench.tasks.run(lambda _: _on_disk(host, local), show, owner=terminal)
-
-
-def row_rects(view: TerminalView, start: Point, end: Point) -> list[QRectF]:
-    """The visible part of a range, one rectangle a row."""
-    rects = []
-    for row in range(max(start.row, view.top), min(end.row + 1, view.top + view.rows)):
-        first = start.col if row == start.row else 0
-        last = end.col if row == end.row else view.cols
-        rects.append(view.cell_rect(Point(row, first), last - first))
-    return rects
+    workbench.tasks.run(lambda _: _on_disk(host, local), show)

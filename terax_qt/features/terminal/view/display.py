@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QHideEvent, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
+from terax_qt.core.schema import blocks as block_options
 from terax_qt.core.schema import terminal as options
 from terax_qt.core.settings import Settings
 from terax_qt.features.terminal.view import scene
@@ -16,9 +17,8 @@ from terax_qt.features.terminal.view.fonts import cell_font
 from terax_qt.features.terminal.view.pacing import Pacer
 from terax_qt.features.terminal.view.raster import RasterSurface
 from terax_qt.features.terminal.view.renderers import Surface, wants_gpu
-from terax_qt.vt.grid import CursorShape, Palette, Point
-from terax_qt.vt.selection import Selection
-from terax_qt.vt.session import PtySession
+from terax_qt.vt.grid import CursorShape, Palette, Point, Span
+from terax_qt.vt.viewport import Viewport
 
 PAD_LEFT, PAD_TOP, PAD_BOTTOM, SCROLLBAR_WIDTH = 12, 8, 6, 12
 # While a window is dragged to a new size, the program is told at most this often.
@@ -32,13 +32,12 @@ class TerminalDisplay(QWidget):
     frame_shown = Signal()
     grid_changed = Signal(int, int)
 
-    def __init__(self, session: PtySession, settings: Settings, parent: QWidget | None) -> None:
-        super().__init__(parent)
-        self.session, self.settings = session, settings
-        self.selection = Selection(session)
+    def __init__(self, viewport: Viewport, settings: Settings) -> None:
+        super().__init__()
+        self.viewport, self.session, self.settings = viewport, viewport.session, settings
         self.overlays: list[Callable[[QPainter], object]] = []
-        self.frame = session.frame()
-        self.pacer = Pacer(self, session, self._draw)
+        self.frame = viewport.frame()
+        self.pacer = Pacer(self, self.session, self._draw)
         self._zoom, self._selection_color = 1.0, 0x44475A
         self._preedit, self._preedit_cursor = "", 0
         self._on_screen = self._flashing = self._gpu_failed = False
@@ -76,8 +75,7 @@ class TerminalDisplay(QWidget):
 
     def set_colors(self, palette: Palette, selection: int) -> None:
         self._selection_color = selection
-        with self.session.locked() as emulator:
-            emulator.set_palette(palette)
+        self.session.set_palette(palette)
         self.redraw()
 
     def set_zoom(self, factor: float) -> None:
@@ -108,6 +106,15 @@ class TerminalDisplay(QWidget):
         x, y = left + point.col * width, top + (point.row - self.top) * height
         return QRectF(x, y, cells * width, height)
 
+    def span_rects(self, span: Span) -> list[QRectF]:
+        """The visible part of a range, as one rectangle a row."""
+        rects, (start, end) = [], span
+        for row in range(max(start.row, self.top), min(end.row + 1, self.top + self.rows)):
+            first = start.col if row == start.row else 0
+            last = end.col if row == end.row else self.cols
+            rects.append(self.cell_rect(Point(row, first), last - first))
+        return rects
+
     def pixel_at(self, position: QPointF) -> tuple[int, int]:
         """In device pixels from the first cell, and never outside the grid."""
         x = int(position.x() * self._ratio) - self._origin[0]
@@ -119,18 +126,12 @@ class TerminalDisplay(QWidget):
         x, y = self.pixel_at(position)
         return Point(self.top + y // self.metrics.height, x // self.metrics.width)
 
-    def scroll_to(self, row: int) -> None:
-        with self.session.locked() as emulator:
-            before = emulator.top
-            emulator.scroll_to(row)
-            moved = emulator.top != before
-        if moved:
+    def scroll_to(self, row: int, relative: bool = False) -> None:
+        if self.viewport.scroll_to(row, relative):
             self.redraw()
 
     def scroll_by(self, rows: int) -> None:
-        with self.session.locked() as emulator:
-            row = emulator.top + rows
-        self.scroll_to(row)
+        self.scroll_to(rows, relative=True)
 
     def scroll_to_bottom(self) -> None:
         self.scroll_to(1 << 31)
@@ -180,10 +181,7 @@ class TerminalDisplay(QWidget):
     def _settings_changed(self, keys: set[str]) -> None:
         if options.RENDERER.key in keys:
             self._replace_surface()
-        if options.SCROLLBACK.key in keys:
-            with self.session.locked() as emulator:
-                emulator.set_scrollback(self.settings[options.SCROLLBACK])
-        if any(key.startswith("terminal.") for key in keys):
+        if any(key.startswith(("terminal.", "blocks.")) for key in keys):
             self._apply_settings()
 
     def _apply_settings(self) -> None:
@@ -196,9 +194,8 @@ class TerminalDisplay(QWidget):
             settings[options.LINE_HEIGHT],
             settings[options.LIGATURES],
         )
-        with self.session.locked() as emulator:
-            shape = _SHAPES[settings[options.CURSOR_SHAPE]]
-            emulator.set_default_cursor(shape, settings[options.CURSOR_BLINK])
+        shape = _SHAPES[settings[options.CURSOR_SHAPE]]
+        self.session.configure(settings[options.SCROLLBACK], shape, settings[options.CURSOR_BLINK])
         self._fit()
 
     def _fit(self) -> None:
@@ -208,7 +205,8 @@ class TerminalDisplay(QWidget):
         cols = int((self.width() - SCROLLBAR_WIDTH) * self._ratio - left) // font.width
         rows = int((self.height() - PAD_BOTTOM) * self._ratio - top) // font.height
         before = self.cols, self.rows
-        self.session.resize(cols, rows, font.width, font.height)
+        if cols >= 2 and rows >= 1:  # else a split is half laid out, and bash crashes at that size
+            self.session.resize(cols, rows, font.width, font.height)
         self.redraw()
         if (self.cols, self.rows) != before:
             self.grid_changed.emit(self.cols, self.rows)
@@ -239,16 +237,12 @@ class TerminalDisplay(QWidget):
         self._gpu_failed = True
         self._replace_surface()
 
-    def _draw(self) -> None:
+    def _draw(self) -> float | None:
         if not self._on_screen:
-            return  # the session stays damaged, and so says no more until it is shown
-        with self.session.locked():
-            decode, span = self.session.capture(), self.selection.span()
-        self.frame = frame = decode()
-        rows = list(frame.rows)
-        if span:
-            rectangle = self.selection.rectangle
-            rows = scene.with_selection(frame, span, rectangle, self._selection_color)
+            return None  # the session stays damaged, and so says no more until it is shown
+        blocks = self.settings[block_options.SHOW], self.settings[block_options.STICKY_HEADER]
+        before, frame = self.frame, self.viewport.frame(*blocks)
+        self.frame, rows = frame, scene.with_selection(frame, self._selection_color)
         cursor, caret = frame.cursor, None
         shape = self._caret.follow(cursor, self.hasFocus())
         if cursor and self._preedit:
@@ -267,8 +261,11 @@ class TerminalDisplay(QWidget):
         if caret != self._caret_shown:
             self.surface.update_rows([shown[2] for shown in (caret, self._caret_shown) if shown])
             self._caret_shown = caret
+        if frame.marks != before.marks:
+            self.update_overlays()
         self._update_scrollbar()
         self.frame_shown.emit()
+        return frame.held_until
 
     def _update_scrollbar(self) -> None:
         bar, above = self.scrollbar, self.frame.total_rows - self.rows

@@ -16,7 +16,10 @@ FLOOD_GAPS = 1 / 30, 1 / 5
 
 
 class Pacer(QObject):
-    def __init__(self, parent: QObject, session: PtySession, draw: Callable[[], None]) -> None:
+    def __init__(
+        self, parent: QObject, session: PtySession, draw: Callable[[], float | None]
+    ) -> None:
+        """`draw` returns the time at which it must be called again, if there is one."""
         super().__init__(parent)
         self._session, self._draw = session, draw
         self._drawn_at = self._cost = 0.0
@@ -44,9 +47,8 @@ class Pacer(QObject):
     def draw_now(self) -> None:
         self._timer.stop()
         self._bytes_drawn, started = self._session.bytes_read, time.thread_time()
-        self._draw()
+        held_until = self._draw()
         self._cost, self._drawn_at = time.thread_time() - started, time.monotonic()
         self._expects_echo = False
-        held_until = self._session.emulator.held_until
         if held_until is not None and held_until > self._drawn_at:
             self._timer.start(math.ceil((held_until - self._drawn_at) * 1000) + 1)

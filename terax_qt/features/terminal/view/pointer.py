@@ -29,7 +29,6 @@ _BUTTONS = {
 
 
 class Pointer(QObject):
-    selecting = Signal()
     selected = Signal()
     paste_requested = Signal()
     menu_requested = Signal(QPoint)
@@ -133,15 +132,15 @@ class Pointer(QObject):
         mods = modifiers(event.modifiers())
         # Where Shift is what takes the mouse from the program, it cannot also mean "extend".
         extends = mods & SHIFT and not self._clicks and not view.session.modes().mouse_tracking
-        if extends and view.selection.span():
+        if extends and view.frame.selection:
             self._drag(position)
             return
-        view.selection.begin(
+        view.viewport.selection.begin(
             self._point(position, _UNITS[self._clicks]),
             _UNITS[self._clicks],
             bool(mods & ALT) and not self._clicks,
         )
-        self.selecting.emit()
+        view.redraw()
 
     def _point(self, position: QPointF, unit: Unit) -> Point:
         point = self._view.point_at(position)
@@ -151,9 +150,9 @@ class Pointer(QObject):
 
     def _drag(self, position: QPointF) -> None:
         self._dragged_to = position
-        selection = self._view.selection
+        selection = self._view.viewport.selection
         selection.extend(self._point(position, selection.unit))
-        self.selecting.emit()
+        self._view.redraw()
 
     def _scroll_while_dragging(self) -> None:
         if self._dragged_to is None:

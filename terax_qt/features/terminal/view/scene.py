@@ -7,7 +7,6 @@ from typing import NamedTuple
 from terax_qt.features.terminal.view.fonts import FACE_FLAGS, CellFont
 from terax_qt.vt import grid
 from terax_qt.vt.grid import PLAIN, RGB, Frame, Palette, Placement, Row, Run, Style
-from terax_qt.vt.selection import Span
 
 FAINT_STRENGTH = 0.6
 
@@ -48,11 +47,14 @@ def resolve(style: Style, palette: Palette) -> Ink:
     return Ink(fg, back, flags & FACE_FLAGS, underline, line, flags & (grid.STRIKE | grid.OVERLINE))
 
 
-def with_selection(frame: Frame, span: Span, rectangle: bool, color: int) -> list[Row]:
+def with_selection(frame: Frame, color: int) -> list[Row]:
+    if not frame.selection:
+        return list(frame.rows)
+
     def selected(style: Style) -> Style:
         return style._replace(bg=RGB | color, flags=style.flags & ~grid.INVERSE)
 
-    rows, (start, end) = list(frame.rows), span
+    rows, (start, end), rectangle = list(frame.rows), frame.selection, frame.rectangle
     for row in range(max(start.row, frame.top), min(end.row + 1, frame.top + len(rows))):
         left = start.col if rectangle or row == start.row else 0
         right = end.col if rectangle or row == end.row else frame.cols

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from PySide6 import QtGui
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QClipboard, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from terax_qt.core.schema import terminal as options
 from terax_qt.core.settings import Settings
@@ -14,17 +14,15 @@ from terax_qt.features.terminal.view.display import TerminalDisplay
 from terax_qt.features.terminal.view.keyboard import Keyboard
 from terax_qt.features.terminal.view.pictures import decode_png
 from terax_qt.features.terminal.view.pointer import Pointer
-from terax_qt.features.terminal.view.relay import relay
 from terax_qt.features.terminal.view.transfer import quote_path, text_of
-from terax_qt.hosts.base import Pixels, Pty
+from terax_qt.ui.tasks import Tasks
 from terax_qt.vt import images, keys
 from terax_qt.vt.grid import Point
 from terax_qt.vt.keys import Key
 from terax_qt.vt.paste import runs_on_paste
-from terax_qt.vt.session import PtySession
+from terax_qt.vt.viewport import Viewport
 
 FLASH_MS = 120
-_FORWARDED = ("started", "failed", "exited", "title_changed", "bell", "progress", "notified")
 _SCROLL_KEYS = {"page_up": -1, "page_down": 1, "home": -(1 << 20), "end": 1 << 20}
 
 
@@ -36,25 +34,13 @@ Input = Key | Pasted | str
 
 
 class TerminalView(TerminalDisplay):
-    started = Signal()
-    failed = Signal(str)
-    exited = Signal(int)
-    title_changed = Signal(str)
-    bell = Signal()
-    progress = Signal(str, int)
-    notified = Signal(str, str)
     typed = Signal(object)
-    selection_changed = Signal()
     menu_requested = Signal(QPoint)
     focused = Signal()
     pointer_left = Signal()
-    _damaged = Signal()
-    _clipboard_written = Signal(str, bool)
 
-    def __init__(
-        self, session: PtySession, settings: Settings, parent: QWidget | None = None
-    ) -> None:
-        super().__init__(session, settings, parent)
+    def __init__(self, viewport: Viewport, settings: Settings, tasks: Tasks) -> None:
+        super().__init__(viewport, settings)
         self.mouse_filters: list[Callable[[QMouseEvent, Point], bool]] = []
         self.key_filters: list[Callable[[QKeyEvent], bool]] = []
         self.quote_file: Callable[[str], str] = quote_path
@@ -63,7 +49,6 @@ class TerminalView(TerminalDisplay):
         self._keys_down: set[str] = set()
         self._pointer_shape: Qt.CursorShape | None = None
         self._pointer = Pointer(self)
-        self._pointer.selecting.connect(self._show_selection)
         self._pointer.selected.connect(self._offer_selection)
         self._pointer.paste_requested.connect(self._paste_primary)
         self._pointer.menu_requested.connect(self.menu_requested)
@@ -74,33 +59,27 @@ class TerminalView(TerminalDisplay):
         self.setMouseTracking(True)
         self.setAcceptDrops(True)
         images.set_png_decoder(decode_png)
-        self._damaged.connect(self.pacer.request)
-        self._clipboard_written.connect(self._write_clipboard)
-        self.bell.connect(self._ring)
         stops = [
-            getattr(session, name.lstrip("_")).connect(relay().forwarder(self, name))
-            for name in (*_FORWARDED, "_damaged", "_clipboard_written")
+            self.session.damaged.connect(tasks.forwarder(self.pacer.request, self)),
+            self.session.clipboard_written.connect(tasks.forwarder(self._write_clipboard, self)),
+            self.session.bell.connect(tasks.forwarder(self._ring, self)),
         ]
         self.destroyed.connect(lambda: [stop() for stop in stops])
 
-    def start(self, open_pty: Callable[[int, int, Pixels], Pty]) -> None:
-        """Start the session once this widget is laid out, so the program sees its real size."""
-        QTimer.singleShot(0, self, lambda: self.session.start(open_pty))
-
-    def select(self, start: Point, end: Point, rectangle: bool = False) -> None:
-        self.selection.set(start, end, rectangle)
-        self._show_selection()
+    def select(self, start: Point, end: Point) -> None:
+        self.viewport.selection.set(start, end)
+        self.redraw()
 
     def select_all(self) -> None:
         self.select(Point(0, 0), Point(1 << 31, 0))
 
     def clear_selection(self) -> None:
-        if self.selection.span():
-            self.selection.clear()
-            self._show_selection()
+        if self.viewport.selection.span():
+            self.viewport.selection.clear()
+            self.redraw()
 
     def selected_text(self) -> str:
-        return self.selection.text()
+        return self.viewport.selection.text()
 
     def copy(self) -> None:
         if text := self.selected_text():
@@ -247,10 +226,6 @@ class TerminalView(TerminalDisplay):
         if self.session.modes().focus_events:
             self.session.write(report)
         self.redraw()
-
-    def _show_selection(self) -> None:
-        self.redraw()
-        self.selection_changed.emit()
 
     def _offer_selection(self) -> None:
         clipboard = QApplication.clipboard()

@@ -1,51 +1,32 @@
-"""Where each block's marks go in the viewport. No Qt."""
+"""Works out which rows of the viewport each block covers, and where its status fits."""
 
-from typing import NamedTuple
-
-from terax_qt.features.terminal import wording
-from terax_qt.vt.blocks.block import Block
 from terax_qt.vt.blocks.tracker import BlockTracker
 from terax_qt.vt.emulator import Emulator
+from terax_qt.vt.grid import BlockLayout, BlockSpan
 
 _STATUS_ROWS = 3
 _MIN_ROWS_UNDER_HEADER = 3
 
 
-class Shown(NamedTuple):
-    """Rows count from the top of the viewport, and are cut off just outside it."""
-
-    block: Block
-    top: int
-    end: int
-    status: str
-    status_at: tuple[int, int] | None  # its row and the column where it ends; None without room
-
-
-class BlockLayout(NamedTuple):
-    blocks: tuple[Shown, ...] = ()
-    prompt: int | None = None
-    sticky: Block | None = None
-
-
 def lay_out(tracker: BlockTracker, emulator: Emulator, sticky_header: bool) -> BlockLayout:
-    """Needs the session's lock."""
-    if emulator.alternate:
+    """Lay out the blocks in the viewport. Needs the session's lock."""
+    if emulator.alternate or not tracker.heard:
         return BlockLayout()
     first, rows = emulator.top, emulator.rows
     scrolled_back = first + rows < emulator.total_rows
-    shown, sticky = [], None
+    spans, sticky = [], None
     for block, top, end in tracker.placed(first, first + rows):
-        status = "" if block.running else wording.status(block)
+        status, has_status = block.status, not block.running and top >= first
+        room = _room(emulator, top, end, len(status)) if has_status else None
+        extent = max(top - first, -1), rows if block.running else min(end - first, rows)
+        spans.append(BlockSpan(block.number, block.command, status, block.failed, *extent, room))
         above = top < first and end - first >= _MIN_ROWS_UNDER_HEADER and end - top > rows
         # A running program such as `top` may need its first row.
         if sticky_header and above and (scrolled_back or not block.running):
-            sticky = block
-        room = _room(emulator, top, end, len(status)) if status and top >= first else None
-        bottom = rows if block.running else min(end - first, rows)
-        shown.append(Shown(block, max(top - first, -1), bottom, status, room))
+            sticky = spans[-1]
     prompt = tracker.prompt_row()
     visible = prompt is not None and first <= prompt < first + rows
-    return BlockLayout(tuple(shown), prompt - first if visible and prompt else None, sticky)
+    return BlockLayout(tuple(spans), prompt - first if visible and prompt else None, sticky)
 
 
 def _room(emulator: Emulator, top: int, end: int, length: int) -> tuple[int, int] | None:

@@ -1,8 +1,6 @@
-"""Short phrases about commands."""
+"""Short phrases for times and for text that must fit on one line."""
 
 import time
-
-from terax_qt.vt.blocks.block import Block
 
 
 def duration(seconds: float) -> str:
@@ -12,15 +10,6 @@ def duration(seconds: float) -> str:
         return f"{seconds:.1f} s"
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
-
-
-def status(block: Block) -> str:
-    if block.running:
-        return "running"
-    if not block.exit_code:
-        return duration(block.elapsed)
-    outcome = "stopped" if block.interrupted else f"exit {block.exit_code}"
-    return f"{outcome} · {duration(block.elapsed)}"
 
 
 def one_line(text: str, length: int = 60) -> str:

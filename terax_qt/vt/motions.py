@@ -1,4 +1,4 @@
-"""vi's motions over an emulator's grid. No Qt; they need the session's lock."""
+"""vi's motions over an emulator's grid. They need the session's lock."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise

@@ -1,41 +1,33 @@
-"""One window: its frame, its spaces, and which pane is in front."""
-
-from __future__ import annotations
+"""The content of a window: its spaces, their tabs, and which pane is in front."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QResizeEvent
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
-from terax_qt.ui.frame.body import Body
-from terax_qt.ui.frame.header import Header
-from terax_qt.ui.frame.shortcuts import Shortcuts
-from terax_qt.ui.frame.status_bar import StatusBar
 from terax_qt.ui.frame.tab import MAX_PANES, Direction, Tab
-from terax_qt.ui.frame.toasts import Toasts
-from terax_qt.ui.pane import Pane
+from terax_qt.ui.pane import Pane, confirm_closing
+from terax_qt.ui.shared_services import SharedServices
 from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import Button, EmptyState, Surface, column
 
-if TYPE_CHECKING:
-    from terax_qt.ui.workbench import Workbench
 
+class BaseWindow(QWidget):
+    """A window without its header, sides and status bar, which observe it. `Window` adds them."""
 
-class Window(QWidget):
+    refreshed = Signal()  # anything about its tabs may have changed
     pane_changed = Signal()  # another pane is in front, or the one in front changed
     root_changed = Signal()  # `root` or `host`
     layout_changed = Signal()  # anything that a restore would bring back
     kept_changed = Signal()
 
-    def __init__(self, workbench: Workbench, space: Space) -> None:
+    def __init__(self, services: SharedServices, space: Space) -> None:
         super().__init__()
-        self.workbench = workbench
+        self.services = services
         self.spaces = [space]
         self.space = space
         self.closes_with_last_tab = False
@@ -43,20 +35,10 @@ class Window(QWidget):
         self._shells: list[ShellPane] = []  # most recently in front first
         self._announced: tuple[object, ...] = ()
         self._announced_root = (self.host, self.root)
-        self.toasts = Toasts(self)
-        self.shortcuts = Shortcuts(self)
-        self.header = Header(self)
-        self.status_bar = StatusBar(self)
         self._stack = QStackedWidget()
         self._nothing_open = self._empty_state()
         self._stack.addWidget(self._nothing_open)
-        self.body = Body(self, self._stack)
-        self.setLayout(column(self.header, self.body, self.status_bar))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(1280, 800)
-        self.shortcuts.rebuild()
-        workbench.themes.changed.connect(self.refresh)
-        self.refresh()
+        services.themes.changed.connect(self.refresh)
 
     @property
     def host(self) -> Host:
@@ -103,39 +85,19 @@ class Window(QWidget):
 
     def run(self, action_id: str) -> None:
         try:
-            self.workbench.actions[action_id].run(self)
+            self.services.actions[action_id].run(self, self.pane)
         except (TeraxError, OSError) as error:
-            self.workbench.report(error)
-
-    def show_panel(self, panel_id: str, focus: bool = True) -> QWidget:
-        return self.body.show_panel(panel_id, focus)
-
-    def toggle_panel(self, panel_id: str) -> None:
-        self.body.toggle_panel(panel_id)
-
-    def panel(self, panel_id: str) -> QWidget:
-        """Built if need be, and not shown."""
-        return self.body.side_of(panel_id).widget(panel_id)
-
-    @property
-    def zen(self) -> bool:
-        return self.header.isHidden()
-
-    def set_zen(self, zen: bool) -> None:
-        """Only the content. Leaving brings back the sides that were open."""
-        self.header.setVisible(not zen)
-        self.status_bar.setVisible(not zen)
-        self.body.put_sides_away(zen)
+            self.services.report(error)
 
     def add_pane(self, pane: Pane, split: Direction | None = None, focus: bool = True) -> None:
         """In a new tab, or with `split` beside the pane in front."""
         if split and self.tab and len(self.tab.panes()) < MAX_PANES:
             self.tab.add(pane, split)
-            self.workbench.adopt(pane)
+            self.adopt(pane)
         else:
             stale = [tab for tab in self.space.tabs if _is_preview(tab)] if pane.transient else []
             self.add_tab(Tab(pane, self._stack))
-            self.workbench.adopt(pane)
+            self.adopt(pane)
             for tab in stale:
                 self.discard(tab.pane)
         self.focus_pane(pane, keyboard=focus)
@@ -147,6 +109,11 @@ class Window(QWidget):
         space.recent.append(tab)
         self._stack.addWidget(tab)
         tab.changed.connect(self.refresh)
+
+    def adopt(self, pane: Pane) -> None:
+        """Announce a new pane. Call it once, after the pane has a tab."""
+        pane.close_requested.connect(partial(_discard, pane))
+        self.services.pane_opened.emit(pane)
 
     def take_tab(self, tab: Tab) -> None:
         """Remove it from this window with its panes still running."""
@@ -190,7 +157,7 @@ class Window(QWidget):
             if then:
                 then()
 
-        self.workbench.confirm_closing(panes, discard_all)
+        confirm_closing(panes, discard_all)
 
     def discard(self, pane: Pane) -> None:
         """Close without a question."""
@@ -198,14 +165,14 @@ class Window(QWidget):
             return
         had_keyboard = pane is self.pane and self.pane_has_keyboard()
         _, tab = self._locate(pane)
-        self.workbench.pane_closing.emit(pane)
+        self.services.pane_closing.emit(pane)
         if len(tab.panes()) > 1:
             tab.remove(pane)
         else:
             self.take_tab(tab)
             tab.deleteLater()
         self._shells = [shell for shell in self._shells if shell is not pane]
-        self.workbench.release(pane)
+        pane.release()
         self.focus_pane(keyboard=had_keyboard)
         if self.closes_with_last_tab and not self.panes():
             self.close()
@@ -219,8 +186,7 @@ class Window(QWidget):
         if not (self.space.root or self.space.keeps_host) and (shell := self.shell):
             self.space.host = shell.host
         self._show(self.tab or self._nothing_open)
-        self.header.refresh()
-        self.status_bar.refresh()
+        self.refreshed.emit()
         self.setWindowTitle(f"{self.tab.title()} — Terax Qt" if self.tab else "Terax Qt")
         if self._announced_root != (root := (self.host, self.root)):
             self._announced_root = root
@@ -228,30 +194,8 @@ class Window(QWidget):
         front = (pane, pane.title(), pane.path(), pane.folder(), pane.modified()) if pane else ()
         if front != self._announced:
             self._announced = front
-            self.shortcuts.refresh()
             self.pane_changed.emit()
         self.layout_changed.emit()
-
-    def close_now(self) -> None:
-        """Close without a question."""
-        if self._closing:
-            return
-        self.workbench.window_closing.emit(self)
-        self._closing = True
-        self.hide()
-        for pane in self.panes():
-            self.workbench.release(pane)
-        for space in self.spaces:
-            space.tabs, space.recent = [], []
-        self.workbench.forget(self)
-        self.deleteLater()
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        event.ignore()
-        self.workbench.confirm_closing(self.panes(), self.close_now)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.toasts.place()
 
     def _show(self, content: QWidget) -> None:
         if self._stack.currentWidget() is not content:
@@ -261,7 +205,7 @@ class Window(QWidget):
         return next((s, tab) for s in self.spaces for tab in s.tabs if pane in tab.panes())
 
     def _empty_state(self) -> QWidget:
-        hint = self.workbench.actions.hint("app.palette")
+        hint = self.services.actions.hint("app.palette")
         state = EmptyState(
             "terminal-window",
             "Nothing is open",
@@ -274,3 +218,8 @@ class Window(QWidget):
 
 def _is_preview(tab: Tab) -> bool:
     return tab.panes() == [tab.pane] and tab.pane.transient and not tab.pane.modified()
+
+
+def _discard(pane: Pane) -> None:
+    if isinstance(window := pane.window(), BaseWindow):  # which may have changed since it opened
+        window.discard(pane)

@@ -1,1 +1,0 @@
-"""Selecting and copying with the keyboard."""
