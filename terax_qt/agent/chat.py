@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -18,7 +19,6 @@ from terax_qt.agent.context import attachments as attaching
 from terax_qt.agent.context.budget import Budget
 from terax_qt.agent.context.compaction import compact
 from terax_qt.agent.events import (
-    Attachment,
     Emit,
     Event,
     LessonKept,
@@ -34,6 +34,7 @@ from terax_qt.agent.events import (
 from terax_qt.agent.loop_builder import LoopBuilder
 from terax_qt.agent.mcp.client.consent import Consent
 from terax_qt.agent.mcp.client.mount import Mount
+from terax_qt.agent.messages import MessageDraft
 from terax_qt.agent.profiles import Profile, load_profiles
 from terax_qt.agent.questions import undo_question
 from terax_qt.agent.routing import Models
@@ -46,6 +47,7 @@ from terax_qt.agent.window import AgentWindow
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError, describe
+from terax_qt.core.records import Attachment
 from terax_qt.core.schema import models as model_options
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import Host
@@ -62,7 +64,11 @@ _log = logging.getLogger(__name__)
 
 
 class Chat:
-    """`mode`, `model` and `agent` may be set on any thread. The last two wait for a new turn."""
+    """One conversation with the agent, and the only holder of its mode and its waiting messages.
+
+    Any thread may set `mode`, `model` and `agent`, of which the last two wait for a new turn, and
+    may append to `queue`, which a running turn reads before each step.
+    """
 
     def __init__(
         self,
@@ -76,6 +82,7 @@ class Chat:
         on_event: Emit,
         window: AgentWindow | None = None,
         chat_id: str | None = None,
+        queue: deque[MessageDraft] | None = None,
     ) -> None:
         chats = Chats(database)
         info = chats.get(chat_id) if chat_id else None
@@ -105,7 +112,7 @@ class Chat:
         self._team: TeamRun | None = None
         self._lock = threading.Lock()
         self._busy = False
-        self._queued: list[tuple[str, Sequence[Attachment]]] | None = None  # a list during a turn
+        self.queue = deque[MessageDraft]() if queue is None else queue
         self._said: set[str] = set()
 
     @property
@@ -133,10 +140,22 @@ class Chat:
     ) -> TurnEnded:
         with self._occupied():
             self._runtime.checkpoints.begin()
-            return self._take_turn([(text, attachments)], self._work, cancel)
+            return self._take_turn(partial(self._work, MessageDraft(text, (*attachments,))), cancel)
+
+    def send_queued(self, cancel: Cancel) -> TurnEnded:
+        """Start a turn with the first waiting message. One that is refused stays in the queue."""
+        if goal := self.queue[0].goal:
+            return self.send_team(goal, self.queue[0].attachments, cancel, self.queue.popleft)
+        with self._occupied():
+            self._runtime.checkpoints.begin()
+            return self._take_turn(partial(self._work, None), cancel)
 
     def send_team(
-        self, goal: str, attachments: Sequence[Attachment] = (), cancel: Cancel | None = None
+        self,
+        goal: str,
+        attachments: Sequence[Attachment] = (),
+        cancel: Cancel | None = None,
+        on_accepted: Callable[[], object] = lambda: None,
     ) -> TurnEnded:
         """Start a team's run. It takes no queued messages."""
         with self._occupied():
@@ -145,8 +164,9 @@ class Chat:
             if self.workspace.holds_home:
                 raise TeraxError("A team copies its workspace, so open a project, not your home")
             self._add_message(goal, attachments, with_lessons=False)  # each role finds its own
+            on_accepted()
             started = TeamStarted(os.urandom(8).hex(), self._user_messages()[-1].text)
-            return self._take_turn(None, partial(self._work_as_team, started, False), cancel)
+            return self._take_turn(partial(self._work_as_team, started, False), cancel, False)
 
     def resume_team(self, cancel: Cancel | None = None, only_deliver: bool = False) -> TurnEnded:
         """Go on with the latest run. `only_deliver` ends it with the tasks that are done."""
@@ -156,7 +176,9 @@ class Chat:
             if state.tasks and self.mode == "plan":
                 raise TeraxError("Plan mode changes nothing. Choose another mode, then resume")
             started = TeamStarted(state.run, state.goal)
-            return self._take_turn(None, partial(self._work_as_team, started, only_deliver), cancel)
+            return self._take_turn(
+                partial(self._work_as_team, started, only_deliver), cancel, False
+            )
 
     def pause_team(self, paused: bool) -> None:
         """From another thread. What has begun finishes; no request or check begins."""
@@ -182,14 +204,7 @@ class Chat:
         with self._occupied():
             if not self._user_messages():
                 raise TeraxError("There is nothing to continue")
-            return self._take_turn([], self._work, cancel)
-
-    def queue(self, text: str, attachments: Sequence[Attachment] = ()) -> bool:
-        """Join the running turn before its next step. False when none runs. Never blocks."""
-        with self._lock:
-            if self._queued is not None:
-                self._queued.append((text, attachments))
-            return self._queued is not None
+            return self._take_turn(partial(self._work, None), cancel)
 
     def rewind(self, turn: int) -> None:
         """Drop a message of the user's and all that follows it. Files stay as they are."""
@@ -237,21 +252,15 @@ class Chat:
         try:
             yield
         finally:
-            self._busy, self._queued = False, None
+            self._busy = False
 
     def _take_turn(
         self,
-        messages: list[tuple[str, Sequence[Attachment]]] | None,
         work: Callable[[Cancel], TurnEnded],
         cancel: Cancel | None,
+        takes_queued: bool = True,
     ) -> TurnEnded:
-        self._queued = messages
         try:
-            self._add_queued()
-            for problem in plugins()[1]:
-                self._say_once(problem)
-            if self.mode == "auto" and (lack := self.shells.sandbox.problem):
-                self._say_once(f"Commands have no sandbox here: {lack}.")
             ended = work(cancel or Cancel())
         except Cancelled:
             ended = TurnEnded("stopped")
@@ -261,12 +270,23 @@ class Chat:
             ended = TurnEnded("error", describe(error))
         self._runtime.checkpoints.end()
         self._transcript.settle()
-        while not self._close_queue():
-            self._add_queued()
+        if takes_queued and ended.reason != "done":
+            with contextlib.suppress(TeraxError, OSError):  # a refused message stays in the queue
+                self._add_queued()
         self._transcript.add(ended)
         return ended
 
-    def _work(self, cancel: Cancel) -> TurnEnded:
+    def _say_problems(self) -> None:
+        for problem in plugins()[1]:
+            self._say_once(problem)
+        if self.mode == "auto" and (lack := self.shells.sandbox.problem):
+            self._say_once(f"Commands have no sandbox here: {lack}.")
+
+    def _work(self, message: MessageDraft | None, cancel: Cancel) -> TurnEnded:
+        if message:
+            self._add_message(*message)
+        self._add_queued()
+        self._say_problems()
         if is_outside(model := self.model or self._runtime.settings[model_options.DEFAULT]):
             return self._work_outside(model, cancel)
         own = all_tools()
@@ -282,7 +302,7 @@ class Chat:
             ended = loop.run(cancel)
             if ended.reason != "done":
                 return ended
-            if not self._plan_accepted(profile, start, cancel) and self._close_queue():
+            if not self._plan_accepted(profile, start, cancel) and not self._has_queued():
                 return ended
 
     def _work_outside(self, model: str, cancel: Cancel) -> TurnEnded:
@@ -292,7 +312,7 @@ class Chat:
         while True:
             with self._runtime.checkpoints.watching():
                 ended = self._outside.take_turn(model, cancel)
-            if ended.reason != "done" or self._close_queue():
+            if ended.reason != "done" or not self._has_queued():
                 return ended
             self._add_queued()
 
@@ -300,6 +320,7 @@ class Chat:
         from terax_qt.agent.team.project import Project
         from terax_qt.agent.team.run import TeamRun
 
+        self._say_problems()
         parts = (self._runtime, self._transcript, self._models, self.model)
         self._team = TeamRun(Project(self.id, started, *parts))
         try:
@@ -315,21 +336,21 @@ class Chat:
             for event in self.events[start:]
         )
         planning = self.mode == "plan" and profile.mode != "plan" and not submitted
-        if not planning or self._queued or len(_NUMBERED_STEP.findall(answer)) < 2:
+        if not planning or self._has_queued() or len(_NUMBERED_STEP.findall(answer)) < 2:
             return False
         approved, note = self._runtime.submit_plan(answer, "", cancel)
         if approved:
             self._transcript.add(PlanApproved(note))
         return approved
 
-    def _close_queue(self) -> bool:
-        with self._lock:
-            self._queued = self._queued or None
-            return self._queued is None
-
     def _add_queued(self) -> None:
-        while self._queued:
-            self._add_message(*self._queued.pop(0))
+        while self._has_queued():
+            self._add_message(*self.queue[0])
+            self.queue.popleft()
+
+    def _has_queued(self) -> bool:
+        """Whether a message can join this turn. A goal for a team waits for its own."""
+        return bool(self.queue) and not self.queue[0].goal
 
     def _add_message(
         self, text: str, attachments: Sequence[Attachment], with_lessons: bool = True

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from terax_qt.core.records import Attachment
 from terax_qt.services.models.types import Image, ToolCall
 
 Mode = Literal["plan", "ask", "edits", "auto"]
@@ -15,14 +16,6 @@ Status = Literal["ok", "error", "denied", "stopped"]
 Reason = Literal["done", "stopped", "step_limit", "repeating", "error"]
 Role = Literal["planner", "coder", "runner", "reviewer"]
 TaskState = Literal["pending", "coding", "checking", "reviewing", "done", "failed", "dropped"]
-
-
-class Attachment(msgspec.Struct, frozen=True):
-    """Data beside the user's words. A file needs only its path as label; an image is a data URL."""
-
-    kind: Literal["file", "terminal", "selection", "editor", "snippet", "image"]
-    label: str
-    content: str = ""
 
 
 class Todo(msgspec.Struct, frozen=True):

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from terax_qt.agent.window import CommandBlock, TerminalState
+from terax_qt.agent.window import TerminalState
 from terax_qt.agent.workspace import Workspace
+from terax_qt.core.records import CommandRecord
 from terax_qt.services.secrets.redact import MARK
 from terax_qt.shell.secrets.output import names_secret, redact_block, redact_output
 from terax_qt.shell.secrets.scan import learn_folder, learn_secrets
@@ -24,8 +25,8 @@ def mask_result(workspace: Workspace, text: str, may_have_written: bool = False)
 
 
 def mask_blocks(
-    workspace: Workspace, blocks: Sequence[CommandBlock], shell: str, limit: int
-) -> list[CommandBlock]:
+    workspace: Workspace, blocks: Sequence[CommandRecord], shell: str, limit: int
+) -> list[CommandRecord]:
     """The user's commands without secrets, each cut to `limit` characters of output."""
     masked = []
     for block in blocks:

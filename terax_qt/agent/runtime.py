@@ -105,8 +105,11 @@ class AgentRuntime:
     def asking(self) -> bool:
         return self._asking.locked()
 
+    def unsaved_text(self, path: str) -> str | None:
+        return self.editors.unsaved_text(path) if self.editors else None
+
     def require_saved(self, path: str) -> None:
-        if self.editors and self.editors.unsaved_text(path) is not None:
+        if self.unsaved_text(path) is not None:
             raise TeraxError(f"{path} has unsaved changes in the editor, and must be saved first")
 
     def change_mode(self, mode: Mode) -> None:

@@ -6,27 +6,25 @@ the order given. A failure is a result for the model, and never stops the calls 
 
 import itertools
 import json
-import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
 from terax_qt.agent.changes import ChangeSet
 from terax_qt.agent.context.instructions import folder_instructions
 from terax_qt.agent.events import Mode, Status, ToolFinished, ToolStarted
+from terax_qt.agent.executor import execute, failure
 from terax_qt.agent.masking import mask_result
-from terax_qt.agent.needs import Foreign
-from terax_qt.agent.policy import Decision, stricter
-from terax_qt.agent.runtime import Denied
-from terax_qt.agent.tools.base import Call, Context, Result, Tool, ToolKind
+from terax_qt.agent.policy import stricter
+from terax_qt.agent.tools.base import Context, Result, Tool, ToolKind
 from terax_qt.agent.tools.catalogue import LEAN
 from terax_qt.agent.tools.editing import Edit
 from terax_qt.agent.tools.missing import no_such_file
 from terax_qt.core.cancel import Cancel
-from terax_qt.core.errors import Cancelled, TeraxError, describe
+from terax_qt.core.errors import TeraxError
 from terax_qt.services.models.types import ToolCall, ToolSpec
 from terax_qt.shell.execution.output import head_and_tail
 from terax_qt.shell.safety import visible
@@ -34,7 +32,6 @@ from terax_qt.shell.safety import visible
 MAX_PARALLEL = 8
 FAILURES_IN_A_ROW = 3
 _MAX_SUMMARY = 200
-_log = logging.getLogger(__name__)
 
 
 class _Parsed(NamedTuple):
@@ -99,19 +96,12 @@ class Toolbox:
             return _Parsed(call, TeraxError(f"{error}. Its arguments look like this: {example}"))
 
     def _run_one(self, item: _Parsed, cancel: Cancel) -> None:
-        runtime, (call, tool) = self.context.runtime, item
+        call, tool = item
         self._announce(item, cancel)
         with self._reporting_failure(call.id):
             if isinstance(tool, TeraxError):
                 raise tool
-            with tool.holding(runtime):
-                need, decision = tool.need(runtime), Decision("run")
-                if need is not None:
-                    decision = runtime.authorise(need, self.context.ceiling, call.id, cancel)
-                # A plugin or an MCP server may change files as a command does.
-                unseen = isinstance(need, Foreign) and need.verdict != "safe"
-                with runtime.checkpoints.watching() if unseen else nullcontext():
-                    result = tool.run(Call(call.id, self.context, decision, cancel), need)
+            result = execute(tool, call.id, self.context, cancel)
             self._finish(call.id, Result(result) if isinstance(result, str) else result)
 
     def _run_edits(self, batch: list[_Parsed], cancel: Cancel) -> None:
@@ -162,15 +152,11 @@ class Toolbox:
     def _reporting_failure(self, call_id: str) -> Iterator[None]:
         try:
             yield
-        except Cancelled:
-            self._finish(call_id, Result("The user stopped this before it finished.", "stopped"))
-            raise
-        except Denied as denial:
-            self._finish(call_id, Result(str(denial), "denied"))
         except Exception as error:
-            if not isinstance(error, TeraxError | OSError):
-                _log.exception("A tool failed")
-            self._finish(call_id, Result(f"Error: {describe(error)}", "error"))
+            status, text = failure(error)
+            self._finish(call_id, Result("Error: " * (status == "error") + text, status))
+            if status == "stopped":
+                raise
 
     def _finish(self, call_id: str, result: Result) -> None:
         # Redacted first: half of a secret would no longer have a known shape.

@@ -5,23 +5,17 @@ from typing import NamedTuple, Protocol
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.records import CommandRecord
 from terax_qt.hosts.base import Host
 from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.shell.coding_agents import Assignment
 from terax_qt.shell.execution.launcher import Follower
 
 
-class CommandBlock(NamedTuple):
-    command: str
-    cwd: str
-    exit_code: int | None  # None while it runs
-    output: str
-
-
 class TerminalState(NamedTuple):
     cwd: str
     shell: str
-    blocks: Sequence[CommandBlock]  # the last `commands`, oldest first
+    blocks: Sequence[CommandRecord]  # the last `commands`, oldest first
     screen: str
 
 

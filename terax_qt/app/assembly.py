@@ -1,7 +1,5 @@
 """Builds the workbench and installs the features. The only module that knows them all."""
 
-from typing import Any
-
 from terax_qt.core.settings import Settings
 from terax_qt.features import (
     appearance,
@@ -35,17 +33,11 @@ def assemble(settings: Settings) -> Workbench:
     git.install(workbench)
     diff_actions.install(workbench)
     preview_for = preview.install(workbench)
-    chat.install(workbench, preview_for, coding_agents_for=terminal.coding_agents_for)
+    chat.install(workbench, preview_for, terminal.coding_agents_for)
     suggest.install(workbench)
     mcp_client.install(workbench)
-    mcp_server.install(workbench, _question_card)
+    mcp_server.install(workbench)
     appearance.install(workbench)
     settings_feature.install(workbench)
     updates.install(workbench)
     return workbench
-
-
-def _question_card(*arguments: Any) -> Any:
-    from terax_qt.features.chat.outside_card import outside_card
-
-    return outside_card(*arguments)

@@ -110,6 +110,15 @@ class BaseWindow(QWidget):
         self._stack.addWidget(tab)
         tab.changed.connect(self.refresh)
 
+    def add_quietly(self, pane: Pane, space: Space) -> None:
+        """Add a tab that never takes the keyboard, and stays behind a pane that has it."""
+        if self.space is not space or self.pane_has_keyboard():
+            self.add_tab(Tab(pane), space)
+            self.adopt(pane)
+            self.refresh()
+        else:
+            self.add_pane(pane, focus=False)
+
     def adopt(self, pane: Pane) -> None:
         """Announce a new pane. Call it once, after the pane has a tab."""
         pane.close_requested.connect(partial(_discard, pane))

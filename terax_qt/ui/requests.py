@@ -1,22 +1,12 @@
 """How one feature reaches another without importing it."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from terax_qt.hosts.base import Host
 from terax_qt.ui.theme import Tone
-
-
-class Attachment(NamedTuple):
-    """Data for the agent, kept apart from the user's own words."""
-
-    kind: Literal["file", "folder", "selection", "block", "console", "image"]
-    label: str
-    text: str = ""
-    path: str = ""
-    image: bytes = b""  # PNG
 
 
 class Requests(QObject):

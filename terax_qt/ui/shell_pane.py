@@ -1,19 +1,12 @@
 """A terminal pane as the other features see it. Call it on the GUI thread."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Signal
 
+from terax_qt.core.records import CommandRecord
 from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.ui.pane import Pane, State
-
-
-class CommandRecord(NamedTuple):
-    command: str
-    cwd: str
-    exit_code: int | None  # None while it runs
-    output: str
 
 
 class ShellPane(Pane):

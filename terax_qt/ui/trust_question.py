@@ -13,6 +13,7 @@ def ask_trust(
     folder: str,
     reason: str,
     on_trusted: Callable[[], object] = lambda: None,
+    on_refused: Callable[[], object] | None = None,
 ) -> None:
     """Calls `on_trusted` without a question if the folder is trusted already."""
 
@@ -32,6 +33,7 @@ def ask_trust(
                 "formatters and language servers. That covers all that lies under it."
             )
             title = f"Trust {shorten(host, folder)}?"
-            dialogs.ask(workbench.window, title, text, dialogs.Choice("Trust folder", grant))
+            trust = dialogs.Choice("Trust folder", grant)
+            dialogs.ask(workbench.window, title, text, trust, on_cancel=on_refused)
 
     workbench.tasks.run(lambda _: workbench.trust.covers(host, folder), decide)

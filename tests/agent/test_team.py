@@ -294,7 +294,7 @@ def test_pause_holds_the_next_request_and_stop_can_be_resumed(talk, cast):
         turn = pool.submit(talk.chat.send_team, "Write", (), cancel)
         inner = lambda: [type(event.event) for event in talk.heard(events.RoleEvent)]  # noqa: E731
         wait_for(lambda: events.FilesChanged in inner())
-        assert TeamState(talk.chat.events).paused and not talk.chat.queue("and more")
+        assert TeamState(talk.chat.events).paused
         cancel.cancel()
         assert turn.result().reason == "stopped"
     assert len(cast.requests["coder a"]) == 1

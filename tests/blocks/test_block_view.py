@@ -42,7 +42,7 @@ def test_the_hover_bar_copies_reruns_and_attaches(desk, tmp_path):
     desk.click("Copy command")
     assert QApplication.clipboard().text() == "echo one$?"
     desk.click("Attach to the agent")
-    assert attached[0].text == (
+    assert attached[0].content == (
         f"Command: echo one$?\nFolder: {tmp_path}\nExit code: 0\nOutput:\none0"
     )
     pane.setFocus()
@@ -75,7 +75,7 @@ def test_a_failure_gets_a_hint_and_an_offer_to_fix_it(desk):
     desk.click("Explain and fix")
     [(prompt, [attachment])] = asked
     assert "fix" in prompt
-    assert "Exit code: 127" in attachment.text and "command not found" in attachment.text
+    assert "Exit code: 127" in attachment.content and "command not found" in attachment.content
 
 
 def test_stepping_through_blocks_and_the_sticky_header(desk):

@@ -55,7 +55,7 @@ class Driver:
         self.wait(lambda: self.workbench.tasks.idle and not self.view.session.busy)
 
     def card(self):
-        return self.wait(lambda: self.view.questions.card)
+        return self.wait(lambda: self.view.questions.queue.card)
 
     def text(self, within=None):
         """All that can be read there."""

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from terax_qt.agent.approval import Request
 from terax_qt.core.schema import agent
-from terax_qt.features.chat.cards import ApprovalCard
+from terax_qt.ui.approvals.cards import ApprovalCard
 from terax_qt.ui.space import Space
 from tests.support import diffs
 from tests.support.model_server import Answer, call, say
@@ -47,7 +47,7 @@ def test_always_allow_lasts_until_its_rule_is_removed(chat, tmp_path):
     chat.card()
     chat.click("Stop (Esc)")
     chat.finish()
-    assert chat.view.questions.card is None and not (tmp_path / "c").exists()
+    assert chat.view.questions.queue.card is None and not (tmp_path / "c").exists()
 
 
 def test_a_risky_command_needs_its_word(chat):
@@ -98,7 +98,7 @@ def test_a_review_that_ends_unanswered_writes_nothing(chat, tmp_path, way):
     tab = chat.card().tab
     chat.window.close_panes([tab]) if way == "close" else chat.window.run("chat.stop")
     chat.finish()
-    assert not (chat.window.panes() or chat.view.questions.card or (tmp_path / "a").exists())
+    assert not (chat.window.panes() or chat.view.questions.queue.card or (tmp_path / "a").exists())
 
 
 def test_allow_all_edits_changes_the_mode(chat, tmp_path):
@@ -118,7 +118,7 @@ def test_a_review_takes_neither_the_keyboard_from_a_pane_nor_another_space(chat,
     assert chat.window.pane is first.tab
     chat.click("Accept")
     chat.window.switch_space(Space(chat.workbench.local, str(tmp_path)))
-    chat.wait(lambda: view.questions.card)
+    chat.wait(lambda: view.questions.queue.card)
     assert not chat.window.panes(chat.window.space)
     chat.see("Approval needed", chat.window.status_bar)
 

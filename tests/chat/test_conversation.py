@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QApplication
 
+from terax_qt.core.records import Attachment
 from terax_qt.core.schema import agent, models
 from terax_qt.features.chat.transcript.markdown import Prose
 from terax_qt.services.store.chats import Chats
-from terax_qt.ui.requests import Attachment
 from terax_qt.ui.space import Space
 from tests.chat.driver import Driver
 from tests.support.model_server import Answer, ModelServer, call, fail, say
@@ -203,6 +203,8 @@ def test_each_space_has_its_chat_and_its_host(workbench, scripted, qtbot, far_ho
 def test_another_feature_can_ask_without_touching_the_draft(chat):
     chat.type("half typed")
     chat.server.script(Answer("Explained."))
-    chat.workbench.requests.ask_agent.emit("Explain", [Attachment("block", "make", "$ make\nno")])
+    chat.workbench.requests.ask_agent.emit(
+        "Explain", [Attachment("terminal", "make", "$ make\nno")]
+    )
     chat.see("Explained.")
     assert "$ make\nno" in chat.server.requests[0].text and chat.typed == "half typed"

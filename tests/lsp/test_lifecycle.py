@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from lsprotocol.types import Position, Range, TextEdit
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled
@@ -14,7 +15,7 @@ from terax_qt.hosts.local import LocalHost
 from terax_qt.services.files.languages import language_for
 from terax_qt.services.lsp import queries, server
 from terax_qt.services.lsp.pool import LanguageServers
-from terax_qt.services.lsp.protocol import Position, Range, ServerError, TextEdit, to_path, to_uri
+from terax_qt.services.lsp.protocol import ServerError, to_path, to_uri
 from terax_qt.services.lsp.text_edits import apply_edits
 from terax_qt.services.store.database import Database
 from terax_qt.services.store.trust import Trust

@@ -1,14 +1,14 @@
 """Against real pyright, ruff and typescript-language-server, on a host with paths of its own."""
 
 import pytest
+from lsprotocol.types import Position
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.settings import Settings
 from terax_qt.services.files.conventions import Indent
 from terax_qt.services.files.languages import language_for
-from terax_qt.services.lsp import queries
+from terax_qt.services.lsp import protocol, queries
 from terax_qt.services.lsp.pool import LanguageServers
-from terax_qt.services.lsp.protocol import Position
 from terax_qt.services.lsp.text_edits import apply_edits
 from terax_qt.services.store.database import Database
 from terax_qt.services.store.trust import Trust
@@ -44,7 +44,7 @@ def test_every_query_with_positions_after_an_emoji(far_host, case):
     assert not plan.missing
     file, cancel = pool.open(plan, text), Cancel()
     try:
-        [error] = [d for d in queries.fresh_diagnostics(file, 90) if d.level == "error"]
+        [error] = [d for d in queries.fresh_diagnostics(file, 90) if protocol.level(d) == "error"]
         assert (error.range.start, error.range.end) == (Position(2, 20), Position(2, 21))
         wait_for(lambda: error.range in [each.range for each in file.diagnostics()])
 
@@ -57,14 +57,14 @@ def test_every_query_with_positions_after_an_emoji(far_host, case):
         assert [(use.path, use.line) for use in uses] == [(main, 0), (main, 2), (library, 0)]
         assert uses[1].column == 12
         offered = queries.complete(file, Position(2, 17), "", cancel).items
-        assert "greet" in [each.item.label for each in offered]
+        assert "greet" in [each.label for each in offered]
         edits = queries.rename(file, on_greet, "wave", cancel)
         assert apply_edits(text, edits[main]).endswith(
             text.split("\n")[2].replace("greet", "wave") + "\n"
         )
 
         file.change(text.replace("(1)", '("a")'))
-        assert not [d for d in queries.fresh_diagnostics(file, 90) if d.level == "error"]
+        assert not [d for d in queries.fresh_diagnostics(file, 90) if protocol.level(d) == "error"]
         untidy, tidy = case["untidy"]
         file.change(untidy)
         assert queries.formatted(file, untidy, Indent(False, 4, 4), cancel) == tidy

@@ -28,7 +28,7 @@ def ask(workbench, qtbot, connect):
 
         def questions(self):
             desk = workbench.findChild(AskServer)
-            return desk and desk.questions.card
+            return desk and desk.questions.queue.card
 
         def result(self, call=None):
             qtbot.waitUntil((call or self.call).done, timeout=LONG)
@@ -98,7 +98,7 @@ def test_the_panel_shows_sessions_live_and_ends_them(workbench, qtbot, connect):
     for row in shown().values():
         qtbot.mouseClick(row.end, Qt.LeftButton)
     qtbot.waitUntil(lambda: slow.done() and not panel.rows, timeout=LONG)
-    assert content(slow) == "The user stopped this."
+    assert content(slow) == "The user stopped this before it finished."
     assert client.call("read_stream", stream_id=1)["is_last"]
     assert client.run("echo $kept", session="build")["output"] == "\n"
     qtbot.waitUntil(lambda: len(panel.calls) == 5, timeout=LONG)

@@ -5,7 +5,8 @@ import string
 
 import pytest
 
-from terax_qt.agent.window import CommandBlock, TerminalState
+from terax_qt.agent.window import TerminalState
+from terax_qt.core.records import CommandRecord
 from terax_qt.core.schema import agent
 from terax_qt.services.secrets import known
 from terax_qt.services.secrets.redact import redact
@@ -30,7 +31,7 @@ def rig(local_rig):
 )
 def test_the_terminals_output_goes_without_them(talk, model_server, command, output):
     talk.write({".env": f"{SETTINGS}DB_PASSWORD={OLD}\n"})
-    block = CommandBlock(command, talk.root, 0, output)
+    block = CommandRecord(command, talk.root, 0, output)
     talk.window.state = TerminalState(talk.root, "bash", [block], output)
     model_server.script(say("Hello."))
     talk.chat.send("what now?")

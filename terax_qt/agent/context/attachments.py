@@ -6,11 +6,12 @@ import html
 import re
 from collections.abc import Sequence
 
-from terax_qt.agent.events import Attachment, Event, Notice, UserMessage
+from terax_qt.agent.events import Event, Notice, UserMessage
 from terax_qt.agent.masking import learn_workspace, mask_blocks, mask_screen
-from terax_qt.agent.window import AgentWindow, CommandBlock
+from terax_qt.agent.window import AgentWindow
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.errors import TeraxError, describe
+from terax_qt.core.records import Attachment, CommandRecord
 from terax_qt.services.files import read_text
 from terax_qt.services.models.types import Image, Message
 from terax_qt.services.secrets.known import mask_known
@@ -95,7 +96,7 @@ def terminal_context(workspace: Workspace, window: AgentWindow | None) -> Attach
     return Attachment("terminal", f"the user's {state.shell}, now in {state.cwd}", latest)
 
 
-def describe_block(block: CommandBlock) -> str:
+def describe_block(block: CommandRecord) -> str:
     """`block` comes from `mask_blocks`."""
     ending = "still running" if block.exit_code is None else f"exit code {block.exit_code}"
     text = f"$ {block.command}\n{block.output.rstrip()}\n[{ending}, in {block.cwd}]"

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from terax_qt.agent.context.environment import describe_environment
-from terax_qt.agent.events import Attachment, Event, LessonKept, LessonOffered, Undone, UserMessage
+from terax_qt.agent.events import Event, LessonKept, LessonOffered, Undone, UserMessage
 from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team.state import TeamState
+from terax_qt.core.records import Attachment
 from terax_qt.core.schema import team as options
 from terax_qt.services.secrets.redact import redact
 from terax_qt.services.store.lessons import Lesson, Lessons

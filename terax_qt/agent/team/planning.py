@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from terax_qt.agent import events
 from terax_qt.agent.approval import Request
 from terax_qt.agent.context.prompt import Prompts
-from terax_qt.agent.events import Attachment, Task
+from terax_qt.agent.events import Task
 from terax_qt.agent.needs import Command
 from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team import graph, lessons
@@ -16,6 +16,7 @@ from terax_qt.agent.team.tools import SubmitTasks
 from terax_qt.agent.toolbox import parse_arguments
 from terax_qt.agent.tools.base import Tool
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.records import Attachment
 from terax_qt.core.schema import team as options
 from terax_qt.shell.safety import visible
 

@@ -7,7 +7,7 @@ from terax_qt.agent import events
 from terax_qt.agent.acp.agents import is_outside
 from terax_qt.agent.context.budget import Budget
 from terax_qt.agent.context.prompt import Prompts
-from terax_qt.agent.events import Attachment, Emit, Role
+from terax_qt.agent.events import Emit, Role
 from terax_qt.agent.loop import Loop
 from terax_qt.agent.routing import Route
 from terax_qt.agent.runtime import AgentRuntime
@@ -19,6 +19,7 @@ from terax_qt.agent.tools.base import Context, Tool, ToolKind
 from terax_qt.agent.tools.catalogue import plugins
 from terax_qt.agent.transcript import Transcript
 from terax_qt.core.errors import Cancelled, TeraxError
+from terax_qt.core.records import Attachment
 from terax_qt.core.schema import routing
 from terax_qt.services.models.admission import Priority
 from terax_qt.services.models.types import ModelError

@@ -7,7 +7,7 @@ import msgspec
 
 from terax_qt.agent import events
 from terax_qt.agent.context.prompt import Prompts
-from terax_qt.agent.events import Attachment, Role, Task, TaskState
+from terax_qt.agent.events import Role, Task, TaskState
 from terax_qt.agent.team import graph, lessons, review
 from terax_qt.agent.team.checks import run_checks
 from terax_qt.agent.team.copies import Copy
@@ -19,6 +19,7 @@ from terax_qt.agent.team.tools import AddSubtask, SubmitReview
 from terax_qt.agent.tools.base import Tool
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.records import Attachment
 from terax_qt.core.schema import team as options
 from terax_qt.shell.execution.output import head_and_tail, without_times
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
@@ -85,16 +85,17 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
         """One line for the user: by default, the first argument."""
         return str(next(iter(msgspec.structs.astuple(self)), ""))
 
-    def holding(self, runtime: AgentRuntime) -> contextlib.AbstractContextManager[object]:
-        """Held from the decision to the end of the call."""
-        return contextlib.nullcontext()
+    @contextlib.contextmanager
+    def prepared(self, runtime: AgentRuntime, cancel: Cancel) -> Iterator[Need | None]:
+        """Yield the call's need, and hold what must not change until the call has ended."""
+        yield self.need(runtime)
 
     def need(self, runtime: AgentRuntime) -> Need | None:
         """What the policy must allow. None for a call that touches nothing outside the chat."""
         raise NotImplementedError
 
-    def run(self, call: Call, need: Any) -> str | Result:
-        """`need` is what was allowed: act on its resolved paths, never on the arguments."""
+    def run(self, call: Call, need: Any) -> str | Result | msgspec.Struct:
+        """Do the work. Act on the resolved paths of `need`, never on the arguments."""
         raise NotImplementedError
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from collections.abc import Iterator
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,6 +11,7 @@ from terax_qt.agent.events import Status, ToolOutput
 from terax_qt.agent.needs import Command
 from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.tools.base import Call, Result, Tool
+from terax_qt.core.cancel import Cancel
 from terax_qt.core.schema import agent as options
 from terax_qt.services.secrets.redact import redact
 from terax_qt.shell.execution.background import BackgroundShell
@@ -94,8 +96,10 @@ class ShellSessionRun(RunCommand):
     name = "shell_session_run"
     session: Annotated[str, Meta(max_length=100)] = "default"
 
-    def holding(self, runtime: AgentRuntime) -> contextlib.AbstractContextManager[object]:
-        return self._session(runtime).lock
+    @contextlib.contextmanager
+    def prepared(self, runtime: AgentRuntime, cancel: Cancel) -> Iterator[Command]:
+        with self._session(runtime).lock:
+            yield self.need(runtime)
 
     def _session(self, runtime: AgentRuntime) -> ShellSession:
         return runtime.shells.session(self.session or "default")

@@ -38,7 +38,7 @@ class _Reader(Tool):
         place = workspace.locate(written)
         if place.zone == "outside" and (made := runtime.shells.sandbox.find_temporary(place.path)):
             return Read(Place(made, "inside"))
-        if not (runtime.window and runtime.window.unsaved_text(place.path) is not None):
+        if runtime.unsaved_text(place.path) is None:
             require_existing(workspace, place, written)
         return Read(place)
 
@@ -60,7 +60,7 @@ class ReadFile(_Reader):
                 raise TeraxError(f"An image may be at most {MAX_IMAGE_BYTES:,} bytes")
             return Result(f"The image {self.path}", images=(Image(f"image/{kind}", data),))
         notes = []
-        text = runtime.window.unsaved_text(path) if runtime.window else None
+        text = runtime.unsaved_text(path)
         if text is None:
             file = read_text(runtime.host, path)
             text, runtime.seen[path] = file.text, file.info

@@ -7,26 +7,21 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from terax_qt.core.records import Attachment
 from terax_qt.features.chat.links import PANEL, Links
 from terax_qt.hosts.base import Host
 from terax_qt.ui.frame.side import Panel
 from terax_qt.ui.pane import Pane, PaneKind, State
-from terax_qt.ui.requests import Attachment
 from terax_qt.ui.workbench import StatusItem, Window, Workbench
 
 if TYPE_CHECKING:
-    from terax_qt.agent.window import CodingAgents, Preview
+    from terax_qt.features.chat.links import CodingAgentsFor, PreviewFor
     from terax_qt.features.chat.panel import ChatPanel
     from terax_qt.features.chat.view import ChatView
 
 
-def install(
-    workbench: Workbench,
-    preview_for: Callable[[Window], Preview] | None = None,
-    coding_agents_for: Callable[..., CodingAgents] | None = None,
-) -> None:
-    links = Links(workbench, preview_for)
-    links.coding_agents_for = coding_agents_for
+def install(workbench: Workbench, preview_for: PreviewFor, agents_for: CodingAgentsFor) -> None:
+    links = Links(workbench, preview_for, agents_for)
 
     def build_panel(window: Window) -> QWidget:
         from terax_qt.features.chat.panel import ChatPanel
@@ -44,7 +39,7 @@ def install(
         return LessonsPane(workbench)
 
     def attach(attachment: Attachment) -> None:
-        _shown(workbench.window).view.composer.attach(attachment)
+        _shown(workbench.window).view.composer.add(attachment)
 
     def ask(prompt: str, attachments: list[Attachment]) -> None:
         _shown(workbench.window).view.ask(prompt, attachments)
@@ -73,7 +68,8 @@ def _register_actions(workbench: Workbench) -> None:
     def attach_selection(window: Window) -> None:
         from terax_qt.features.chat.composer.attachments import from_pane
 
-        workbench.requests.attach.emit(from_pane(window.pane))
+        make = from_pane(window.pane)
+        _shown(window).view.composer.attach(make)
 
     @register("chat.choose_model", "Choose a model…")
     def choose_model(window: Window) -> None:
@@ -104,8 +100,12 @@ def _register_actions(workbench: Workbench) -> None:
     on_view("mode", "Choose what the agent may do…", lambda view: view.choices.pick_mode())
     on_view("agent", "Choose an agent…", lambda view: view.choices.pick_agent())
     on_view("rules", "Remove an always-allow rule…", lambda view: view.choices.pick_rule())
-    on_view("approve", "Approve the agent's request", lambda v: v.questions.approve(), "Mod+Y")
-    on_view("deny", "Deny the agent's request", lambda view: view.questions.deny(), "Mod+Alt+Y")
+    on_view(
+        "approve", "Approve the agent's request", lambda v: v.questions.queue.approve(), "Mod+Y"
+    )
+    on_view(
+        "deny", "Deny the agent's request", lambda view: view.questions.queue.deny(), "Mod+Alt+Y"
+    )
     on_view("dictate", "Start or end dictation", lambda v: v.composer.voice.toggle(), "Mod+Alt+V")
     on_view("voice", "Choose how speech is transcribed…", lambda v: v.composer.voice.choose())
     on_view("new_snippet", "New snippet…", lambda view: view.choices.new_template("snippets"))

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject
 
-from terax_qt.agent.window import CommandBlock, PinnedTerminal, Preview, TerminalState
+from terax_qt.agent.window import PinnedTerminal, TerminalState
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.chat.links import Links
@@ -26,9 +26,8 @@ class WindowBridge(QObject):
         self._last: ShellPane | None = None
         self._described: ShellPane | None = None
         self._closed = Cancel()
-        self.preview: Preview | None = links.preview_for(window) if links.preview_for else None
-        agents_for = links.coding_agents_for
-        self.coding_agents = agents_for(window, space, self._on_gui_thread) if agents_for else None
+        self.preview = links.preview_for(window)
+        self.coding_agents = links.coding_agents_for(window, space, self._closed)
 
     def shell(self) -> ShellPane | None:
         """On the GUI thread. With a private pane in front, "this" is not another pane's output."""
@@ -45,8 +44,7 @@ class WindowBridge(QObject):
         if not (found := self._on_gui_thread(self._describe)):
             return None
         pane, state = found
-        blocks = pane.blocks(min(commands, MAX_BLOCKS))
-        return state._replace(blocks=[CommandBlock(*block) for block in blocks])
+        return state._replace(blocks=pane.blocks(min(commands, MAX_BLOCKS)))
 
     def pin_terminal(self) -> PinnedTerminal | None:
         pane, folder = self._on_gui_thread(lambda: (pane := self.shell(), pane and pane.folder()))

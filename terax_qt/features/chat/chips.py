@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from terax_qt.agent.events import Attachment
+from terax_qt.core.records import Attachment
 from terax_qt.ui import dialogs
 from terax_qt.ui.widgets import Button, restyle
 

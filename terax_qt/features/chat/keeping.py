@@ -1,7 +1,8 @@
 """Brings back a space's open chat, and what was typed for it, after a restart."""
 
+from terax_qt.agent.messages import MessageDraft
 from terax_qt.features.chat.composer.composer import Composer
-from terax_qt.features.chat.session import ChatController, MessageDraft
+from terax_qt.features.chat.session import ChatController
 from terax_qt.services.store.chats import ChatInfo, Chats
 from terax_qt.ui.space import Space
 from terax_qt.ui.workbench import Window

@@ -9,7 +9,12 @@ from PySide6.QtCore import QObject, Signal
 
 if TYPE_CHECKING:
     from terax_qt.agent.window import CodingAgents, Preview
+    from terax_qt.core.cancel import Cancel
+    from terax_qt.ui.space import Space
     from terax_qt.ui.workbench import Window
+
+    PreviewFor = Callable[[Window], Preview]
+    CodingAgentsFor = Callable[[Window, Space, Cancel], CodingAgents]  # until that is cancelled
 
 PANEL = "chat"
 
@@ -17,8 +22,8 @@ PANEL = "chat"
 class Links(QObject):
     activity_changed = Signal(object, str)  # a window, and "", "working" or "waiting"
 
-    def __init__(self, parent: QObject, preview_for: Callable[[Window], Preview] | None) -> None:
+    def __init__(
+        self, parent: QObject, preview_for: PreviewFor, agents_for: CodingAgentsFor
+    ) -> None:
         super().__init__(parent)
-        self.preview_for = preview_for
-        # Takes a window, a space, and a way to call on the GUI thread.
-        self.coding_agents_for: Callable[..., CodingAgents] | None = None
+        self.preview_for, self.coding_agents_for = preview_for, agents_for

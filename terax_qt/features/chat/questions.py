@@ -10,55 +10,45 @@ from PySide6.QtWidgets import QWidget
 from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
 from terax_qt.core.cancel import Cancel
 from terax_qt.features.chat.bridge import WindowBridge
-from terax_qt.features.chat.cards import ApprovalCard, Card, ReviewCard
 from terax_qt.features.chat.links import PANEL
+from terax_qt.ui.approvals.cards import ApprovalCard, Card, ReviewCard
+from terax_qt.ui.approvals.queue import ApprovalQueue, Builder
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import column
 from terax_qt.ui.workbench import Window
 
 T = TypeVar("T")
-Builder = Callable[[Callable[[T], None]], Card]  # is given the function to answer with
 
 
 class Questions(QWidget):
+    """Holds the card of the agent's current question."""
+
     changed = Signal()
 
     def __init__(self, window: Window, space: Space, composer: QWidget) -> None:
         super().__init__()
         self._window, self._space, self._composer = window, space, composer
         self._tasks = window.workbench.tasks
-        self.card: Card | None = None
+        self.queue = ApprovalQueue(self)
+        self.queue.shown.connect(self._put_up)
+        self.queue.removed.connect(self._taken_down)
         self._column = column(margins=(8, 0, 8, 6))
         self.setLayout(self._column)
         self.hide()
 
-    def approve(self) -> None:
-        if self.card:
-            self.card.approve()
-
-    def deny(self) -> None:
-        if self.card:
-            self.card.deny()
-
     def ask(self, build: Builder[T], cancel: Cancel) -> T:
-        """On an agent thread."""
-        shown: list[Card] = []
+        """Show a card and wait for its answer. On an agent thread."""
+        added: list[Callable[[], object]] = []
 
         def begin(answer: Callable[[T], None]) -> None:
-            def answered(value: T) -> None:
-                self._take_down(shown)
-                answer(value)
-
-            shown.append(build(answered))
-            self._put_up(shown[0])
+            added.append(self.queue.add(build, answer))
 
         try:
             return self._tasks.wait_for_answer(begin, cancel)
         finally:
-            self._tasks.post(partial(self._take_down, shown), self)
+            self._tasks.post(lambda: [withdraw() for withdraw in added], self)
 
     def _put_up(self, card: Card) -> None:
-        self.card = card
         self._column.addWidget(card)
         self.show()
         # The keyboard stays where it is, so that typing can never answer by accident.
@@ -66,19 +56,11 @@ class Questions(QWidget):
             self._window.show_panel(PANEL, focus=False)
         self.changed.emit()
 
-    def _take_down(self, shown: list[Card]) -> None:
-        if not shown:
-            return
-        card = shown.pop()
-        card.withdraw()
-        if card.had_keyboard() and self._composer.isVisible():
+    def _taken_down(self, had_keyboard: bool) -> None:
+        if had_keyboard and self._composer.isVisible():
             self._composer.setFocus()
-        card.hide()
-        card.deleteLater()
-        if card is self.card:
-            self.card = None
-            self.hide()
-            self.changed.emit()
+        self.hide()
+        self.changed.emit()
 
 
 class WindowApprover:

@@ -4,12 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from terax_qt.agent.messages import MessageDraft
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.schema import models
 from terax_qt.features.chat.composer import templates
 from terax_qt.features.chat.composer.composer import Composer
 from terax_qt.features.chat.library import Library
-from terax_qt.features.chat.session import ChatController, MessageDraft
+from terax_qt.features.chat.session import ChatController
 from terax_qt.features.chat.transcript.timeline import UserEntry
 from terax_qt.ui.workbench import Window
 

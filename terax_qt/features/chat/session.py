@@ -6,19 +6,19 @@ import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from terax_qt.agent import events
 from terax_qt.agent.approval import Approver
+from terax_qt.agent.messages import MessageDraft
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError
 from terax_qt.core.schema import agent as agent_settings
 from terax_qt.core.schema import models
 from terax_qt.features.chat.bridge import WindowBridge
-from terax_qt.features.chat.composer.templates import split_command
 from terax_qt.features.chat.transcript.timeline import Timeline
 from terax_qt.ui.space import Space
 from terax_qt.ui.workbench import Window
@@ -32,22 +32,14 @@ FRAME_MS = 40
 DRAWING_SHARE = 0.1
 
 
-class MessageDraft(NamedTuple):
-    text: str
-    attachments: tuple[events.Attachment, ...] = ()
-
-    @property
-    def goal(self) -> str:
-        """What follows `/team`. Empty for any other message."""
-        name, rest = split_command(self.text)
-        return rest if name == "team" else ""
-
-
 class _Slot:
     """Holds one chat from before the worker makes it. Opening another chat replaces the slot."""
 
     def __init__(self, stored: ChatInfo | None) -> None:
         self.stored = stored
+        # What the chat starts with: the user may choose and type while a worker still makes it.
+        self.first_mode: events.Mode | None = None
+        self.queue: deque[MessageDraft] = deque()
         self.chat: Chat | None = None
         self.inbox: deque[events.Event] = deque()
         self.announced = False
@@ -58,9 +50,6 @@ class ChatController(QObject):
     replaced = Signal()  # `timeline` is another object
     returned = Signal(object)  # a Draft that was not sent, for the composer
     planned = Signal()  # a team sets to work on its graph
-
-    mode: events.Mode
-    _held: bool  # `unsent` has messages that the agent was not given
 
     def __init__(
         self, window: Window, space: Space, bridge: WindowBridge, approver: Approver
@@ -78,6 +67,15 @@ class ChatController(QObject):
     @property
     def chat(self) -> Chat | None:
         return self._slot.chat
+
+    @property
+    def mode(self) -> events.Mode:
+        default = msgspec.convert(self._workbench.settings[agent_settings.MODE], events.Mode)
+        return self.chat.mode if self.chat else self._slot.first_mode or default
+
+    @property
+    def unsent(self) -> list[MessageDraft]:
+        return list(self._slot.queue)
 
     @property
     def stored_id(self) -> str:
@@ -122,17 +120,13 @@ class ChatController(QObject):
 
     def send(self, draft: MessageDraft, replacing: int | None = None) -> None:
         """While a turn runs it is queued. `replacing` drops that turn and all after it first."""
-        self.unsent.append(draft)
-        if not self.busy:
-            if replacing is not None:
-                self._work(lambda chat, _: chat.rewind(replacing), reload=True)
-            else:
-                self._send_next()
-        elif self.chat and not (self._held or draft.goal) and self.chat.queue(*draft):
+        self._slot.queue.append(draft)
+        if self.busy:
             self.changed.emit()
+        elif replacing is not None:
+            self._work(lambda chat, _: chat.rewind(replacing), reload=True)
         else:
-            self._held = True
-            self.changed.emit()
+            self._work(lambda chat, cancel: chat.send_queued(cancel))
 
     def resume(self) -> None:
         self._when_idle(lambda chat, cancel: chat.resume(cancel))
@@ -165,9 +159,9 @@ class ChatController(QObject):
             self._cancel.cancel()
 
     def set_mode(self, mode: events.Mode) -> None:
-        self.mode = mode
+        self._slot.first_mode = mode
         if chat := self.chat:
-            self._workbench.tasks.run(lambda _: setattr(chat, "mode", self.mode), lane=chat)
+            chat.mode = mode
         self.changed.emit()
 
     def set_agent(self, name: str) -> None:
@@ -181,12 +175,9 @@ class ChatController(QObject):
     def _reset(self) -> None:
         self._space.keeps_host = False
         self.timeline = Timeline()
-        self.mode = msgspec.convert(self._workbench.settings[agent_settings.MODE], events.Mode)
         self.agent = ""
         self.title = self._slot.stored.title if self._slot.stored else ""
-        self.unsent: list[MessageDraft] = []  # until the agent announces them
         self.sandboxed: bool | None = None
-        self._held = False
 
     def _retire(self, then: Callable[[], object] | None = None) -> None:
         self.stop()
@@ -200,13 +191,6 @@ class ChatController(QObject):
                 then()
 
         self._workbench.tasks.run(end, lane=slot, must_finish=True)
-
-    def _send_next(self) -> None:
-        draft, self._held = self.unsent[0], len(self.unsent) > 1
-        if goal := draft.goal:
-            self._work(lambda chat, cancel: chat.send_team(goal, draft.attachments, cancel))
-        else:
-            self._work(lambda chat, cancel: chat.send(*draft, cancel=cancel))
 
     def _when_idle(self, job: Callable[[Chat, Cancel], object]) -> None:
         if self.busy:
@@ -224,10 +208,10 @@ class ChatController(QObject):
 
         def run(quitting: Cancel) -> tuple[object, Timeline | None]:
             with quitting.interrupting(cancel.cancel):
-                chat = slot.chat = slot.chat or make()
+                if not (chat := slot.chat):
+                    chat = slot.chat = make()
+                    chat.mode = slot.first_mode or chat.mode
                 chat.model, chat.agent = model, self.agent
-                if chat.mode != self.mode:
-                    chat.mode = self.mode
                 self.sandboxed = chat.sandboxed
                 try:
                     outcome = job(chat, cancel)
@@ -269,6 +253,7 @@ class ChatController(QObject):
                 on_event=partial(self._arrived, slot),
                 window=self._bridge,
                 chat_id=stored.id if stored else None,
+                queue=slot.queue,
             )
 
         return make
@@ -288,9 +273,6 @@ class ChatController(QObject):
             self.timeline.add(event)
             if isinstance(event, events.UserMessage):
                 self.title = self.title or " ".join(event.text.split())[:80]
-                del self.unsent[:1]
-            elif isinstance(event, events.ModeChanged) and self.chat:
-                self.mode = self.chat.mode
             elif isinstance(event, events.TeamStarted | events.TeamPlanned):
                 is_subtask = isinstance(event, events.TeamPlanned) and event.cause == "subtask"
                 if self.timeline.team.tasks and not is_subtask:
@@ -307,12 +289,11 @@ class ChatController(QObject):
         if timeline:
             self.timeline = timeline
             self.replaced.emit()
-        if self.unsent and go_on:
-            self._send_next()
+        if slot.queue and go_on:
+            self._work(lambda chat, cancel: chat.send_queued(cancel))
             return
-        unsent, self.unsent, self._held = self.unsent, [], False
-        for draft in reversed(unsent):
-            self.returned.emit(draft)
+        while slot.queue:
+            self.returned.emit(slot.queue.pop())
         self.changed.emit()
 
 

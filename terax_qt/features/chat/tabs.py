@@ -9,23 +9,12 @@ from PySide6.QtCore import QObject
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.chat.session import ChatController
 from terax_qt.services.store.chats import ChatInfo
-from terax_qt.ui.frame.tab import Tab
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.space import Space
 from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
     from terax_qt.features.chat.library import Library
-
-
-def open_quietly(window: Window, space: Space, pane: Pane) -> None:
-    """It never takes the keyboard, and stays behind a pane that has it."""
-    if window.space is not space or window.pane_has_keyboard():
-        window.add_tab(Tab(pane), space)
-        window.adopt(pane)
-        window.refresh()
-    else:
-        window.add_pane(pane, focus=False)
 
 
 class Tabs(QObject):
@@ -68,7 +57,7 @@ class Tabs(QObject):
 
     def _planned(self) -> None:
         if not self.graph:
-            open_quietly(self._window, self._space, self._new_graph())
+            self._window.add_quietly(self._new_graph(), self._space)
 
     def _replaced(self) -> None:
         if self.graph and not self._session.timeline.team.run:

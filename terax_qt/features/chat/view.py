@@ -6,11 +6,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from terax_qt.agent.messages import MessageDraft
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.records import Attachment
 from terax_qt.core.schema import models
 from terax_qt.features.chat.bridge import WindowBridge
 from terax_qt.features.chat.choices import MODES, Choices
-from terax_qt.features.chat.composer import attachments
 from terax_qt.features.chat.composer.composer import Composer
 from terax_qt.features.chat.keeping import keep_across_restarts
 from terax_qt.features.chat.library import Library
@@ -20,7 +21,7 @@ from terax_qt.features.chat.opener import Opener
 from terax_qt.features.chat.project_notice import ProjectNotice
 from terax_qt.features.chat.questions import Questions, WindowApprover
 from terax_qt.features.chat.sending import TEAM, Sender
-from terax_qt.features.chat.session import ChatController, MessageDraft
+from terax_qt.features.chat.session import ChatController
 from terax_qt.features.chat.setup.page import SetupPage
 from terax_qt.features.chat.tabs import Tabs
 from terax_qt.features.chat.transcript.handlers import Handlers
@@ -28,7 +29,6 @@ from terax_qt.features.chat.transcript.segments import load_parser
 from terax_qt.features.chat.transcript.view import Transcript
 from terax_qt.features.chat.trays import Trays
 from terax_qt.ui import menus
-from terax_qt.ui.requests import Attachment
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import ElidedLabel, EmptyState, IconButton, Surface, column, row, tooltip
 from terax_qt.ui.workbench import Window
@@ -91,14 +91,7 @@ class ChatView(QWidget):
 
     def ask(self, prompt: str, attached: list[Attachment]) -> None:
         """For other features. What the user was typing stays in the composer."""
-        host, root = self._space.host, self._window.root
-        self._workbench.tasks.run(
-            lambda _: MessageDraft(
-                prompt, tuple(attachments.convert(one, host, root) for one in attached)
-            ),
-            self.outbox.send,
-            owner=self,
-        )
+        self.outbox.send(MessageDraft(prompt, tuple(attached)))
 
     def begin_team(self) -> None:
         """What is typed already becomes the goal."""
@@ -187,7 +180,7 @@ class ChatView(QWidget):
 
     def _refresh(self) -> None:
         session, timeline = self.session, self.session.timeline
-        waiting = self.questions.card is not None
+        waiting = self.questions.queue.card is not None
         self.title.setText(session.title or "Agent")
         self.title.setToolTip(tooltip(session.chat.workspace.root if session.chat else ""))
         self.meter.show_usage(timeline.usage, timeline.cost)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -19,6 +20,8 @@ from terax_qt.ui.workbench import StatusItem, Window, Workbench
 if TYPE_CHECKING:
     from terax_qt.features.editor.buffers import Buffers
     from terax_qt.features.editor.language.hub import Hub
+
+_HUB = f"{__name__}.language.hub"  # slow to import, so a worker does it
 
 
 def install(workbench: Workbench) -> None:
@@ -56,11 +59,12 @@ def _install_servers(workbench: Workbench) -> None:
 
     def start_if_wanted(_: object) -> None:
         if workbench.settings[lsp_settings.ENABLED] and workbench.editors.panes():
-            hub()
+            workbench.tasks.run(lambda _: import_module(_HUB), lambda _: hub())
 
     def diagnose(host: Host, path: str, timeout: float) -> list[str]:
         if not workbench.settings[lsp_settings.ENABLED]:
             return []
+        import_module(_HUB)
         return workbench.tasks.call(hub, timeout=timeout).diagnose(host, path, timeout)
 
     workbench.editors.opened.connect(start_if_wanted)

@@ -35,6 +35,14 @@ def _on_view(command: Callable[..., object], *arguments: int) -> Command:
     return lambda pane: command(pane.view, *arguments)
 
 
+def _servers_on(pane: EditorPane) -> bool:
+    return bool(pane.file.servers and pane.workbench.settings[lsp_settings.ENABLED])
+
+
+def _servers_status(pane: EditorPane) -> None:
+    (commands.status if _servers_on(pane) else choices.offer_servers)(pane)
+
+
 # Id, title, command and keys.
 _COMMANDS: list[tuple[str, str, Command, str]] = [
     ("editor.save", "Save", lambda pane: pane.save(), "Ctrl+S"),
@@ -128,7 +136,7 @@ _COMMANDS: list[tuple[str, str, Command, str]] = [
         lambda pane: commands.step_problem(pane, -1),
         "Shift+F8",
     ),
-    ("lsp.status", "Problems and servers…", commands.status, ""),
+    ("lsp.status", "Problems and servers…", _servers_status, ""),
 ]
 # They would show the clipboard to `ctl get-text`, throw work away, or send text to a model.
 _NOT_REMOTE = ("editor.paste", "editor.revert", "editor.suggest")
@@ -151,7 +159,8 @@ def install_actions(workbench: Workbench) -> None:
 
     for action_id, title, command, keys in _COMMANDS:
         remote = action_id not in _NOT_REMOTE
-        register(action_id, title, *keys.split(), pane="editor", remote=remote)(_if_open(command))
+        run = _if_open(command, action_id.startswith("lsp.") and action_id != "lsp.status")
+        register(action_id, title, *keys.split(), pane="editor", remote=remote)(run)
 
     @register("editor.toggle_vim", "Turn vim keys on or off", remote=True)
     def toggle_vim(_: Window) -> None:
@@ -164,10 +173,12 @@ def install_actions(workbench: Workbench) -> None:
         workbench.toast(f"Language servers are {'on' if enabled else 'off'}")
 
 
-def _if_open(command: Command) -> Command:
+def _if_open(command: Command, needs_servers: bool) -> Command:
     def run(pane: EditorPane) -> object:
         if not pane.buffer.ready:
             raise TeraxError(f"{pane.title()} is not open")
+        if needs_servers and not _servers_on(pane):
+            raise TeraxError("Language servers are off. Run “Turn language servers on or off”")
         return command(pane)
 
     return run

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import shiboken6
 
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.schema import lsp as lsp_settings
 from terax_qt.features.editor.file_commands import reopen_in, save_in
 from terax_qt.services.files import Encoding
 from terax_qt.services.files.conventions import Indent
@@ -91,3 +92,9 @@ def convert_to(pane: EditorPane) -> None:
     encodings.insert(1, Encoding("utf-8", bom=True))
     items = [Item(encoding.label, encoding) for encoding in encodings]
     pick(pane, "Save as", items, partial(save_in, pane.file, pane), pane.buffer.encoding)
+
+
+def offer_servers(pane: EditorPane) -> None:
+    switch = partial(pane.workbench.settings.set, lsp_settings.ENABLED, True)
+    items = [Item("Turn language servers on", switch, icon="power")]
+    pick(pane, "Problems and language servers", items, lambda then: then())

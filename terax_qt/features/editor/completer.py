@@ -1,20 +1,30 @@
 """Completion of the word at the caret: by the language server, else from the file's own words."""
 
+from __future__ import annotations
+
 import re
 from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
 from terax_qt.core.cancel import Cancel
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.features.editor.open_file import OpenFile
 from terax_qt.features.editor.suggestion_list import VISIBLE_ROWS, Row, SuggestionList
 from terax_qt.services.files.edits import Edit
 from terax_qt.services.files.lines import ENDING
-from terax_qt.services.lsp import queries
-from terax_qt.services.lsp.protocol import CompletionItem, Position, TextEdit
-from terax_qt.services.lsp.queries import Completion, Completions
+from terax_qt.services.lsp.completions import Completion, Completions
 from terax_qt.ui.code.view import CodeView
+
+if TYPE_CHECKING:
+    from lsprotocol import types
+
+    from terax_qt.services.lsp import queries
+else:
+    [types] = lazy_modules("lsprotocol", "types")
+    [queries] = lazy_modules("terax_qt.services.lsp", "queries")
 
 MAX_ROWS = 200
 WORDS_WITHIN_BYTES = 200_000
@@ -39,7 +49,7 @@ class Completer(QObject):
         self._tasks = file.workbench.tasks
         self.list = SuggestionList(view, file.workbench.themes)
         self._start = -1  # of the word that is being completed
-        self._asked_at = Position(0, 0)
+        self._asked_at = 0, 0
         self._offered = Completions([], False)
         self._shown: list[Completion] = []
         self._typed: str | None = None
@@ -55,9 +65,9 @@ class Completer(QObject):
         caret = view.currentPos()
         if (start := view.wordStartPosition(caret, True)) != self._start:
             self._end()
-        self._start, self._asked_at = start, Position(*self._document.utf16_place(caret))
+        self._start, self._asked_at = start, self._document.utf16_place(caret)
         if file := link and link.current():
-            work = partial(queries.complete, file, self._asked_at, trigger)
+            work = partial(queries.complete, file, types.Position(*self._asked_at), trigger)
         else:
             near = (max(0, start - WORDS_WITHIN_BYTES), caret + WORDS_WITHIN_BYTES)
             before, after = (
@@ -87,7 +97,7 @@ class Completer(QObject):
             self._typed = typed
             self._shown = _ranked(self._offered.items, typed)
             if self._shown:
-                self.list.show_rows(self._start, [_row(each.item) for each in self._shown])
+                self.list.show_rows(self._start, [_row(each) for each in self._shown])
             else:
                 self.list.hide()
 
@@ -125,14 +135,14 @@ class Completer(QObject):
         """Whether the text changed."""
         chosen, document = self._shown[self.list.current], self._document
         item, start, caret = chosen.item, self._start, self._view.currentPos()
-        text, end = item.insert_text or item.label, caret
-        if item.text_edit:
-            start, _, text = self._edit(item.text_edit)
-            beyond = item.text_edit.range.end.character - self._asked_at.character
+        text, end = (item and item.insert_text) or chosen.label, caret
+        if item and (edit := cast("types.TextEdit | None", item.text_edit)):  # all that we offer
+            start, _, text = self._edit(edit)
+            beyond = edit.range.end.character - self._asked_at[1]
             line, column = document.utf16_place(caret)
             end = document.position_of(line, column + max(0, beyond), utf16=True)
         self._end()
-        others = [self._edit(edit) for edit in item.additional_text_edits or ()]
+        others = list(map(self._edit, (item and item.additional_text_edits) or ()))
         if start > caret or (document.slice(start, end) == text and not others):
             return False
         with document.undo_group():
@@ -147,12 +157,12 @@ class Completer(QObject):
             self._tasks.run(work, add, lambda _: None, owner=self)
         return True
 
-    def _add_imports(self, revision: int, start: int, edits: list[TextEdit]) -> None:
+    def _add_imports(self, revision: int, start: int, edits: list[types.TextEdit]) -> None:
         # They are placed above the word, so typing on after it has not moved them.
         if self._document.untouched_since(revision, start):
             self._document.replace_all(edit for edit in map(self._edit, edits) if edit[1] <= start)
 
-    def _edit(self, edit: TextEdit) -> Edit:
+    def _edit(self, edit: types.TextEdit) -> Edit:
         start, end = (
             self._document.position_of(place.line, place.character, utf16=True)
             for place in (edit.range.start, edit.range.end)
@@ -162,7 +172,7 @@ class Completer(QObject):
 
 def _words(before: str, after: str, _: Cancel) -> Completions:
     nearest_first = [*reversed(re.findall(r"\w{3,80}", before)), *re.findall(r"\w{3,80}", after)]
-    items = [Completion(CompletionItem(word), None) for word in dict.fromkeys(nearest_first)]
+    items = [Completion(word) for word in dict.fromkeys(nearest_first)]
     return Completions(items, False)
 
 
@@ -178,7 +188,7 @@ def _ranked(items: list[Completion], typed: str) -> list[Completion]:
     )
     ranks: list[list[Completion]] = [[], [], [], []]
     for each in items:
-        name = each.item.filter_text or each.item.label
+        name = (each.item and each.item.filter_text) or each.label
         if name.startswith(typed):
             ranks[name != typed].append(each)
         elif name.casefold().startswith(folded):
@@ -188,7 +198,9 @@ def _ranked(items: list[Completion], typed: str) -> list[Completion]:
     return [each for rank in ranks for each in rank][:MAX_ROWS]
 
 
-def _row(item: CompletionItem) -> Row:
-    detail = (item.label_details or {}).get("description") or item.detail or ""
+def _row(completion: Completion) -> Row:
+    if not (item := completion.item):
+        return Row(completion.label, "", "codicon:symbol-key")
+    detail = (item.label_details and item.label_details.description) or item.detail or ""
     icon = _ICONS[item.kind - 1] if item.kind and 0 < item.kind <= len(_ICONS) else "key"
     return Row(item.label, detail, f"codicon:symbol-{icon}")

@@ -101,10 +101,7 @@ class EditorPane(FilePane):
         return self.view.selected_text()
 
     def diagnostics(self) -> list[tuple[int, str]]:
-        link = self.file.servers
-        found = link.diagnostics if link else []
-        shown = (one for one in found if one.level in ("error", "warning"))
-        return [(one.range.start.line, one.describe()) for one in shown]
+        return self.file.servers.problems() if self.file.servers else []
 
     def go_to(self, line: int, column: int) -> None:
         if self.buffer.ready:

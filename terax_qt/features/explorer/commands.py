@@ -8,10 +8,10 @@ from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
+from terax_qt.core.records import Attachment
 from terax_qt.features.explorer.operations import Operations
 from terax_qt.features.explorer.tree import Tree
 from terax_qt.ui.menus import add_entry, popup_menu
-from terax_qt.ui.requests import Attachment
 from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
@@ -121,10 +121,7 @@ class Commands:
             workbench.toast(f"Attach at most {MAX_ATTACHED} files, or their folder", "warning")
             return
         for entry in selected:
-            attachment = Attachment(
-                "folder" if entry.is_folder else "file", entry.name, path=entry.path
-            )
-            workbench.requests.attach.emit(attachment)
+            workbench.requests.attach.emit(Attachment("file", entry.path))
 
     def _history(self) -> None:
         self._window.workbench.requests.file_history.emit(self._operations.chosen()[0])

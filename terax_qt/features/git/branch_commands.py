@@ -1,217 +1,150 @@
 """Branches, remotes, stashes and worktrees: each asks with a picker or a prompt, then runs."""
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import partial
 from typing import Any
 
 from terax_qt.features.git.ages import age
-from terax_qt.features.git.sources import WindowSource
+from terax_qt.features.git.task import task, window_task
 from terax_qt.features.git.tracker import Tracker
 from terax_qt.hosts.base import shorten
 from terax_qt.services.git import branches, remotes
 from terax_qt.services.git.job import Job
 from terax_qt.services.git.names import printable
 from terax_qt.services.git.repository import Repository
-from terax_qt.ui import dialogs
-from terax_qt.ui.dialogs import Choice
-from terax_qt.ui.picker import Item, Picker
+from terax_qt.ui import steps
+from terax_qt.ui.picker import Item
 from terax_qt.ui.space import Space
 
-
-def _in_repository(command: Callable[[Tracker], object]) -> Callable[[WindowSource], None]:
-    @wraps(command)
-    def run(source: WindowSource) -> None:
-        source.with_tracker(command)
-
-    return run
+_NO_WORKTREE = "There is no other worktree"
 
 
-@_in_repository
-def fetch(tracker: Tracker) -> None:
-    _run(tracker, remotes.fetch, "Fetching", "Fetched.")
+@window_task
+async def fetch(tracker: Tracker) -> None:
+    await _run(tracker, remotes.fetch, "Fetching", "Fetched.")
 
 
-@_in_repository
-def pull(tracker: Tracker) -> None:
-    _run(tracker, remotes.pull, "Pulling", "Pulled.")
+@window_task
+async def pull(tracker: Tracker) -> None:
+    await _run(tracker, remotes.pull, "Pulling", "Pulled.")
 
 
-@_in_repository
-def push(tracker: Tracker) -> None:
-    _run(tracker, remotes.push, "Pushing", "Pushed.")
+@window_task
+async def push(tracker: Tracker) -> None:
+    await _run(tracker, remotes.push, "Pushing", "Pushed.")
 
 
-@_in_repository
-def switch_branch(tracker: Tracker) -> None:
+@window_task
+async def switch_branch(tracker: Tracker) -> None:
     def items(repository: Repository) -> list[Item]:
         found = branches.list_branches(repository)
         local = {branch.name for branch in found if not branch.remote}
         others = [b for b in found if not (b.remote and b.name.partition("/")[2] in local)]
         return [*map(_branch_item, others), Item("Create branch…", icon="plus")]
 
-    def switch(branch: branches.Branch | None) -> None:
-        if not branch:
-            branch_from(tracker, None)
-        elif not branch.current:
-            _run(tracker, partial(branches.switch, branch=branch), "Switching")
-
-    _pick(tracker, "Switch to branch", items, switch, "There are no branches")
+    branch = await _pick(tracker, "Switch to branch", items, "There are no branches")
+    if not branch:
+        branch_from(tracker, None)
+    elif not branch.current:
+        await tracker.operations.run(partial(branches.switch, branch=branch), "Switching")
 
 
-@_in_repository
-def create_branch(tracker: Tracker) -> None:
+@window_task
+async def create_branch(tracker: Tracker) -> None:
     branch_from(tracker, None)
 
 
-def branch_from(tracker: Tracker, start: str | None) -> None:
-    def create(name: str) -> None:
-        _run(tracker, partial(branches.create_branch, name=name, start=start), "Switching")
-
+@task
+async def branch_from(tracker: Tracker, start: str | None) -> None:
     text = f"It starts at {start[:7] if start else 'the current commit'}, and you switch to it."
-    dialogs.prompt(
-        tracker.workbench.window, "Name of the new branch", create, text=text, accept="Create"
-    )
+    name = await steps.prompt(tracker.workbench.window, "Name of the new branch", text, "Create")
+    work = partial(branches.create_branch, name=name, start=start)
+    await tracker.operations.run(work, "Switching")
 
 
-@_in_repository
-def delete_branch(tracker: Tracker) -> None:
+@window_task
+async def delete_branch(tracker: Tracker) -> None:
     def items(repository: Repository) -> list[Item]:
         found = branches.list_branches(repository)
         return [_branch_item(branch) for branch in found if not (branch.remote or branch.current)]
 
-    def delete(branch: branches.Branch, force: bool = False) -> None:
-        name = printable(branch.name)
-
-        def refused(error: Exception) -> None:
-            if isinstance(error, branches.NotMerged):
-                anyway = Choice("Delete anyway", partial(delete, branch, True), "danger")
-                dialogs.ask(
-                    tracker.workbench.window, f"Delete {name}?", printable(str(error)), anyway
-                )
-            else:
-                tracker.operations.report(error)
-
-        work = partial(branches.delete_branch, name=branch.name, force=force)
-        tracker.operations.run(
-            work, lambda _: tracker.workbench.toast(f"Deleted {name}."), on_error=refused
-        )
-
-    _pick(tracker, "Delete branch", items, delete, "There is no other branch")
+    branch = await _pick(tracker, "Delete branch", items, "There is no other branch")
+    name, delete = printable(branch.name), partial(branches.delete_branch, name=branch.name)
+    try:
+        await tracker.operations.run(partial(delete, force=False))
+    except branches.NotMerged as error:
+        window, reason = tracker.workbench.window, printable(str(error))
+        await steps.confirm(window, f"Delete {name}?", reason, "Delete anyway")
+        await tracker.operations.run(partial(delete, force=True))
+    tracker.workbench.toast(f"Deleted {name}.")
 
 
-@_in_repository
-def stash(tracker: Tracker) -> None:
-    def save(message: str) -> None:
-        _run(tracker, partial(branches.stash, message=message), "Stashing", "Stashed.")
-
+@window_task
+async def stash(tracker: Tracker) -> None:
     text = "All changes are put aside, untracked files too. The name is optional."
-    dialogs.prompt(tracker.workbench.window, "Name of the stash", save, text=text, accept="Stash")
+    message = await steps.prompt(tracker.workbench.window, "Name of the stash", text, "Stash")
+    await _run(tracker, partial(branches.stash, message=message), "Stashing", "Stashed.")
 
 
-@_in_repository
-def use_stash(tracker: Tracker) -> None:
+@window_task
+async def use_stash(tracker: Tracker) -> None:
     def items(repository: Repository) -> list[Item]:
         found = branches.list_stashes(repository)
-        return [
-            Item(printable(each.subject), each, hint=age(each.time), icon="archive")
-            for each in found
-        ]
+        return [Item(printable(it.subject), it, hint=age(it.time), icon="archive") for it in found]
 
-    def ask(chosen: branches.Stash) -> None:
-        def use(verb: str) -> Callable[[], None]:
-            work = partial(branches.use_stash, verb=verb, chosen=chosen)
-            return partial(_run, tracker, work, "Updating the stash")
-
-        dialogs.ask(
-            tracker.workbench.window,
-            printable(chosen.subject),
-            "Pop applies it and then removes it. Drop removes it without applying it.",
-            Choice("Drop", use("drop"), "danger"),
-            Choice("Apply", use("apply"), "normal"),
-            Choice("Pop", use("pop")),
-        )
-
-    _pick(tracker, "Stash", items, ask, "There are no stashes")
+    chosen = await _pick(tracker, "Stash", items, "There are no stashes")
+    window, title = tracker.workbench.window, printable(chosen.subject)
+    text = "Pop applies it and then removes it. Drop removes it without applying it."
+    verb = await steps.choose(window, title, text, Drop="danger", Apply="normal", Pop="primary")
+    work = partial(branches.use_stash, verb=verb.lower(), chosen=chosen)
+    await tracker.operations.run(work, "Updating the stash")
 
 
-@_in_repository
-def open_worktree(tracker: Tracker) -> None:
-    _pick(
-        tracker,
-        "Open worktree",
-        _worktree_items,
-        partial(_open, tracker),
-        "There is no other worktree",
-    )
+@window_task
+async def open_worktree(tracker: Tracker) -> None:
+    _open(tracker, await _pick(tracker, "Open worktree", _worktree_items, _NO_WORKTREE))
 
 
-@_in_repository
-def add_worktree(tracker: Tracker) -> None:
-    def add(branch: str) -> None:
-        work = partial(branches.add_worktree, branch=branch)
-        tracker.operations.run(work, partial(_open, tracker), "Adding a worktree")
-
-    text = (
-        "A new or an existing branch. Its folder goes beside this repository, and opens as a space."
-    )
-    dialogs.prompt(
-        tracker.workbench.window, "Branch of the new worktree", add, text=text, accept="Add"
-    )
+@window_task
+async def add_worktree(tracker: Tracker) -> None:
+    text = "A new or existing branch. Its folder goes beside this repository, and opens as a space."
+    branch = await steps.prompt(tracker.workbench.window, "Branch of the new worktree", text, "Add")
+    work = partial(branches.add_worktree, branch=branch)
+    _open(tracker, await tracker.operations.run(work, "Adding a worktree"))
 
 
-@_in_repository
-def remove_worktree(tracker: Tracker) -> None:
-    def ask(path: str) -> None:
-        work = partial(
-            _run, tracker, lambda job: job.run("worktree", "remove", path), "Removing", "Removed."
-        )
-        text = "Its folder is deleted, ignored files too, unless it has changes. The branch stays."
-        dialogs.ask(
-            tracker.workbench.window,
-            f"Remove {printable(path)}?",
-            text,
-            Choice("Remove", work, "danger"),
-        )
-
-    _pick(tracker, "Remove worktree", _worktree_items, ask, "There is no other worktree")
+@window_task
+async def remove_worktree(tracker: Tracker) -> None:
+    path = await _pick(tracker, "Remove worktree", _worktree_items, _NO_WORKTREE)
+    text = "Its folder is deleted, ignored files too, unless it has changes. The branch stays."
+    await steps.confirm(tracker.workbench.window, f"Remove {printable(path)}?", text, "Remove")
+    await _run(tracker, lambda job: job.run("worktree", "remove", path), "Removing", "Removed.")
 
 
-@_in_repository
-def continue_operation(tracker: Tracker) -> None:
-    _run(tracker, partial(branches.end_operation, how="--continue"), "Continuing")
+@window_task
+async def continue_operation(tracker: Tracker) -> None:
+    await tracker.operations.run(partial(branches.end_operation, how="--continue"), "Continuing")
 
 
-@_in_repository
-def abort_operation(tracker: Tracker) -> None:
-    abort = partial(_run, tracker, partial(branches.end_operation, how="--abort"), "Aborting")
+@window_task
+async def abort_operation(tracker: Tracker) -> None:
     text = "Everything goes back to how it was before. Conflicts that you resolved are lost."
-    dialogs.ask(tracker.workbench.window, "Abort it?", text, Choice("Abort", abort, "danger"))
+    await steps.confirm(tracker.workbench.window, "Abort it?", text, "Abort")
+    await tracker.operations.run(partial(branches.end_operation, how="--abort"), "Aborting")
 
 
-def _run(tracker: Tracker, work: Callable[[Job], object], title: str, news: str = "") -> None:
-    def announce(_: object) -> None:
-        tracker.workbench.toast(news, "success")
-
-    tracker.operations.run(work, announce if news else None, title)
+async def _run(tracker: Tracker, work: Callable[[Job], object], title: str, news: str) -> None:
+    await tracker.operations.run(work, title)
+    tracker.workbench.toast(news, "success")
 
 
-def _pick(
-    tracker: Tracker,
-    placeholder: str,
-    items: Callable[[Repository], list[Item]],
-    on_pick: Callable[[Any], object],
-    empty: str,
-) -> None:
-    def show(found: list[Item]) -> None:
-        Picker(
-            tracker.workbench.window,
-            placeholder,
-            on_pick,
-            found,
-            empty="Nothing matches" if found else empty,
-        )
-
-    tracker.workbench.tasks.run(lambda _: items(tracker.repository), show, owner=tracker)
+async def _pick(
+    tracker: Tracker, placeholder: str, items: Callable[[Repository], list[Item]], empty: str
+) -> Any:
+    workbench = tracker.workbench
+    found = await steps.background(workbench.tasks, lambda _: items(tracker.repository), tracker)
+    empty = "Nothing matches" if found else empty
+    return await steps.pick(workbench.window, placeholder, found, empty)
 
 
 def _branch_item(branch: branches.Branch) -> Item:

@@ -8,6 +8,7 @@ import shiboken6
 
 from terax_qt.features.git.ids import PANEL
 from terax_qt.features.git.sources import WindowSource
+from terax_qt.features.git.task import task, window_task
 from terax_qt.features.git.tracker import Tracker
 from terax_qt.services.git import conflicts, staging
 from terax_qt.services.git import discard as discarding
@@ -15,7 +16,7 @@ from terax_qt.services.git.job import Job
 from terax_qt.services.git.names import printable
 from terax_qt.services.git.runner import GitRunner
 from terax_qt.services.git.status import Change, Group, read_status
-from terax_qt.ui import dialogs
+from terax_qt.ui import steps
 
 
 def show_changes(source: WindowSource) -> None:
@@ -41,8 +42,15 @@ def draft_message(source: WindowSource) -> None:
     source.with_tracker(lambda _: panel.commit_box.draft())
 
 
-def stage_all(source: WindowSource) -> None:
-    source.with_tracker(lambda tracker: tracker.operations.run(stage_everything))
+@task
+async def apply(tracker: Tracker, work: Callable[[Job], object]) -> None:
+    """Run a change that needs no question."""
+    await tracker.operations.run(work)
+
+
+@window_task
+async def stage_all(tracker: Tracker) -> None:
+    await tracker.operations.run(stage_everything)
 
 
 def stage_everything(job: Job) -> None:
@@ -50,69 +58,54 @@ def stage_everything(job: Job) -> None:
     staging.stage(job.repository, _changes(job, "unstaged", "untracked"))
 
 
-def unstage_all(source: WindowSource) -> None:
-    def work(job: Job) -> None:
-        staging.unstage(job.repository, _changes(job, "staged"))
-
-    source.with_tracker(lambda tracker: tracker.operations.run(work))
+@window_task
+async def unstage_all(tracker: Tracker) -> None:
+    apply(tracker, lambda job: staging.unstage(job.repository, _changes(job, "staged")))
 
 
-def discard_all(source: WindowSource) -> None:
-    def ask(tracker: Tracker) -> None:
-        changes = tracker.status.changes if tracker.status else {}
-        discard(tracker, [*changes.get("unstaged", ()), *changes.get("untracked", ())])
-
-    source.with_tracker(ask)
+@window_task
+async def discard_all(tracker: Tracker) -> None:
+    changes = tracker.status.changes if tracker.status else {}
+    discard(tracker, [*changes.get("unstaged", ()), *changes.get("untracked", ())])
 
 
-def undo_discard(source: WindowSource) -> None:
-    def work(job: Job) -> bool:
-        if discarded := discarding.latest(job.repository):
-            discarding.undo(job.repository, discarded)
-        return discarded is not None
-
-    def report(undone: bool) -> None:
-        if not undone:
-            source.workbench.toast("There is no discard to undo.")
-
-    source.with_tracker(lambda tracker: tracker.operations.run(work, report, owner=source))
-
-
-def stage(tracker: Tracker, changes: Sequence[Change]) -> None:
-    def run() -> None:
-        tracker.operations.run(lambda job: staging.stage(job.repository, changes))
-
-    def decide(marked: list[str]) -> None:
-        if not marked:
-            run()
-            return
-        title = f"{printable(marked[0])} still has conflict markers"
-        choice = dialogs.Choice("Stage anyway", run, "danger")
-        dialogs.ask(tracker.workbench.window, title, "Staging it says that it is resolved.", choice)
-
-    if conflicted := [change for change in changes if change.group == "conflicted"]:
-        has_markers = partial(conflicts.has_markers, tracker.repository)
-        tracker.workbench.tasks.run(
-            lambda _: [change.name for change in filter(has_markers, conflicted)],
-            decide,
-            owner=tracker,
-        )
+@window_task
+async def undo_discard(tracker: Tracker) -> None:
+    if discarded := await tracker.operations.run(lambda job: discarding.latest(job.repository)):
+        _undo(tracker, discarded)
     else:
-        run()
+        tracker.workbench.toast("There is no discard to undo.")
+
+
+@task
+async def stage(tracker: Tracker, changes: Sequence[Change]) -> None:
+    workbench, has_markers = tracker.workbench, partial(conflicts.has_markers, tracker.repository)
+    conflicted = [change for change in changes if change.group == "conflicted"]
+    marked = conflicted and await steps.background(
+        workbench.tasks, lambda _: list(filter(has_markers, conflicted)), tracker
+    )
+    if marked:
+        title = f"{printable(marked[0].name)} still has conflict markers"
+        text = "Staging it says that it is resolved."
+        await steps.confirm(workbench.window, title, text, "Stage anyway")
+    await tracker.operations.run(lambda job: staging.stage(job.repository, changes))
 
 
 def unstage(tracker: Tracker, changes: Sequence[Change]) -> None:
-    tracker.operations.run(lambda job: staging.unstage(job.repository, changes))
+    apply(tracker, lambda job: staging.unstage(job.repository, changes))
 
 
-def take_side(tracker: Tracker, changes: Sequence[Change], side: conflicts.Side) -> None:
+@task
+async def take_side(tracker: Tracker, changes: Sequence[Change], side: conflicts.Side) -> None:
+    title = f"Use {side} for all of {_named(changes)}?"
+    text = "The other side's changes to it go, and so do any edits made since the conflict."
+    await steps.confirm(tracker.workbench.window, title, text, f"Use {side}")
+
     def work(job: Job) -> None:
         for change in changes:
             conflicts.take_file(job.repository, change, side)
 
-    text = "The other side's changes to it go, and so do any edits made since the conflict."
-    choice = dialogs.Choice(f"Use {side}", partial(tracker.operations.run, work), "danger")
-    dialogs.ask(tracker.workbench.window, f"Use {side} for all of {_named(changes)}?", text, choice)
+    await tracker.operations.run(work)
 
 
 def discard(tracker: Tracker, changes: Sequence[Change]) -> None:
@@ -123,21 +116,20 @@ def discard(tracker: Tracker, changes: Sequence[Change]) -> None:
         tracker.workbench.toast("There are no unstaged changes.")
 
 
-def discard_with(tracker: Tracker, what: str, work: Callable[[Job], discarding.Discarded]) -> None:
-    """No question first, because it can be undone."""
-
-    def done(discarded: discarding.Discarded) -> None:
-        undo = ("Undo", partial(_undo, tracker, discarded))
-        tracker.workbench.toast(f"Discarded {what}.", "accent", undo)
-
-    tracker.operations.run(work, done)
+@task
+async def discard_with(
+    tracker: Tracker, what: str, work: Callable[[Job], discarding.Discarded]
+) -> None:
+    """Discard without a question, because it can be undone."""
+    undo = partial(_undo, tracker, await tracker.operations.run(work))
+    tracker.workbench.toast(f"Discarded {what}.", "accent", ("Undo", undo))
 
 
 def _undo(tracker: Tracker, discarded: discarding.Discarded) -> None:
     if not shiboken6.isValid(tracker):  # the window has left that repository
         tracker.workbench.tasks.run(lambda _: discarding.undo(tracker.repository, discarded))
     else:
-        tracker.operations.run(lambda job: discarding.undo(job.repository, discarded))
+        apply(tracker, lambda job: discarding.undo(job.repository, discarded))
 
 
 def _changes(job: Job, *groups: Group) -> list[Change]:

@@ -1,15 +1,18 @@
 """The commit message, and the buttons that draft and commit it."""
 
+from collections.abc import Callable
 from functools import partial
 
+import shiboken6
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from terax_qt.core.cancel import Cancel
-from terax_qt.core.errors import describe
+from terax_qt.core.errors import TeraxError, describe
 from terax_qt.features.git.change_commands import stage_everything
 from terax_qt.features.git.sources import WindowSource
+from terax_qt.features.git.task import task
 from terax_qt.features.git.tracker import Tracker
 from terax_qt.services.git import commit as commits
 from terax_qt.services.git.errors import GitError
@@ -18,7 +21,7 @@ from terax_qt.services.git.names import printable
 from terax_qt.services.git.repository import Repository
 from terax_qt.services.git.status import read_status
 from terax_qt.shell.safety.secret_paths import secret_reason
-from terax_qt.ui import dialogs
+from terax_qt.ui import steps
 from terax_qt.ui.widgets import STRETCH, Button, IconButton, Label, column, restyle, row
 
 MIN_LINES, MAX_LINES = 2, 10
@@ -94,7 +97,7 @@ class CommitBox(QWidget):
         elif status and status.changes["conflicted"]:
             self._complain(GitError("Resolve and stage the conflicted files first."))
         else:
-            self._commit(tracker, message, amend)
+            task(self._commit)(tracker, message, amend)
 
     def draft(self) -> None:
         """Asked again while the model is at work, it stops."""
@@ -122,37 +125,33 @@ class CommitBox(QWidget):
         event.accept()
         return True
 
-    def _commit(
-        self, tracker: Tracker, message: str, amend: bool, everything: bool = False
-    ) -> None:
+    async def _commit(self, tracker: Tracker, message: str, amend: bool) -> None:
         window, key = self._source.window, _draft_key(tracker.repository.root)
         space = window.space
 
-        def work(job: Job) -> None:
-            if everything:
-                stage_everything(job)
-            elif not amend:
-                _require_staged(job)
+        def work(prepare: Callable[[Job], object], job: Job) -> None:
+            prepare(job)
             commits.commit(job, message, amend)
 
-        def done(_: None) -> None:
+        try:
+            try:
+                check = (lambda _: None) if amend else _require_staged
+                await tracker.operations.run(partial(work, check), "Committing")
+            except _NothingStaged as error:
+                question, yes = "Commit every change, untracked files too?", "Stage all and commit"
+                await steps.confirm(window, str(error), question, yes, "primary")
+                await tracker.operations.run(partial(work, stage_everything), "Committing")
+        except (TeraxError, OSError) as error:
+            if not shiboken6.isValid(self):
+                raise
+            self._complain(error)
+            return
+        if shiboken6.isValid(self):
             if space.kept.get(key) == message:
                 window.keep(space, key, "")
             if self.message.toPlainText() == message:
                 self.message.clear()
             self.amend.setChecked(False)
-
-        def failed(error: Exception) -> None:
-            if isinstance(error, _NothingStaged):
-                again = partial(self._commit, tracker, message, amend, True)
-                question = "Commit every change, untracked files too?"
-                dialogs.ask(
-                    self, str(error), question, dialogs.Choice("Stage all and commit", again)
-                )
-            else:
-                self._complain(error)
-
-        tracker.operations.run(work, done, "Committing", failed, owner=self)
 
     def _ask_model(self, repository: Repository, cancel: Cancel) -> str:
         from terax_qt.shell.secrets.scan import learn_secrets

@@ -110,12 +110,12 @@ class ChangePane(ComparisonPane):
             what = f"a change to {printable(self._file)}"
             commands.discard_with(tracker, what, lambda _: discard_lines(repository, shown, lines))
         elif verb in _SIDES:
-            tracker.operations.run(
-                lambda _: conflicts.resolve(repository, shown, index, _SIDES[verb])
+            commands.apply(
+                tracker, lambda _: conflicts.resolve(repository, shown, index, _SIDES[verb])
             )
         else:
             move = staging.stage_lines if verb == "stage" else staging.unstage_lines
-            tracker.operations.run(lambda _: move(repository, shown, lines))
+            commands.apply(tracker, lambda _: move(repository, shown, lines))
 
     def act_on_file(self, verb: str) -> None:
         if self.source.tracker and self.shown:

@@ -6,7 +6,7 @@ import contextlib
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import shiboken6
 from PySide6.QtCore import QObject, Signal
@@ -19,6 +19,7 @@ from terax_qt.services.git.job import Job
 from terax_qt.services.git.names import printable
 from terax_qt.services.git.repository import Repository
 from terax_qt.ui import dialogs
+from terax_qt.ui.steps import Step
 from terax_qt.ui.trust_question import ask_trust
 from terax_qt.ui.workbench import Workbench
 
@@ -28,9 +29,7 @@ _NETWORK: tuple[object, ...] = (remotes.fetch, remotes.push)
 
 class Operations(QObject):
     changed = Signal()  # `progress`
-    began = Signal()
     ran = Signal()  # git is done, so the repository may have changed
-    ended = Signal()  # and so are the callbacks
 
     def __init__(self, workbench: Workbench, repository: Repository, parent: QObject) -> None:
         super().__init__(parent)
@@ -48,62 +47,37 @@ class Operations(QObject):
         for cancel in list(self._running):
             cancel.cancel()
 
-    def run(
-        self,
-        work: Callable[[Job], T],
-        then: Callable[[T], object] | None = None,
-        title: str = "",
-        on_error: Callable[[Exception], object] | None = None,
-        owner: QObject | None = None,
-    ) -> None:
-        """With a `title` it shows progress and can be cancelled; without, it always finishes.
+    async def run(self, work: Callable[[Job], T], title: str = "") -> T:
+        """Run `work` after the writes before it, asking for trust if git would need that.
 
-        The end of `owner` silences the callbacks, but does not stop the work.
+        With a `title` it shows progress and can be cancelled. Without one, it always finishes.
         """
+        repository = self._repository
+        try:
+            return await self._attempt(work, title)
+        except Untrusted as error:
+            ask = partial(ask_trust, self._workbench, repository.host, repository.root, str(error))
+        await Step[None](lambda done, fail: ask(partial(done, None), partial(fail, Cancelled())))
+        return await self._attempt(work, title)
+
+    async def _attempt(self, work: Callable[[Job], T], title: str) -> T:
         repository, tasks, cancel = self._repository, self._workbench.tasks, Cancel()
+        local_work_done = threading.Event()
 
         def say(line: str) -> None:
             if cancel in self._running:
                 self._running[cancel] = f"{title}: {line}"
                 self.changed.emit()
 
-        job = Job(
-            repository,
-            cancel,
-            lambda line: tasks.post(partial(say, line), self),
-            partial(self._ask, cancel),
-        )
-
-        def attempt(quitting: Cancel) -> tuple[Any, Exception | None]:
+        def attempt(quitting: Cancel) -> tuple[T] | None:
             if work in _NETWORK:
                 local_work_done.wait()  # a push right after a commit is meant to include it
             repository.git.trusted = self._workbench.trust.covers(repository.host, repository.root)
-            try:
-                with quitting.interrupting(cancel.cancel):
-                    return work(job), None
-            except (Cancelled, Untrusted) as stop:
-                return None, stop
+            job = Job(repository, cancel, tasks.forwarder(say, self), partial(self._ask, cancel))
+            with contextlib.suppress(Cancelled), quitting.interrupting(cancel.cancel):
+                return (work(job),)
+            return None
 
-        def finish(outcome: tuple[Any, Exception | None]) -> None:
-            result, error = outcome
-            self._end(cancel)
-            if isinstance(error, Untrusted):
-                retry = partial(self._retry, work, then, title, on_error, owner)
-                ask_trust(self._workbench, repository.host, repository.root, str(error), retry)
-            elif not error and then and shiboken6.isValid(owner or self):
-                then(result)
-            self.ended.emit()
-
-        def fail(error: Exception) -> None:
-            self._end(cancel)
-            if on_error and shiboken6.isValid(owner or self):
-                on_error(error)
-            else:
-                self.report(error)
-            self.ended.emit()
-
-        self.began.emit()
-        local_work_done = threading.Event()
         self.pending += 1
         if title:
             self._running[cancel] = f"{title}…"
@@ -113,7 +87,16 @@ class Operations(QObject):
         if work in _NETWORK:
             tasks.run(lambda _: local_work_done.set(), lane=lane, must_finish=True)
             lane += ("network",)
-        tasks.run(attempt, finish, fail, lane=lane, must_finish=not title)
+        begin = partial(tasks.run, attempt, lane=lane, must_finish=not title)
+        try:
+            outcome = await Step[tuple[T] | None](begin)
+        except Exception:  # not `finally`, which would also run when a quit drops the coroutine
+            self._end(cancel)
+            raise
+        self._end(cancel)
+        if outcome is None:
+            raise Cancelled
+        return outcome[0]
 
     def report(self, error: Exception) -> None:
         output = error.output.strip() if isinstance(error, GitError) else ""
@@ -123,10 +106,6 @@ class Operations(QObject):
             dialogs.ask(self._workbench.window, "Git's output", text, detail=output)
 
         self._workbench.toast(text, "error", ("Details", show_output) if "\n" in output else None)
-
-    def _retry(self, *arguments: Any) -> None:
-        if shiboken6.isValid(self):
-            self.run(*arguments)
 
     def _end(self, cancel: Cancel) -> None:
         self.pending -= 1

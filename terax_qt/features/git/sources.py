@@ -21,7 +21,8 @@ from terax_qt.ui.workbench import Window, Workbench
 class Sources(QObject):
     """One tracker for each worktree that is in use."""
 
-    maybe_changed = Signal()  # a command ended, or the user came back: anything may have changed
+    maybe_changed = Signal()  # the user or a host came back: anything may have changed
+    command_ended = Signal(object, str)  # on that host, in that folder
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
@@ -59,6 +60,7 @@ class Sources(QObject):
             tracker = self._trackers[key] = Tracker(self.workbench, repository)
             tracker.unused.connect(partial(self._drop, key))
             self.maybe_changed.connect(tracker.refresh)
+            self.command_ended.connect(tracker.command_ended)
             tracker.refresh()
         return self._trackers[key]
 
@@ -73,7 +75,10 @@ class Sources(QObject):
 
     def _listen_to(self, pane: Pane) -> None:
         if isinstance(pane, ShellPane):
-            pane.command_finished.connect(self.maybe_changed)
+            pane.command_finished.connect(partial(self._on_command, pane))
+
+    def _on_command(self, pane: ShellPane) -> None:
+        self.command_ended.emit(pane.host, pane.folder() or "")
 
     def _on_application_state(self, state: Qt.ApplicationState) -> None:
         if state == Qt.ApplicationState.ApplicationActive:
@@ -96,6 +101,7 @@ class Source(QObject):
         self._problem: Exception | None = None
         self._place: tuple[Host, str] | None = None
         sources.maybe_changed.connect(self._look_again)
+        sources.command_ended.connect(self._look_again)  # it may have made a repository
 
     @property
     def problem(self) -> Exception | None:

@@ -10,7 +10,7 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
 from terax_qt.features.git.marks import decorations
 from terax_qt.features.git.operations import Operations
-from terax_qt.hosts.base import Watch, is_inside
+from terax_qt.hosts.base import Host, Watch, is_inside
 from terax_qt.services.git.discard import FOLDER
 from terax_qt.services.git.repository import Repository
 from terax_qt.services.git.status import Status, read_status
@@ -35,11 +35,9 @@ class Tracker(QObject):
         self.status: Status | None = None
         self.problem: Exception | None = None
         self.operations = Operations(workbench, repository, self)
-        self.operations.began.connect(self.hold)
         self.operations.ran.connect(self.refresh)
-        self.operations.ended.connect(self.release)
         self._users = 0
-        self._closed = False
+        self._closed = self._fully_watched = False
         self._git_news = False
         self._reading: Cancel | None = None
         self._watches: list[Watch] = []
@@ -58,6 +56,13 @@ class Tracker(QObject):
         self._users -= 1
         if not self._users:
             self.unused.emit()
+
+    def command_ended(self, host: Host, folder: str) -> None:
+        """Refresh if it ran in this worktree. For one that ran elsewhere, watching is enough."""
+        root = self.repository.root
+        concerned = not self._fully_watched or is_inside(host.paths, folder, root)
+        if host is self.repository.host and concerned:
+            self.refresh()
 
     def close(self) -> None:
         self._closed = True
@@ -145,6 +150,7 @@ class Tracker(QObject):
                 self._watches.append(host.watch(folder, self._on_paths, recursive=True))
             except OSError as error:
                 log.warning("Changes in %s are not watched: %s", folder, describe(error))
+        self._fully_watched = repository.root in folders and len(self._watches) == len(folders)
         while self._closed and self._watches:
             self._watches.pop().close()
 

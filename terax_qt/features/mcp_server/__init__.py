@@ -17,18 +17,17 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
     from terax_qt.features.mcp_server.ask_server import AskServer
-    from terax_qt.features.mcp_server.questions import CardFor
     from terax_qt.ui.workbench import Window
 
 PANEL = "mcp"
 
 
-def install(workbench: Workbench, card_for: CardFor) -> None:
+def install(workbench: Workbench) -> None:
     @cache
     def ask_server() -> AskServer:
         from terax_qt.features.mcp_server.ask_server import AskServer
 
-        return AskServer(workbench, card_for)
+        return AskServer(workbench)
 
     def handle(verb: str, arguments: dict[str, Any], reply: ControlReply) -> None:
         ask_server().handle(verb, arguments, reply)
@@ -54,8 +53,8 @@ def install(workbench: Workbench, card_for: CardFor) -> None:
         lambda window: window.show_panel(PANEL)
     )
     register("mcp.approve", "Approve an MCP client's request", "Mod+Alt+Enter")(
-        lambda _: ask_server().questions.approve()
+        lambda _: ask_server().questions.queue.approve()
     )
     register("mcp.deny", "Deny an MCP client's request", "Mod+Alt+X")(
-        lambda _: ask_server().questions.deny()
+        lambda _: ask_server().questions.queue.deny()
     )

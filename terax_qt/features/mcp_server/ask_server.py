@@ -12,7 +12,8 @@ from PySide6.QtCore import QObject, Signal
 from terax_qt.agent.approval import ProposedChange, Request
 from terax_qt.agent.mcp.server.messages import Report
 from terax_qt.core.errors import TeraxError
-from terax_qt.features.mcp_server.questions import CardFor, Question, Questions
+from terax_qt.features.mcp_server.questions import Questions
+from terax_qt.shell.safety.secret_paths import secret_reason
 from terax_qt.ui.control_server import ControlReply
 from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.workbench import Workbench
@@ -28,10 +29,10 @@ class AttachedServer:
 class AskServer(QObject):
     changed = Signal()
 
-    def __init__(self, workbench: Workbench, card_for: CardFor) -> None:
+    def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         self._workbench = workbench
-        self.questions = Questions(workbench, card_for)
+        self.questions = Questions(workbench)
         self.servers: dict[str, AttachedServer] = {}
         self._verbs: dict[str, Callable[..., None]] = {
             "ask": self._ask,
@@ -73,10 +74,11 @@ class AskServer(QObject):
     ) -> None:
         if not (subject := request or changes):
             raise TeraxError("ask: expected a request or changes")
-        self.questions.add(Question(id, client, host, subject, reply))
+        where = "" if host == "local" else f", on {host}"
+        self.questions.add(id, f"{client[:60]} asks through MCP{where}", subject, reply)
 
     def _withdraw(self, reply: ControlReply, id: str) -> None:
-        self.questions.withdraw(id)
+        self.questions.settle(id)
         reply(None)
 
     def _attend(self, reply: ControlReply, server: str) -> None:
@@ -107,12 +109,14 @@ class AskServer(QObject):
         )
 
     def _unsaved(self, reply: ControlReply, host: str, path: str) -> None:
-        """Only whether: an empty text stands for the buffer's own."""
+        """Reply with the editor's unsaved text, which is left empty for a secret file."""
         open_there = (pane.host for pane in self._workbench.panes() if pane.host.name == host)
-        pane = (
-            self._workbench.editors.find(path, found) if (found := next(open_there, None)) else None
-        )
-        reply("" if pane and pane.modified() else None)
+        found, editors = next(open_there, None), self._workbench.editors
+        if not (found and (pane := editors.find(path, found)) and pane.modified()):
+            reply(None)
+        else:
+            secret = secret_reason(path) or secret_reason(pane.real_path() or path)
+            reply("" if secret else pane.text())
 
     def _pass_on(self, server: AttachedServer) -> None:
         if server.attending and server.to_end:

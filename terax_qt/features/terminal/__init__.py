@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from terax_qt.agent.window import CodingAgents
-    from terax_qt.features.terminal.coding_agents.bridge import OnGuiThread
+    from terax_qt.core.cancel import Cancel
     from terax_qt.hosts.base import Host
     from terax_qt.ui.pane import Pane, State
     from terax_qt.ui.space import Space
@@ -29,8 +29,8 @@ def install(workbench: Workbench) -> None:
     actions.register_all(workbench.actions)
 
 
-def coding_agents_for(window: Window, space: Space, on_gui_thread: OnGuiThread) -> CodingAgents:
+def coding_agents_for(window: Window, space: Space, closed: Cancel) -> CodingAgents:
     """For our own agent's tools."""
     from terax_qt.features.terminal.coding_agents.bridge import CodingAgentPanes
 
-    return CodingAgentPanes(window, space, on_gui_thread)
+    return CodingAgentPanes(window, space, closed)

@@ -8,10 +8,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from terax_qt.core import wording
+from terax_qt.core.records import Attachment
 from terax_qt.features.terminal.links.targets import LinkTarget
 from terax_qt.features.terminal.terminal import TerminalWidget
 from terax_qt.ui.menus import add_actions, add_entry, popup_menu
-from terax_qt.ui.requests import Attachment
 from terax_qt.vt.blocks.block import Block
 
 _EDITING = ("terminal.paste", "terminal.select_all", "terminal.find", "")

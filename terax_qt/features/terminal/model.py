@@ -9,6 +9,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from terax_qt.core import wording
+from terax_qt.core.records import CommandRecord
 from terax_qt.core.schema import terminal as options
 from terax_qt.core.settings import Settings
 from terax_qt.features.terminal.launch import Launcher
@@ -17,7 +18,6 @@ from terax_qt.hosts.base import shorten
 from terax_qt.hosts.shell_environment import shell_name
 from terax_qt.services import project_environment
 from terax_qt.shell.integration import SCRIPTS
-from terax_qt.ui.shell_pane import CommandRecord
 from terax_qt.ui.tasks import Tasks
 from terax_qt.vt.blocks.activity import Activity, without_sign
 from terax_qt.vt.blocks.block import Block

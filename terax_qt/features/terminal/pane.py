@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedLayout
 
 from terax_qt.core import wording
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.records import CommandRecord
 from terax_qt.core.schema import shell as shell_settings
 from terax_qt.features.terminal import history, saved_state
 from terax_qt.features.terminal.launch import Launcher, Plan
@@ -20,7 +21,7 @@ from terax_qt.hosts.base import LINK_LOST, Host, shorten
 from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.ui import dialogs
 from terax_qt.ui.pane import Pane, State
-from terax_qt.ui.shell_pane import CommandRecord, ShellPane
+from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import Button, EmptyState, Surface, column
 from terax_qt.ui.workbench import Workbench

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
+from lsprotocol.types import Diagnostic
+
 from terax_qt.core.schema import lsp as lsp_settings
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import Host
 from terax_qt.services.files.languages import Language
 from terax_qt.services.files.project import nearest_with, project_folders, project_program
 from terax_qt.services.lsp.presets import ServerSpec, specs_for
-from terax_qt.services.lsp.protocol import Diagnostic
 from terax_qt.services.lsp.server import LanguageServer
 from terax_qt.services.project_environment import project_environment
 from terax_qt.services.store.trust import Trust

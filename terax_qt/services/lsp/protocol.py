@@ -1,11 +1,17 @@
-"""The parts of the Language Server Protocol that are used. Columns count UTF-16 units."""
+"""Reads the Language Server Protocol's messages into `lsprotocol` types. Columns are UTF-16 units.
 
+Importing `lsprotocol` takes a quarter of a second, so a worker does it first.
+"""
+
+import functools
 import os
 import re
+from enum import Enum
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
-import msgspec
+from lsprotocol.converters import get_converter
+from lsprotocol.types import Diagnostic, Position
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host
@@ -44,78 +50,34 @@ class ServerError(TeraxError):
     pass
 
 
-class Shape(msgspec.Struct, rename="camel", frozen=True):
-    pass
+def level(diagnostic: Diagnostic) -> str:
+    return SEVERITIES.get(diagnostic.severity or 1, "error")
 
 
-class Position(Shape, frozen=True, order=True):
-    line: int
-    character: int
-
-
-class Range(Shape, frozen=True):
-    start: Position
-    end: Position
-
-
-class Location(Shape, frozen=True):
-    uri: str
-    range: Range
-
-
-class TextEdit(Shape, frozen=True):
-    range: Range
-    new_text: str
-
-
-class Diagnostic(Shape, frozen=True):
-    range: Range
-    message: str
-    severity: int | None = None
-    source: str | None = None
-
-    @property
-    def level(self) -> str:
-        return SEVERITIES.get(self.severity or 1, "error")
-
-    def describe(self) -> str:
-        source = f" ({self.source})" if self.source else ""
-        return f"{self.level}: {self.message}{source}"
-
-
-class PublishedDiagnostics(Shape, frozen=True):
-    uri: str
-    diagnostics: list[Diagnostic]
-    version: int | None = None
-
-
-class CompletionItem(Shape, frozen=True):
-    label: str
-    kind: int | None = None
-    detail: str | None = None
-    label_details: dict[str, str | None] | None = None
-    sort_text: str | None = None
-    filter_text: str | None = None
-    insert_text: str | None = None
-    text_edit: TextEdit | None = None
-    additional_text_edits: list[TextEdit] | None = None
-
-
-class DocumentEdits(Shape, frozen=True):
-    text_document: dict[str, Any] | None = None  # None: a file is created, moved or deleted
-    edits: list[TextEdit] = []
-
-
-class WorkspaceEdit(Shape, frozen=True):
-    changes: dict[str, list[TextEdit]] | None = None
-    document_changes: list[DocumentEdits] | None = None
+def describe(diagnostic: Diagnostic) -> str:
+    source = f" ({diagnostic.source})" if diagnostic.source else ""
+    return f"{level(diagnostic)}: {diagnostic.message}{source}"
 
 
 def parse(value: object, shape: type[T]) -> T:
     try:
-        return msgspec.convert(value, shape)
-    except msgspec.ValidationError as error:
+        parsed: T = _converter().structure(value, shape)
+    except Exception as error:  # cattrs passes on whatever a field's type raises
         raise ServerError(f"The language server's answer is malformed: {error}") from None
+    return parsed
+
+
+@functools.cache
+def _converter() -> Any:
+    """Servers send enum values of their own, and any large number for "the end of the line"."""
+
+    def position(sent: dict[str, int], _: type) -> Position:
+        return Position(*(min(max(int(sent[key]), 0), 2**31 - 1) for key in ("line", "character")))
+
+    converter = get_converter()
+    converter.register_structure_hook(Position, position)
+    converter.register_structure_hook(Enum, lambda sent, _: sent)
+    return converter
 
 
 def to_uri(host: Host, path: str) -> str:

@@ -6,26 +6,26 @@ import time
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import msgspec
+from lsprotocol.types import (
+    CompletionItem,
+    Diagnostic,
+    DiagnosticSeverity,
+    Location,
+    Position,
+    Range,
+    TextDocumentEdit,
+    TextEdit,
+    WorkspaceEdit,
+)
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import is_inside
 from terax_qt.services.files import keep_line_endings, read_text, split_lines
 from terax_qt.services.files.conventions import Indent
+from terax_qt.services.lsp.completions import Completion, Completions
 from terax_qt.services.lsp.pool import ServedFile
-from terax_qt.services.lsp.protocol import (
-    CompletionItem,
-    Diagnostic,
-    Location,
-    Position,
-    Range,
-    ServerError,
-    TextEdit,
-    WorkspaceEdit,
-    parse,
-    to_path,
-)
+from terax_qt.services.lsp.protocol import ServerError, parse, to_path
 from terax_qt.services.lsp.server import LanguageServer
 from terax_qt.services.lsp.text_edits import apply_edits, column_of
 
@@ -39,16 +39,6 @@ class SourceLocation(NamedTuple):
     line: int  # from 0
     column: int  # in characters, from 0
     text: str
-
-
-class Completion(NamedTuple):
-    item: CompletionItem
-    as_sent: Any  # the server wants it back unchanged
-
-
-class Completions(NamedTuple):
-    items: list[Completion]
-    incomplete: bool  # ask again as more is typed
 
 
 class Unsupported(ServerError):
@@ -66,8 +56,9 @@ def complete(file: ServedFile, at: Position, trigger: str, cancel: Cancel) -> Co
     answer = _ask(file, "completion", at, cancel, context=context) or []
     listing = answer if isinstance(answer, dict) else {"items": answer}
     sent = listing.get("items") or []
-    items = map(Completion, parse(sent, list[CompletionItem]), sent)
-    ordered = sorted(items, key=lambda each: each.item.sort_text or each.item.label)
+    pairs = zip(parse(sent, list[CompletionItem]), sent, strict=True)
+    ranked = sorted(pairs, key=lambda pair: pair[0].sort_text or pair[0].label)
+    ordered = [Completion(item.label, item, as_sent) for item, as_sent in ranked]
     return Completions(ordered, bool(listing.get("isIncomplete")))
 
 
@@ -78,7 +69,7 @@ def further_edits(file: ServedFile, chosen: Completion, cancel: Cancel) -> list[
     if not (isinstance(options, dict) and options.get("resolveProvider")):
         return []
     answer = server.request("completionItem/resolve", chosen.as_sent, cancel)
-    return parse(answer, CompletionItem).additional_text_edits or []
+    return list(parse(answer, CompletionItem).additional_text_edits or ())
 
 
 def hover(file: ServedFile, at: Position, cancel: Cancel) -> str:
@@ -100,11 +91,13 @@ def references(file: ServedFile, at: Position, cancel: Cancel) -> list[SourceLoc
 def rename(file: ServedFile, at: Position, name: str, cancel: Cancel) -> dict[str, list[TextEdit]]:
     """The edits by path. Nothing is changed yet."""
     answer = parse(_ask(file, "rename", at, cancel, newName=name) or {}, WorkspaceEdit)
-    by_uri = [] if answer.document_changes else list((answer.changes or {}).items())
+    by_uri: list[tuple[str, Any]] = (
+        [] if answer.document_changes else [*(answer.changes or {}).items()]
+    )
     for change in answer.document_changes or ():
-        if not change.text_document:
+        if not isinstance(change, TextDocumentEdit):
             raise ServerError("This rename would also move files, so nothing was changed")
-        by_uri.append((str(change.text_document.get("uri")), change.edits))
+        by_uri.append((change.text_document.uri, change.edits))
     edits: dict[str, list[TextEdit]] = {}
     host = file.host
     for uri, each in by_uri:
@@ -162,8 +155,8 @@ def _ask_tsserver(server: LanguageServer, path: str, deadline: float) -> list[Di
             ends = (
                 Position(each[end]["line"] - 1, each[end]["offset"] - 1) for end in ("start", "end")
             )
-            severity = _TSSERVER_SEVERITIES.get(each["category"], 4)
-            found.append(Diagnostic(Range(*ends), each["text"], severity, "typescript"))
+            severity = DiagnosticSeverity(_TSSERVER_SEVERITIES.get(each["category"], 4))
+            found.append(Diagnostic(Range(*ends), each["text"], severity, source="typescript"))
     return found
 
 
@@ -179,7 +172,7 @@ def _ask(file: ServedFile, ability: str, at: Position, cancel: Cancel, **more: o
     server = _server(file, ability, cancel)
     where: Mapping[str, object] = {
         "textDocument": server.identify(file.path),
-        "position": msgspec.to_builtins(at),
+        "position": {"line": at.line, "character": at.character},
     }
     return server.request(f"textDocument/{ability}", {**where, **more}, cancel)
 

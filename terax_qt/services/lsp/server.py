@@ -11,6 +11,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from lsprotocol.types import Diagnostic, PublishDiagnosticsParams
+
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, describe
 from terax_qt.hosts.base import Host
@@ -18,7 +20,7 @@ from terax_qt.hosts.local_process import tethered
 from terax_qt.services.files.project import project_folders
 from terax_qt.services.lsp import protocol
 from terax_qt.services.lsp.presets import ServerSpec
-from terax_qt.services.lsp.protocol import Diagnostic, PublishedDiagnostics, ServerError
+from terax_qt.services.lsp.protocol import ServerError
 from terax_qt.services.lsp.rpc import RpcConnection
 from terax_qt.services.lsp.workspace import Workspace
 from terax_qt.services.project_environment import project_environment
@@ -199,14 +201,14 @@ class LanguageServer:
     def _handle(self, method: str, params: Any) -> object:
         if method != "textDocument/publishDiagnostics":
             return self._workspace.answer(method, params)
-        published = protocol.parse(params, PublishedDiagnostics)
+        published = protocol.parse(params, PublishDiagnosticsParams)
         path = protocol.to_path(self.host, published.uri) or ""
         with self._changed:
             document = self.documents.get(path)
             self._states_versions |= published.version is not None
             if not document or (self._states_versions and published.version != document.version):
                 return None
-            document.diagnostics, document.checked = published.diagnostics, True
+            document.diagnostics, document.checked = list(published.diagnostics), True
             self._changed.notify_all()
         self._on_change(path)
         return None

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from itertools import accumulate
 
+from lsprotocol.types import Position, TextEdit
+
 from terax_qt.services.files.lines import ENDING, line_ending, split_lines
-from terax_qt.services.lsp.protocol import Position, ServerError, TextEdit
+from terax_qt.services.lsp.protocol import ServerError
 
 
 def column_of(line: str, utf16_units: int) -> int:

@@ -23,7 +23,10 @@ class User:
         return self
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
+        def check():
+            assert condition(), list(self.window.toasts.shown)
+
+        self.qtbot.waitUntil(check, timeout=30_000)
         return condition()
 
     def settle(self):

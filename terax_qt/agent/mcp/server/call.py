@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 from terax_qt.agent.mcp.server.caller import Caller
 from terax_qt.agent.mcp.server.link import WindowLink
-from terax_qt.agent.mcp.server.sessions import Sessions
+from terax_qt.agent.mcp.server.sessions import ClientShell, Sessions
 from terax_qt.agent.mcp.server.streams import Streams
-from terax_qt.agent.needs import Need
-from terax_qt.agent.policy import Decision
 from terax_qt.agent.runtime import AgentRuntime
 
 
@@ -24,6 +22,4 @@ class ClientCall(Caller):
     def __init__(self, parts: ServerParts, client: str | None, name: str, can_elicit: bool) -> None:
         super().__init__(client, name, can_elicit)
         self.runtime, self.sessions, self.streams, self.link = parts
-
-    def authorise(self, need: Need) -> Decision:
-        return self.runtime.authorise(need, "auto", "", self)
+        self.session: ClientShell | None = None  # once a command has taken one

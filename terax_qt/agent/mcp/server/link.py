@@ -13,6 +13,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import msgspec
+
 from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
 from terax_qt.agent.mcp.server.caller import Caller
 from terax_qt.agent.mcp.server.messages import Report
@@ -48,12 +50,10 @@ class WindowLink:
         self._changed.set()
 
     def approve(self, request: Request, call: Caller) -> Answer:
-        approved, always, typed, note = self._ask(call, request=request)
-        return Answer(approved, always, typed, note)
+        return msgspec.convert(self._ask(call, request=request), Answer)
 
     def review(self, changes: list[ProposedChange], call: Caller) -> Review:
-        texts, always, note, edited = self._ask(call, changes=changes)
-        return Review(texts, always, note, frozenset(edited))
+        return msgspec.convert(self._ask(call, changes=changes), Review)
 
     def panes(self, blocks: int) -> Any:
         return self._request("blocks", count=blocks)
@@ -79,6 +79,8 @@ class WindowLink:
         with call.interrupting(withdraw.start):
             answer = self._request("ask", id=id, client=call.name, host=self._host, **question)
         call.check()
+        if answer is None:
+            raise NoWindow  # it closed
         call.asked = "window"
         return answer
 

@@ -1,7 +1,6 @@
 """Carries out clients' calls: validate, record, put to the policy, run. Safe on any thread."""
 
 import json
-import logging
 import time
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import msgspec
 
 from terax_qt.agent.checkpoints import NoCheckpoints
 from terax_qt.agent.events import Mode
+from terax_qt.agent.executor import execute, failure
 from terax_qt.agent.masking import learn_workspace
 from terax_qt.agent.mcp.server.approver import AskTheClient, OutsideApprover
 from terax_qt.agent.mcp.server.call import ClientCall, ServerParts
@@ -16,10 +16,11 @@ from terax_qt.agent.mcp.server.link import WindowLink
 from terax_qt.agent.mcp.server.messages import Report
 from terax_qt.agent.mcp.server.sessions import Sessions
 from terax_qt.agent.mcp.server.streams import Streams
-from terax_qt.agent.mcp.server.tools.base import Served
-from terax_qt.agent.runtime import AgentRuntime, Denied
+from terax_qt.agent.mcp.server.tools.base import Output, Served
+from terax_qt.agent.runtime import AgentRuntime
+from terax_qt.agent.tools.base import Context
 from terax_qt.agent.workspace import Workspace
-from terax_qt.core.errors import Cancelled, TeraxError, describe
+from terax_qt.core.errors import TeraxError
 from terax_qt.core.settings import Settings
 from terax_qt.services.secrets.redact import redact
 from terax_qt.services.store.audit import Audit, AuditEntry
@@ -27,7 +28,6 @@ from terax_qt.services.store.database import Database
 from terax_qt.shell.execution.output import head_and_tail
 
 MAX_AUDITED, MAX_REPORTED = 4000, 300  # characters of a command
-_log = logging.getLogger(__name__)
 
 
 class ToolReply(NamedTuple):
@@ -63,20 +63,16 @@ class Service:
                 self._begin(call, kind.name, str(error))
                 raise
             self._begin(call, kind.name, tool.summary())
-            output = tool.serve(call)
+            output = self._execute(tool, call)
             structured = _redacted(msgspec.to_builtins(output))
             text = _encodable(json.dumps(structured, ensure_ascii=False))
             outcome, reply = output.outcome, ToolReply(text, json.loads(text), output.failed)
         except AskTheClient:
             self._audit.end(call.audit_number, "unanswered", "client")
             raise
-        except Cancelled:
-            outcome, reply = "stopped", ToolReply("The user stopped this.", None, True)
         except Exception as error:
-            if not isinstance(error, TeraxError | OSError):
-                _log.exception("A tool failed")
-            outcome = "denied" if isinstance(error, Denied) else "error"
-            reply = ToolReply(_encodable(redact(describe(error))), None, True)
+            outcome, text = failure(error)
+            reply = ToolReply(_encodable(redact(text)), None, True)
         finally:
             self._running.discard(call)
         if call.audit_number:
@@ -89,6 +85,15 @@ class Service:
         for call in list(self._running):
             call.cancel()
         self.runtime.shells.close()
+
+    def _execute(self, tool: Served, call: ClientCall) -> Output:
+        try:
+            output: Output = execute(tool, "", Context(self.runtime, lambda _: None), call)
+        except TeraxError as error:
+            if refusal := tool.refusal(call, error):
+                return refusal
+            raise
+        return output
 
     def _begin(self, call: ClientCall, tool: str, detail: str) -> None:
         if not call.audit_number:

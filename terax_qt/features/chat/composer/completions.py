@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget
 
-from terax_qt.agent.events import Attachment
 from terax_qt.core.cancel import Cancel
+from terax_qt.core.records import Attachment
 from terax_qt.features.chat.composer import templates
 from terax_qt.features.chat.composer.field import Field
 from terax_qt.hosts.base import Host

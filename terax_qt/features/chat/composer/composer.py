@@ -1,5 +1,6 @@
 """The box at the bottom of the panel. It collects a draft; `Sender` sends it."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,8 +9,9 @@ from PySide6.QtGui import QImage, QTextCursor
 from PySide6.QtWidgets import QWidget
 
 from terax_qt.agent.acp.agents import is_outside
-from terax_qt.agent.events import Attachment
+from terax_qt.agent.messages import MessageDraft
 from terax_qt.core.errors import TeraxError, describe
+from terax_qt.core.records import Attachment
 from terax_qt.core.schema import models
 from terax_qt.features.chat.chips import Chip, ChipRow
 from terax_qt.features.chat.composer import attachments
@@ -17,10 +19,8 @@ from terax_qt.features.chat.composer.completions import Completions
 from terax_qt.features.chat.composer.editor_chip import EditorChip
 from terax_qt.features.chat.composer.field import Field
 from terax_qt.features.chat.composer.voice import VoiceButton
-from terax_qt.features.chat.session import MessageDraft
-from terax_qt.features.chat.text import TextBlock
-from terax_qt.ui import requests
 from terax_qt.ui.picker import Item
+from terax_qt.ui.text import TextBlock
 from terax_qt.ui.widgets import STRETCH, Button, IconButton, Surface, column, restyle, row
 from terax_qt.ui.workbench import Window
 
@@ -69,14 +69,9 @@ class Composer(QWidget):
         chosen = (one for one in draft.attachments if one.kind != "editor")  # that has its own chip
         self._set(MessageDraft(text, (*chosen, *now.attachments)))
 
-    def attach(self, given: requests.Attachment) -> None:
-        host, root = self._window.host, self._window.root
-        self._tasks.run(
-            lambda _: attachments.convert(given, host, root),
-            self.add,
-            self.show_problem,
-            owner=self,
-        )
+    def attach(self, make: Callable[[], Attachment]) -> None:
+        """Add what a blocking function returns."""
+        self._tasks.run(lambda _: make(), self.add, self.show_problem, owner=self)
 
     def add(self, attachment: Attachment) -> None:
         if len(self.attachments) >= MAX_ATTACHMENTS:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from terax_qt.agent.events import Attachment
+from terax_qt.core.records import Attachment
 from terax_qt.hosts.base import Host
 from terax_qt.shell.safety.secret_paths import secret_reason
 from terax_qt.ui.editors import TextPane

@@ -4,9 +4,9 @@ import contextlib
 import re
 from typing import Literal, NamedTuple
 
-from terax_qt.agent.events import Attachment
 from terax_qt.core import paths
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.records import Attachment
 from terax_qt.hosts import open_host
 from terax_qt.hosts.base import Host, is_inside
 from terax_qt.services.files import read_text

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.core.schema import models
+from terax_qt.core.wording import count
 from terax_qt.features.chat.setup.model_row import ModelRow
-from terax_qt.features.chat.text import TextBlock
-from terax_qt.features.chat.transcript.timeline import count
 from terax_qt.services.models import providers
 from terax_qt.services.models.client import checked
 from terax_qt.services.models.providers import Provider
 from terax_qt.services.models.types import ModelError
 from terax_qt.services.models.wire import KeyStatus
+from terax_qt.ui.text import TextBlock
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import STRETCH, Button, Surface, column, restyle, row
 from terax_qt.ui.workbench import Workbench

@@ -8,11 +8,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QSplitter, QStackedWidget
 
 from terax_qt.features.chat.team.words import one_line
-from terax_qt.features.chat.text import Reader
 from terax_qt.services.store.lessons import Lesson, Lessons
 from terax_qt.shell.safety import visible
 from terax_qt.ui import dialogs
 from terax_qt.ui.pane import Pane
+from terax_qt.ui.text import Reader
 from terax_qt.ui.widgets import Button, EmptyState, Surface, column, row
 from terax_qt.ui.workbench import Workbench
 

@@ -10,9 +10,9 @@ from terax_qt.features.chat.session import ChatController
 from terax_qt.features.chat.team import words
 from terax_qt.features.chat.team.controls import Controls
 from terax_qt.features.chat.team.picture import Picture
-from terax_qt.features.chat.text import Reader
 from terax_qt.hosts.base import Host
 from terax_qt.ui.pane import Pane
+from terax_qt.ui.text import Reader
 from terax_qt.ui.widgets import ElidedLabel, IconButton, Surface, column, row
 from terax_qt.ui.workbench import Window
 

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from terax_qt.agent.approval import Answer, Request
 from terax_qt.agent.events import Task
 from terax_qt.agent.team import graph
-from terax_qt.features.chat.cards import DETAIL_LINES, Card
-from terax_qt.features.chat.tabs import open_quietly
+from terax_qt.core.wording import count
 from terax_qt.features.chat.team.plan_pane import PlanPane, fault_of
-from terax_qt.features.chat.text import TextBlock
-from terax_qt.features.chat.transcript.timeline import count
 from terax_qt.shell.safety import visible
+from terax_qt.ui.approvals.cards import DETAIL_LINES, Card
 from terax_qt.ui.space import Space
+from terax_qt.ui.text import TextBlock
 from terax_qt.ui.widgets import STRETCH, Button, Label, Surface, column, restyle, row
 from terax_qt.ui.workbench import Window
 
@@ -35,7 +34,7 @@ class PlanCard(Card):
         parts = (well, self._facts, self.note, answers)
         self._lay_out("tree-structure", request.title, ("", "warning"), *parts)
         self._show(request.tasks, " ".join(request.reasons))
-        open_quietly(window, space, self._new_tab())
+        window.add_quietly(self._new_tab(), space)
 
     def approve(self) -> None:
         if self.yes.isEnabled():

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 from terax_qt.agent.team.state import AT_WORK, Node
 from terax_qt.features.chat.team import words
 from terax_qt.features.chat.team.controls import Controls
-from terax_qt.features.chat.text import TextBlock
 from terax_qt.features.chat.transcript import timeline
 from terax_qt.features.chat.transcript.fold import Fold
 from terax_qt.features.chat.transcript.handlers import Handlers
 from terax_qt.shell.safety import visible
+from terax_qt.ui.text import TextBlock
 from terax_qt.ui.widgets import (
     STRETCH,
     Button,

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QCursor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from terax_qt.features.chat.text import MAX_FITTED, GrowingText, TextBlock
 from terax_qt.features.chat.transcript.handlers import Handlers
 from terax_qt.features.chat.transcript.segments import Segment, Splitter
+from terax_qt.ui.text import MAX_FITTED, GrowingText, TextBlock
 from terax_qt.ui.theme import highlight
 from terax_qt.ui.widgets import STRETCH, ElidedLabel, IconButton, Surface, column, row, tooltip
 

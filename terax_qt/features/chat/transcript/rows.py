@@ -7,14 +7,15 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from terax_qt.core.wording import count
 from terax_qt.features.chat.chips import Chip, ChipRow
 from terax_qt.features.chat.team.rows import LessonRow, TeamRow
-from terax_qt.features.chat.text import GrowingText, TextBlock
 from terax_qt.features.chat.transcript import timeline
 from terax_qt.features.chat.transcript.fold import Fold
 from terax_qt.features.chat.transcript.handlers import Handlers
 from terax_qt.features.chat.transcript.markdown import MarkdownView
 from terax_qt.features.chat.transcript.tool_row import ToolRow
+from terax_qt.ui.text import GrowingText, TextBlock
 from terax_qt.ui.widgets import (
     STRETCH,
     Button,
@@ -126,7 +127,7 @@ class ChangesRow(QWidget):
         show = partial(handlers.open_changes, changes.checkpoints)
         self.undo = Button("Undo", handlers.undo, icon="arrow-counter-clockwise", look="flat")
         self.redo = Button("Redo", handlers.redo, icon="arrow-clockwise", look="flat")
-        title = f"Changed {timeline.count(len(changes.paths), 'file')}"
+        title = f"Changed {count(len(changes.paths), 'file')}"
         self.title = Button(
             title, partial(show, ""), icon="git-diff", look="flat", tip="Show the diff"
         )

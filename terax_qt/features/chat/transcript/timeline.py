@@ -6,6 +6,8 @@ from typing import Literal
 
 from terax_qt.agent import events
 from terax_qt.agent.team.state import TeamState
+from terax_qt.core.records import Attachment
+from terax_qt.core.wording import count
 from terax_qt.services.store.lessons import Lesson
 
 MAX_LIVE_OUTPUT = 20_000
@@ -94,7 +96,7 @@ class Timeline:
         self.entries: list[Entry] = []
         self.touched: set[Entry] = set()
         self.todos: tuple[events.Todo, ...] = ()
-        self.attachments: tuple[events.Attachment, ...] = ()  # those that the model still has
+        self.attachments: tuple[Attachment, ...] = ()  # those that the model still has
         self.usage: events.Usage | None = None
         self.cost: float | None = None
         self.team = TeamState()  # of the latest run
@@ -306,10 +308,6 @@ class Timeline:
             changes.undoable = [changes] == self._undoable[-1:]
             changes.redoable = [changes] == self._undone[-1:]
             self.touched.add(changes)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _submitted_plan(call: events.ToolStarted) -> str:

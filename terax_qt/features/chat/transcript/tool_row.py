@@ -7,10 +7,10 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from terax_qt.features.chat.text import TextBlock
 from terax_qt.features.chat.transcript.fold import Fold
 from terax_qt.features.chat.transcript.timeline import ToolUse
 from terax_qt.shell.safety import visible
+from terax_qt.ui.text import TextBlock
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import ElidedLabel, Surface, column, restyle
 

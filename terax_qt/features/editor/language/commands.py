@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from lsprotocol.types import Diagnostic, Position
 from PySide6.QtGui import QGuiApplication
 
 from terax_qt.core.cancel import Cancel
@@ -15,9 +16,8 @@ from terax_qt.features.editor.language.hub import Hub
 from terax_qt.features.editor.language.link import ServerLink
 from terax_qt.features.editor.pane import EditorPane
 from terax_qt.hosts.base import is_inside, shorten
-from terax_qt.services.lsp import queries
+from terax_qt.services.lsp import protocol, queries
 from terax_qt.services.lsp.pool import MAX_FILE_BYTES, ServedFile
-from terax_qt.services.lsp.protocol import Diagnostic, Position
 from terax_qt.services.lsp.queries import SourceLocation
 from terax_qt.ui.picker import Item
 from terax_qt.ui.trust_question import ask_trust
@@ -28,8 +28,7 @@ _ICONS = {"error": "warning-circle", "warning": "warning"}
 def served(pane: EditorPane) -> tuple[ServerLink, ServedFile]:
     """Raises with the reason why there is no server."""
     link, plan = pane.file.servers, pane.file.servers and pane.file.servers.plan
-    if not (link and pane.workbench.settings[lsp_settings.ENABLED]):
-        raise TeraxError("Language servers are off. Run “Turn language servers on or off”")
+    assert link
     if file := link.current():
         return link, file
     if link.too_large:
@@ -61,7 +60,7 @@ def references(pane: EditorPane) -> None:
 
 def step_problem(pane: EditorPane, direction: int) -> None:
     link, _ = served(pane)
-    problems = [each for each in link.diagnostics if each.level != "hint"][::direction]
+    problems = [each for each in link.diagnostics if protocol.level(each) != "hint"][::direction]
     if not problems:
         pane.card.show_text(pane.view.currentPos(), "No problems")
         return
@@ -72,15 +71,15 @@ def step_problem(pane: EditorPane, direction: int) -> None:
 
 def status(pane: EditorPane) -> None:
     link, settings = pane.file.servers, pane.workbench.settings
-    enabled = settings[lsp_settings.ENABLED]
-    items = _problems(pane, link) + _obstacles(pane, link) if link and enabled else []
-    if link and link.file:
+    assert link
+    items = _problems(pane, link) + _obstacles(pane, link)
+    if link.file:
         names = ", ".join(server.spec.name for server in link.file.servers)
         hub = pane.workbench.findChild(Hub)
         assert hub
         items.append(Item("Restart language servers", hub.restart, names, icon="arrow-clockwise"))
-    switch = partial(settings.set, lsp_settings.ENABLED, not enabled)
-    items.append(Item(f"Turn language servers {'off' if enabled else 'on'}", switch, icon="power"))
+    switch = partial(settings.set, lsp_settings.ENABLED, False)
+    items.append(Item("Turn language servers off", switch, icon="power"))
     pick(pane, "Problems and language servers", items, lambda then: then())
 
 
@@ -92,8 +91,8 @@ def _problems(pane: EditorPane, link: ServerLink) -> list[Item]:
             partial(_show_problem, pane, link, each),
             each.source or "",
             f"Ln {each.range.start.line + 1}",
-            _ICONS.get(each.level, "info"),
-            {"error": theme.error, "warning": theme.warning}.get(each.level, ""),
+            _ICONS.get(protocol.level(each), "info"),
+            {"error": theme.error, "warning": theme.warning}.get(protocol.level(each), ""),
         )
         for each in sorted(link.diagnostics, key=lambda each: each.severity or 1)
     ]

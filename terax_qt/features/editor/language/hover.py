@@ -2,13 +2,13 @@
 
 from functools import partial
 
+from lsprotocol.types import Position
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QMouseEvent
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.features.editor.pane import EditorPane
-from terax_qt.services.lsp import queries
-from terax_qt.services.lsp.protocol import Position
+from terax_qt.services.lsp import protocol, queries
 
 DWELL_MS = 450
 _CLICK = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier)
@@ -36,7 +36,9 @@ class Hover(QObject):
             if each.range.start.line <= line <= each.range.end.line
         )
         spans = ((each, link.span(each)) for each in near)
-        problems = [each.describe() for each, (start, end) in spans if start <= position <= end]
+        problems = [
+            protocol.describe(each) for each, (start, end) in spans if start <= position <= end
+        ]
 
         def show(about: str) -> None:
             if text := "\n\n".join(filter(None, [*problems, about])) or otherwise:

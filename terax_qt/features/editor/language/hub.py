@@ -13,7 +13,7 @@ from terax_qt.hosts.base import Host
 from terax_qt.services.files import read_text
 from terax_qt.services.files.languages import language_for
 from terax_qt.services.files.lines import split_lines
-from terax_qt.services.lsp import queries
+from terax_qt.services.lsp import protocol, queries
 from terax_qt.services.lsp.pool import MAX_FILE_BYTES, LanguageServers
 from terax_qt.services.lsp.text_edits import column_of
 from terax_qt.ui.workbench import Workbench
@@ -62,13 +62,13 @@ class Hub(QObject):
             found = queries.fresh_diagnostics(file, timeout)
         finally:
             file.close()
-        found = [each for each in found if each.level in ("error", "warning")]
-        found.sort(key=lambda each: each.level)
+        found = [each for each in found if protocol.level(each) in ("error", "warning")]
+        found.sort(key=lambda each: protocol.level(each))
         lines, report = split_lines(text), []
         for each in found[:MAX_REPORTED]:
             at = each.range.start
             column = column_of("".join(lines[at.line : at.line + 1]), at.character)
-            report.append(f"{at.line + 1}:{column + 1}: {each.describe()}")
+            report.append(f"{at.line + 1}:{column + 1}: {protocol.describe(each)}")
         more = len(found) - MAX_REPORTED
         return report + ([f"and {more} more"] if more > 0 else [])
 

@@ -2,12 +2,13 @@
 
 from collections import Counter
 
+from lsprotocol.types import Diagnostic
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.features.editor.buffer import Buffer
+from terax_qt.services.lsp import protocol
 from terax_qt.services.lsp.pool import MAX_FILE_BYTES, LanguageServers, Plan, ServedFile
-from terax_qt.services.lsp.protocol import Diagnostic
 from terax_qt.ui.code import look
 
 PAUSE_MS = 200
@@ -70,9 +71,16 @@ class ServerLink(QObject):
             return  # they are of an older text, and the underlines have moved with the edits
         self.diagnostics = self.file.diagnostics()[:MAX_UNDERLINED] if self.file else []
         for indicator in set(_INDICATORS.values()):
-            own = (each for each in self.diagnostics if _INDICATORS[each.level] == indicator)
+            own = (
+                each for each in self.diagnostics if _INDICATORS[protocol.level(each)] == indicator
+            )
             self.buffer.document.indicate(indicator, map(self.span, own))
         self.changed.emit()
+
+    def problems(self) -> list[tuple[int, str]]:
+        """The errors and warnings, each with its line."""
+        shown = (one for one in self.diagnostics if protocol.level(one) in ("error", "warning"))
+        return [(one.range.start.line, protocol.describe(one)) for one in shown]
 
     def summary(self) -> tuple[str, str]:
         """For the status bar, with its tone."""
@@ -85,7 +93,7 @@ class ServerLink(QObject):
                 return f"Starting {server.spec.name}…", ""
             if server.state != "running":
                 return f"{server.spec.name} is down", "error"
-        counts = Counter(each.level for each in self.diagnostics)
+        counts = Counter(protocol.level(each) for each in self.diagnostics)
         levels = [level for level in ("error", "warning") if counts[level]]
         parts = [f"{counts[level]} {level}{'s' * (counts[level] > 1)}" for level in levels]
         return (", ".join(parts), levels[0]) if parts else ("No problems", "")

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import partial
 
+from lsprotocol.types import TextEdit
+
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.editor.buffers import Buffers
@@ -16,7 +18,6 @@ from terax_qt.hosts.base import Host
 from terax_qt.services.files import UTF_8, TextFile, encode, read_text
 from terax_qt.services.files.languages import language_for
 from terax_qt.services.lsp import queries
-from terax_qt.services.lsp.protocol import TextEdit
 from terax_qt.services.lsp.text_edits import apply_edits
 from terax_qt.ui import dialogs
 

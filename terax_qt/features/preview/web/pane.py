@@ -11,12 +11,12 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit
 
 from terax_qt.core.errors import TeraxError, describe
+from terax_qt.core.records import Attachment
 from terax_qt.features.preview import browser
 from terax_qt.hosts.base import Forward, Host
 from terax_qt.services.servers.addresses import local_port, typed_address
 from terax_qt.services.servers.networks import forward_port, networks_on
 from terax_qt.ui.pane import Pane, State
-from terax_qt.ui.requests import Attachment
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import Button, IconButton, Label, Surface, column, row, tooltip
 from terax_qt.ui.workbench import Workbench
@@ -161,7 +161,7 @@ class PreviewPane(Pane):
     def hand_over_errors(self) -> None:
         if not self._error_lines():
             raise TeraxError("The page's console has no errors")
-        console = Attachment("console", f"Console of {self.url}", self.console_text())
+        console = Attachment("terminal", f"Console of {self.url}", self.console_text())
         self._workbench.requests.ask_agent.emit("Fix the errors in this page's console.", [console])
 
     def read_text(self, then: Callable[[str], None]) -> None:

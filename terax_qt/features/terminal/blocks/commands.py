@@ -6,9 +6,9 @@ from PySide6.QtGui import QGuiApplication
 
 from terax_qt.core import wording
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.records import Attachment
 from terax_qt.features.terminal.model import TerminalModel
 from terax_qt.features.terminal.view.widget import TerminalView
-from terax_qt.ui.requests import Attachment
 from terax_qt.ui.workbench import Workbench
 from terax_qt.vt.blocks.block import OMITTED, Block
 
@@ -69,4 +69,4 @@ class BlockCommands:
             output = f"{output[:_HEAD_CHARS]}\n{OMITTED}\n{output[-_TAIL_CHARS:]}"
         ending = "Still running" if block.running else f"Exit code: {exit_code}"
         text = f"Command: {command}\nFolder: {cwd}\n{ending}\nOutput:\n{output}"
-        return Attachment("block", wording.one_line(command, 40), text)
+        return Attachment("terminal", wording.one_line(command, 40), text)

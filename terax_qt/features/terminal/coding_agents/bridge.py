@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 from terax_qt.agent.window import CodingAgentPane
 from terax_qt.core.cancel import Cancel
@@ -14,19 +14,18 @@ from terax_qt.shell.coding_agents import Assignment, in_worktrees
 from terax_qt.ui.space import Space
 from terax_qt.ui.workbench import Window
 
-OnGuiThread = Callable[[Callable[[], Any]], Any]
+T = TypeVar("T")
 READ_ROWS = 300
 # Agents take an Enter that comes with a paste for part of it.
 ENTER_DELAY_SECONDS = 0.3
 
 
 class CodingAgentPanes:
-    def __init__(self, window: Window, space: Space, on_gui_thread: OnGuiThread) -> None:
-        self._window, self._space, self._on_gui_thread = window, space, on_gui_thread
+    def __init__(self, window: Window, space: Space, closed: Cancel) -> None:
+        self._window, self._space, self._closed = window, space, closed
 
     def panes(self) -> list[CodingAgentPane]:
-        found: list[CodingAgentPane] = self._on_gui_thread(self._describe_all)
-        return found
+        return self._on_gui_thread(self._describe_all)
 
     def start(self, assignment: Assignment, worktree: bool, cancel: Cancel) -> int:
         if worktree:
@@ -34,13 +33,15 @@ class CodingAgentPanes:
             is_trusted = partial(self._window.workbench.trust.covers, host)
             [assignment] = in_worktrees(host, assignment, 1, is_trusted, cancel)
         cancel.check()
-        number: int = self._on_gui_thread(partial(self._open, assignment))
-        return number
+        return self._on_gui_thread(partial(self._open, assignment))
 
     def send(self, number: int, text: str, cancel: Cancel) -> None:
         self._on_gui_thread(partial(self._paste, number, text))
         cancel.sleep(ENTER_DELAY_SECONDS)
         self._on_gui_thread(lambda: self._listening(number).send_text("\r"))
+
+    def _on_gui_thread(self, work: Callable[[], T]) -> T:
+        return self._window.workbench.tasks.call(work, self._closed)
 
     def _runs(self) -> list[tuple[TerminalPane, AgentRun]]:
         panes = (each for each in self._window.panes(self._space) if isinstance(each, TerminalPane))

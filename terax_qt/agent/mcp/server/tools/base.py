@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 import msgspec
 
 from terax_qt.agent.mcp.server.call import ClientCall
-from terax_qt.agent.tools.base import Tool
+from terax_qt.agent.policy import Decision
+from terax_qt.agent.tools.base import Call, Tool
 
 # Characters of text in one result. Clients refuse much more.
 OUTPUT_LIMIT = 60_000
@@ -25,12 +26,20 @@ class Output(msgspec.Struct):
 
 
 class Served(Tool):
-    """`serve` puts what it needs to the policy, through `call.authorise`."""
+    """A tool for MCP clients. Like the agent's, it states its `need`, and the executor asks."""
 
     output: ClassVar[type[Output]]
 
-    def serve(self, call: ClientCall) -> Output:
+    def run(self, call: Call, need: Any) -> Output:
+        assert isinstance(call.cancel, ClientCall)
+        return self.serve(call.cancel, need, call.decision)
+
+    def serve(self, call: ClientCall, need: Any, decision: Decision) -> Output:
         raise NotImplementedError
+
+    def refusal(self, call: ClientCall, error: Exception) -> Output | None:
+        """The structured result for a call that did not run, if the tool has one."""
+        return None
 
     @classmethod
     def output_schema(cls) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """Commands in a session, and streams."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Annotated, Literal
 
@@ -8,12 +10,13 @@ from msgspec import Meta, Struct
 
 from terax_qt.agent.masking import learn_workspace, mask_result
 from terax_qt.agent.mcp.server.call import ClientCall
-from terax_qt.agent.mcp.server.sessions import Busy, ClientShell
+from terax_qt.agent.mcp.server.sessions import Busy
 from terax_qt.agent.mcp.server.tools.base import OUTPUT_LIMIT, Output, Served
 from terax_qt.agent.needs import Command
 from terax_qt.agent.policy import Decision
-from terax_qt.agent.runtime import Denied
+from terax_qt.agent.runtime import AgentRuntime, Denied
 from terax_qt.agent.tools.commands import MAX_SECONDS, Seconds, Text
+from terax_qt.core.cancel import Cancel
 from terax_qt.core.schema import agent as options
 from terax_qt.shell.execution.output import Outcome, head_and_tail
 from terax_qt.shell.failures import classify
@@ -65,9 +68,16 @@ class _InSession(Served):
     session: Annotated[str, Meta(max_length=100)] = ""
     outside_sandbox: bool = False
 
-    def _authorise(self, call: ClientCall, session: ClientShell) -> tuple[Command, Decision]:
-        need = call.runtime.commands.need(self.command, self.outside_sandbox, session.shell)
-        return need, call.authorise(need)
+    @contextmanager
+    def prepared(self, runtime: AgentRuntime, cancel: Cancel) -> Iterator[Command]:
+        assert isinstance(cancel, ClientCall)
+        with cancel.sessions.using(cancel, self.session, self._seconds(runtime)) as session:
+            cancel.session, session.command = session, self.command
+            yield runtime.commands.need(self.command, self.outside_sandbox, session.shell)
+
+    def _seconds(self, runtime: AgentRuntime) -> float:
+        seconds: float = getattr(self, "timeout", 0) or runtime.settings[options.COMMAND_TIMEOUT]
+        return min(seconds, MAX_SECONDS)
 
 
 class ExecuteCommand(_InSession):
@@ -80,18 +90,17 @@ class ExecuteCommand(_InSession):
     output = CommandResult
     timeout: Seconds = 0
 
-    def serve(self, call: ClientCall) -> CommandResult:
-        runtime = call.runtime
-        seconds = min(self.timeout or runtime.settings[options.COMMAND_TIMEOUT], MAX_SECONDS)
-        cwd = runtime.workspace.root
-        try:
-            with call.sessions.using(call, self.session, seconds) as session:
-                cwd, session.command = session.shell.cwd, self.command
-                need, decision = self._authorise(call, session)
-                outcome = runtime.commands.run(need, decision, seconds, call, session=session.shell)
-        except (Denied, Busy) as error:
-            kind: ErrorType = "denied" if isinstance(error, Denied) else "session_busy"
-            return CommandResult("", None, cwd, False, kind, [str(error)])
+    def refusal(self, call: ClientCall, error: Exception) -> CommandResult | None:
+        if not isinstance(error, Denied | Busy):
+            return None
+        cwd = call.session.shell.cwd if call.session else call.runtime.workspace.root
+        kind: ErrorType = "denied" if isinstance(error, Denied) else "session_busy"
+        return CommandResult("", None, cwd, False, kind, [str(error)])
+
+    def serve(self, call: ClientCall, need: Command, decision: Decision) -> CommandResult:
+        assert call.session
+        runtime, seconds = call.runtime, self._seconds(call.runtime)
+        outcome = runtime.commands.run(need, decision, seconds, call, session=call.session.shell)
         notes = [*outcome.notes]
         if outcome.exit_code is None:
             notes.append(f"It was ended after {seconds:g} s. Use start_stream for what goes on.")
@@ -132,12 +141,10 @@ class StartStream(_InSession):
     name = "start_stream"
     output = Started
 
-    def serve(self, call: ClientCall) -> Started:
-        patience = call.runtime.settings[options.COMMAND_TIMEOUT]
-        with call.sessions.using(call, self.session, patience) as session:
-            need, decision = self._authorise(call, session)
-            start = partial(call.runtime.commands.spawn, need, decision, session.shell)
-            id = call.streams.start(start, call.name, need.cwd)
+    def serve(self, call: ClientCall, need: Command, decision: Decision) -> Started:
+        assert call.session
+        start = partial(call.runtime.commands.spawn, need, decision, call.session.shell)
+        id = call.streams.start(start, call.name, need.cwd)
         return Started(id, decision.confinement != "none")
 
 
@@ -164,7 +171,10 @@ class ReadStream(Served):
     after: Annotated[int, Meta(ge=-1, le=1 << 53)] = -1
     wait: Seconds = 2
 
-    def serve(self, call: ClientCall) -> Chunks:
+    def need(self, runtime: AgentRuntime) -> None:
+        return None
+
+    def serve(self, call: ClientCall, need: None, decision: Decision) -> Chunks:
         stream = call.streams.find(self.stream_id)
         after = stream.read_up_to.get(call.client, 0) if self.after < 0 else self.after
         deadline = time.monotonic() + min(self.wait, MAX_WAIT_SECONDS)
@@ -193,7 +203,10 @@ class StopStream(Served):
     changes_things = True
     stream_id: int
 
-    def serve(self, call: ClientCall) -> Stopped:
+    def need(self, runtime: AgentRuntime) -> None:
+        return None
+
+    def serve(self, call: ClientCall, need: None, decision: Decision) -> Stopped:
         shell = call.streams.find(self.stream_id).shell
         shell.kill()
         return Stopped(shell.exit_code)

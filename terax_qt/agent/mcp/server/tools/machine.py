@@ -7,6 +7,8 @@ from msgspec import Meta
 from terax_qt.agent.mcp.server.call import ClientCall
 from terax_qt.agent.mcp.server.tools.base import Output, Served
 from terax_qt.agent.needs import Foreign
+from terax_qt.agent.policy import Decision
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.services import machine
 from terax_qt.services.secrets.redact import redact
 
@@ -27,8 +29,10 @@ class ListProcesses(Served):
     containing: str = ""
     limit: Annotated[int, Meta(ge=1, le=150)] = 50
 
-    def serve(self, call: ClientCall) -> Processes:
-        call.authorise(Foreign(self.name, self.containing or "Every process", "safe"))
+    def need(self, runtime: AgentRuntime) -> Foreign:
+        return Foreign(self.name, self.containing or "Every process", "safe")
+
+    def serve(self, call: ClientCall, need: Foreign, decision: Decision) -> Processes:
         found = machine.processes(call.runtime.host)
         for process in found:
             process.command = redact(process.command)
@@ -54,5 +58,8 @@ class GetResourceStatus(Served):
     name = "get_resource_status"
     output = Resources
 
-    def serve(self, call: ClientCall) -> Resources:
+    def need(self, runtime: AgentRuntime) -> None:
+        return None
+
+    def serve(self, call: ClientCall, need: None, decision: Decision) -> Resources:
         return Resources(*machine.resources(call.runtime.host, call.runtime.workspace.root))

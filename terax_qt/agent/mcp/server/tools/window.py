@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 
 from terax_qt.agent.mcp.server.call import ClientCall
 from terax_qt.agent.mcp.server.tools.base import OUTPUT_LIMIT, Output, Served
+from terax_qt.agent.policy import Decision
+from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.shell.secrets.output import redact_output
 
 
@@ -36,7 +38,10 @@ class GetTerminalBlocks(Served):
     output = Panes
     count: Annotated[int, Meta(ge=1, le=50)] = 5
 
-    def serve(self, call: ClientCall) -> Panes:
+    def need(self, runtime: AgentRuntime) -> None:
+        return None
+
+    def serve(self, call: ClientCall, need: None, decision: Decision) -> Panes:
         panes = msgspec.convert(call.link.panes(self.count), list[Pane])
         blocks = [block for pane in panes for block in pane.blocks]
         for block in blocks:

@@ -7,13 +7,12 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
 from terax_qt.agent.events import Mode
-from terax_qt.features.chat.tabs import open_quietly
-from terax_qt.features.chat.text import TextBlock
-from terax_qt.features.chat.transcript.timeline import count
+from terax_qt.core.wording import count
 from terax_qt.hosts.base import Host, is_inside, shorten
 from terax_qt.shell.safety import visible
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.space import Space
+from terax_qt.ui.text import TextBlock
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import (
     STRETCH,
@@ -194,7 +193,7 @@ class ReviewCard(Card):
 def _open_tab(window: Window, space: Space, pane: Pane) -> None:
     """It comes to the front, and takes the keyboard, only where that interrupts no typing."""
     if window.space is not space or window.pane_has_keyboard():
-        open_quietly(window, space, pane)
+        window.add_quietly(pane, space)
     else:
         field = window.focusWidget()
         typing = isinstance(field, QLineEdit) or (
