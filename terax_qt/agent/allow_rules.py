@@ -7,6 +7,8 @@ from terax_qt.services.store.database import Database
 
 
 class AllowRules:
+    """Reads and changes one project's always-allowed commands."""
+
     def __init__(self, database: Database, host: Host, root: str) -> None:
         self._database = database
         self._project = (host.name, host.resolve(root))

@@ -10,6 +10,8 @@ Kind = Literal["command", "path", "url", "input", "plan", "tool", "lesson"]
 
 
 class Request(NamedTuple):
+    """A question for the user about one tool call."""
+
     call_id: str
     kind: Kind
     title: str
@@ -26,6 +28,8 @@ class Request(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """The user's reply to a `Request`."""
+
     approved: bool
     always: bool = False
     typed: str = ""
@@ -35,6 +39,8 @@ class Answer(NamedTuple):
 
 
 class ProposedChange(NamedTuple):
+    """One file's text before and after an edit that awaits review."""
+
     path: str
     old: str | None  # None for a new file
     new: str
@@ -42,6 +48,8 @@ class ProposedChange(NamedTuple):
 
 
 class Review(NamedTuple):
+    """What the user accepted of the proposed changes."""
+
     texts: Mapping[str, str]  # by path, with the accepted hunks applied; left out means rejected
     always: bool = False  # stop asking about edits in this chat
     note: str = ""
@@ -49,7 +57,10 @@ class Review(NamedTuple):
 
 
 class Approver(Protocol):
-    """Called on agent threads, one question at a time. Raises `Cancelled` when `cancel` fires."""
+    """Asks the user for approvals and reviews.
+
+    Called on agent threads, one question at a time. Raises `Cancelled` when `cancel` fires.
+    """
 
     def approve(self, request: Request, cancel: Cancel) -> Answer: ...
     def review(self, changes: list[ProposedChange], cancel: Cancel) -> Review: ...

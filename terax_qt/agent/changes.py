@@ -22,6 +22,8 @@ MAX_DIAGNOSTICS = 20
 
 @dataclass
 class StagedFile:
+    """One file's original content and its edited text, not yet written."""
+
     path: str
     original: TextFile | None
     text: str
@@ -38,6 +40,8 @@ class StagedFile:
 
 
 class ChangeSet:
+    """Collects a step's edits, has them reviewed, and writes the accepted ones."""
+
     def __init__(self, runtime: AgentRuntime) -> None:
         self._runtime = runtime
         self._drafts: dict[str, StagedFile] = {}
@@ -57,7 +61,7 @@ class ChangeSet:
         decision: Decision,
         replaces_all: bool,
     ) -> None:
-        """`change` gets the text as the earlier edits of this step left it."""
+        """Add an edit. `change` gets the text as the earlier edits of this step left it."""
         draft = self._drafts.get(path) or self._open(path, replaces_all)
         old = draft.text if draft.call_ids else draft.old
         text = unmask(old, change(old))

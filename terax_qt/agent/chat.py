@@ -226,7 +226,7 @@ class Chat:
             return self._note_undone(Undone(*self._runtime.checkpoints.redo(), redo=True))
 
     def changes(self, checkpoints: Sequence[str] = (), call_id: str = "") -> list[FileChange]:
-        """What a turn or an edit did, as `FilesChanged` names them. Any thread may ask."""
+        """Return what a turn or an edit did, as `FilesChanged` names them. Any thread may ask."""
         return self._runtime.checkpoints.changes(checkpoints, call_id)
 
     def compact(self, cancel: Cancel | None = None) -> None:
@@ -255,10 +255,7 @@ class Chat:
             self._busy = False
 
     def _take_turn(
-        self,
-        work: Callable[[Cancel], TurnEnded],
-        cancel: Cancel | None,
-        takes_queued: bool = True,
+        self, work: Callable[[Cancel], TurnEnded], cancel: Cancel | None, takes_queued: bool = True
     ) -> TurnEnded:
         try:
             ended = work(cancel or Cancel())
@@ -329,7 +326,7 @@ class Chat:
             self._team = None
 
     def _plan_accepted(self, profile: Profile, start: int, cancel: Cancel) -> bool:
-        """A model that writes its plan as an answer, instead of submitting it, is taken at that."""
+        """Ask the user about a plan that the model wrote as an answer instead of submitting."""
         answer = self._transcript.last_answer()
         submitted = any(
             isinstance(event, ToolStarted) and event.name == "submit_plan"

@@ -24,12 +24,14 @@ MAX_DELETED = 200  # paths that one command may delete unasked
 
 
 class Reach:
+    """Works out which paths a command would touch."""
+
     def __init__(self, judgement: Judgement, workspace: Workspace, sandbox: Sandbox) -> None:
         self._judgement, self._workspace, self._sandbox = judgement, workspace, sandbox
         self._host = workspace.host
 
     def places(self, sandboxed: bool, search_path: str = "") -> Iterator[Place]:
-        """With `sandboxed`, less the places outside that need no question there."""
+        """List the places that a command names, without those that the sandbox makes safe."""
         workspace = self._workspace
         for named in self._judgement.paths:
             if named.path in _DEVICES:
@@ -52,7 +54,7 @@ class Reach:
                     yield workspace.locate(path)
 
     def secret_on_its_way(self) -> str | None:
-        """A secret file in a folder that the command reads whole."""
+        """Find a secret file in a folder that the command reads whole."""
         folders = [named.path for named in self._judgement.paths if named.recursive]
         for path in self._sandbox.survey().secret if folders else ():
             if any(is_inside(self._host.paths, path, folder) for folder in folders):

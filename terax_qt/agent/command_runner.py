@@ -33,7 +33,7 @@ _TRIMMING = re.compile(r"(?: +2>&1)?(?: *\| *(?:tail|head)(?: +-?\w+){0,2})? *")
 
 
 class UserEnvironment:
-    """Follows the terminal that the latest request came from."""
+    """The user's shell environment, from the terminal that the latest request came from."""
 
     def __init__(self, workspace: Workspace, window: AgentWindow | None) -> None:
         self._workspace, self._window = workspace, window
@@ -59,7 +59,7 @@ class UserEnvironment:
 
     @cached_property
     def _inherited(self) -> ShellEnvironment | None:
-        """Without a window, a user's shell that started us is their terminal."""
+        """Return our own environment, which is the user's when we run without a window."""
         host = self._workspace.host
         if self._window or host.name != "local" or started_without_a_shell():
             return None
@@ -77,6 +77,8 @@ class UserEnvironment:
 
 
 class CommandRunner:
+    """Describes a command to the policy, and runs it once allowed."""
+
     def __init__(
         self,
         workspace: Workspace,
@@ -117,7 +119,7 @@ class CommandRunner:
         on_output: OnOutput = len,
         session: ShellSession | None = None,
     ) -> Outcome:
-        """The outcome's notes name the likely cause of a failure."""
+        """Run an allowed command. The outcome's notes name the likely cause of a failure."""
         if session and decision.alters_shell:
             session.mark_altered()
         launch = self._launch(need, decision)
@@ -135,7 +137,10 @@ class CommandRunner:
         session: ShellSession | None = None,
         follower: Follower | None = None,
     ) -> BackgroundShell:
-        """With `session`, the command gets that shell's folder, variables and functions."""
+        """Start a background command.
+
+        With `session`, the command gets that shell's folder, variables and functions.
+        """
         words = session.words_for(_script(need)) if session else self._shells.words(_script(need))
         # Or `grep` in a pipe would hold its lines back from whoever follows them.
         if follower and (stdbuf := self._workspace.host.which("stdbuf")):
@@ -183,7 +188,7 @@ def _script(need: Command) -> str:
 
 
 def _withheld(environment: ShellEnvironment, decision: Decision) -> list[str]:
-    """The variables that a command does not get. The keys meant for this app, none does."""
+    """Name the variables that a command does not get. These always include the app's own keys."""
     variables = environment.variables
     if decision.approved:
         return [name for name in key_variables(variables) if name.startswith("TERAX_QT_")]

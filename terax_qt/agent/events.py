@@ -19,6 +19,8 @@ TaskState = Literal["pending", "coding", "checking", "reviewing", "done", "faile
 
 
 class Todo(msgspec.Struct, frozen=True):
+    """One item of the to-do list."""
+
     content: str
     status: Literal["pending", "in_progress", "completed"] = "pending"
 
@@ -38,7 +40,10 @@ class _Event(msgspec.Struct, frozen=True, tag=True):
 
 
 class UserMessage(_Event, frozen=True, tag="user_message"):
-    """`context` is what the app added by itself: the terminal's last command."""
+    """The user sent a message.
+
+    `context` is what the app added by itself: the terminal's last command.
+    """
 
     turn: int
     text: str
@@ -54,22 +59,29 @@ class Prompted(_Event, frozen=True, tag="prompted"):
 
 
 class StepStarted(_Event, frozen=True, tag="step_started"):
-    """A request goes out."""
+    """A request goes out to the model."""
 
     step: int
     model: str
 
 
 class TextDelta(_Event, frozen=True, tag="text_delta"):
+    """More of the answer has arrived."""
+
     text: str
 
 
 class ReasoningDelta(_Event, frozen=True, tag="reasoning_delta"):
+    """More of the model's reasoning has arrived."""
+
     text: str
 
 
 class AssistantMessage(_Event, frozen=True, tag="assistant_message"):
-    """Replaces the deltas before it. `replay` holds what a provider wants to be sent back."""
+    """The model's whole answer.
+
+    Replaces the deltas before it. `replay` holds what a provider wants to be sent back.
+    """
 
     text: str
     reasoning: str = ""
@@ -78,7 +90,10 @@ class AssistantMessage(_Event, frozen=True, tag="assistant_message"):
 
 
 class Usage(_Event, frozen=True, tag="usage"):
-    """Of one request. `input_tokens` includes the cached ones; `cost` is in US dollars."""
+    """The tokens and cost of one request.
+
+    Of one request. `input_tokens` includes the cached ones; `cost` is in US dollars.
+    """
 
     input_tokens: int
     output_tokens: int
@@ -88,6 +103,8 @@ class Usage(_Event, frozen=True, tag="usage"):
 
 
 class ToolStarted(_Event, frozen=True, tag="tool_started"):
+    """A tool call has begun."""
+
     call_id: str
     name: str
     summary: str
@@ -102,6 +119,8 @@ class ToolOutput(_Event, frozen=True, tag="tool_output"):
 
 
 class ToolFinished(_Event, frozen=True, tag="tool_finished"):
+    """A tool call has ended, with its result."""
+
     call_id: str
     status: Status
     output: str
@@ -111,7 +130,10 @@ class ToolFinished(_Event, frozen=True, tag="tool_finished"):
 
 
 class FilesChanged(_Event, frozen=True, tag="files_changed"):
-    """`checkpoint` holds the changes, and `calls` are the edits that made them."""
+    """Files were changed.
+
+    `checkpoint` holds the changes, and `calls` are the edits that made them.
+    """
 
     paths: tuple[str, ...]
     checkpoint: str = ""
@@ -119,10 +141,14 @@ class FilesChanged(_Event, frozen=True, tag="files_changed"):
 
 
 class TodosChanged(_Event, frozen=True, tag="todos_changed"):
+    """The agent has replaced its to-do list."""
+
     todos: tuple[Todo, ...]
 
 
 class ModeChanged(_Event, frozen=True, tag="mode_changed"):
+    """The chat's permission mode has changed."""
+
     mode: Mode
 
 
@@ -139,14 +165,17 @@ class Nudged(_Event, frozen=True, tag="nudged"):
 
 
 class Compacted(_Event, frozen=True, tag="compacted"):
-    """From here on the model gets `summary` in place of all but the last `kept` messages."""
+    """The history was summarised.
+
+    From here on the model gets `summary` in place of all but the last `kept` messages.
+    """
 
     summary: str
     kept: int = 0
 
 
 class Undone(_Event, frozen=True, tag="undone"):
-    """With `redo`, it is an earlier undo that was taken back."""
+    """A checkpoint was undone. With `redo`, an earlier undo was taken back."""
 
     restored: tuple[str, ...]
     kept: tuple[str, ...] = ()  # left alone, because they have changed since
@@ -156,20 +185,22 @@ class Undone(_Event, frozen=True, tag="undone"):
 
 
 class Notice(_Event, frozen=True, tag="notice"):
-    """For the user alone. With `retry`, a request is about to be made again."""
+    """A message for the user alone. With `retry`, a request is about to be made again."""
 
     text: str
     retry: bool = False
 
 
 class SubagentEvent(_Event, frozen=True, tag="subagent_event"):
+    """Wraps an event of a sub-agent."""
+
     call_id: str
     agent: str
     event: "Event"
 
 
 class TeamStarted(_Event, frozen=True, tag="team_started"):
-    """Also when a run is resumed, with the same `run`."""
+    """A team's run has started, or resumed with the same `run`."""
 
     run: str
     goal: str
@@ -183,7 +214,10 @@ class TeamPlanned(_Event, frozen=True, tag="team_planned"):
 
 
 class TaskChanged(_Event, frozen=True, tag="task_changed"):
-    """`note` is why it failed or was sent back or, once it is done, the coder's report."""
+    """A task's state has changed.
+
+    `note` is why it failed or was sent back or, once it is done, the coder's report.
+    """
 
     task: str
     state: TaskState
@@ -192,7 +226,10 @@ class TaskChanged(_Event, frozen=True, tag="task_changed"):
 
 
 class CheckFinished(_Event, frozen=True, tag="check_finished"):
-    """`task` is empty for a check of all tasks together. `exit_code` is None after a timeout."""
+    """A check has ended.
+
+    `task` is empty for a check of all tasks together. `exit_code` is None after a timeout.
+    """
 
     task: str
     command: str
@@ -201,7 +238,7 @@ class CheckFinished(_Event, frozen=True, tag="check_finished"):
 
 
 class RoleEvent(_Event, frozen=True, tag="role_event"):
-    """From a role's own conversation. `task` is empty for the planner."""
+    """Wraps an event of one role's conversation. `task` is empty for the planner."""
 
     task: str
     role: Role
@@ -209,17 +246,19 @@ class RoleEvent(_Event, frozen=True, tag="role_event"):
 
 
 class TeamPaused(_Event, frozen=True, tag="team_paused"):
+    """A team's run was paused or resumed."""
+
     paused: bool
 
 
 class TeamEnded(_Event, frozen=True, tag="team_ended"):
-    """Nothing is left to resume. `verified`: every check passed in the workspace itself."""
+    """A run is over and cannot resume. `verified`: every check passed in the workspace itself."""
 
     verified: bool
 
 
 class LessonOffered(_Event, frozen=True, tag="lesson_offered"):
-    """After a verified run. It is stored among the lessons only if the user keeps it."""
+    """A verified run offers a lesson, which is stored only if the user keeps it."""
 
     problem: str
     environment: str
@@ -228,10 +267,12 @@ class LessonOffered(_Event, frozen=True, tag="lesson_offered"):
 
 
 class LessonKept(_Event, frozen=True, tag="lesson_kept"):
-    pass
+    """The user chose to store the offered lesson."""
 
 
 class TurnEnded(_Event, frozen=True, tag="turn_ended"):
+    """A turn is over, and why."""
+
     reason: Reason
     message: str = ""
 

@@ -49,7 +49,10 @@ def to_messages(history: Sequence[Event], images: bool = True) -> list[Message]:
 
 
 def for_request(messages: Sequence[Message]) -> list[Message]:
-    """Several chat templates refuse two user messages in a row, and a last one by the model."""
+    """Return the history in a form that every provider accepts.
+
+    Several chat templates refuse two user messages in a row, and a last one by the model.
+    """
     joined: list[Message] = []
     for message in messages:
         if joined and joined[-1].role == message.role == "user":
@@ -102,7 +105,10 @@ def _exchange(answer: AssistantMessage, results: dict[str, ToolFinished]) -> Ite
 
 
 def _with_valid_arguments(call: ToolCall) -> ToolCall:
-    """A provider refuses a history that holds broken JSON, though its own model wrote it."""
+    """Replace tool arguments that are not JSON.
+
+    A provider refuses a history that holds broken JSON, though its own model wrote it.
+    """
     try:
         if isinstance(json.loads(call.arguments), dict):
             return call

@@ -28,7 +28,10 @@ class _Fault(NamedTuple):
 
 
 class Loop:
-    """`prompt` gives the system prompt. `before_step` may add the user's queued messages."""
+    """The agent loop: ask the model, run its tool calls, and repeat until it is done.
+
+    `prompt` gives the system prompt. `before_step` may add the user's queued messages.
+    """
 
     def __init__(
         self,
@@ -47,7 +50,7 @@ class Loop:
         self._budgets: dict[str, Budget] = {}
 
     def run(self, cancel: Cancel) -> TurnEnded:
-        """Never raises. The caller records the result."""
+        """Run one turn and return how it ended, for the caller to record. Never raises."""
         try:
             return self._take_steps(cancel)
         except Cancelled:

@@ -22,6 +22,8 @@ from terax_qt.services.models.admission import Priority
 
 
 class LoopBuilder:
+    """Puts together the model, prompt and tools of an agent loop."""
+
     def __init__(self, runtime: AgentRuntime, models: Models) -> None:
         self.prompts = Prompts(runtime)
         self.tools: Sequence[ToolKind] = all_tools()
@@ -29,7 +31,10 @@ class LoopBuilder:
         self._models = models
 
     def route(self, profile: Profile, model: str, priority: Priority = Priority.CHAT) -> Route:
-        """`model` is the one to use unless the profile or the mode has its own."""
+        """Choose the agent's model.
+
+        `model` is the one to use unless the profile or the mode has its own.
+        """
         runtime = self._runtime
         # An untrusted repository must not move a chat from a local model to a cloud.
         own = profile.model if not profile.from_project or runtime.trusted else ""

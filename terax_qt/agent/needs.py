@@ -9,23 +9,27 @@ from terax_qt.shell.execution.user_shell import UserCall
 
 
 class Read(NamedTuple):
+    """The call would read a file or folder."""
+
     place: Place
 
 
 class Write(NamedTuple):
-    """Text that can be shown as a diff."""
+    """The call would write text that can be shown as a diff."""
 
     place: Place
 
 
 class Rearrange(NamedTuple):
-    """Creating, renaming or deleting. `verb` heads the question."""
+    """The call would create, rename or delete a path. `verb` heads the question."""
 
     verb: str
     places: tuple[Place, ...]
 
 
 class Command(NamedTuple):
+    """The call would run a shell command."""
+
     text: str
     cwd: str
     outside_sandbox: bool = False
@@ -35,7 +39,7 @@ class Command(NamedTuple):
 
 
 class Typing(NamedTuple):
-    """Keys for the user's own terminal, where no sandbox applies."""
+    """The call would type into the user's own terminal, where no sandbox applies."""
 
     text: str
     cwd: str
@@ -44,7 +48,7 @@ class Typing(NamedTuple):
 
 
 class Delegation(NamedTuple):
-    """Starting another coding agent, which then acts under its own permissions."""
+    """The call would start another coding agent, which then acts under its own permissions."""
 
     assignment: Assignment
     worktree: bool
@@ -56,6 +60,8 @@ class Delegation(NamedTuple):
 
 
 class Visit(NamedTuple):
+    """The call would open a web page."""
+
     url: str
     is_dev_server: bool
 

@@ -14,8 +14,8 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError
 from terax_qt.hosts.base import Host, Process
 from terax_qt.hosts.local_process import tethered
+from terax_qt.hosts.pipes import read_some
 from terax_qt.services.models.providers import key_variables
-from terax_qt.shell.execution.launcher import read_some
 from terax_qt.shell.execution.output import plain_text
 
 T = TypeVar("T")
@@ -48,7 +48,7 @@ class EventLoop:
 
 
 def start_server(host: Host, argv: Sequence[str], cwd: str, env: Mapping[str, str]) -> Process:
-    """It never inherits a provider's key."""
+    """Start a peer program, without the providers' keys in its environment."""
     # Found first, because Windows starts `npx` only by its full name, `npx.cmd`.
     is_path = host.paths.basename(argv[0]) != argv[0] or "PATH" in env
     if not (program := argv[0] if is_path else host.which(argv[0])):
@@ -75,7 +75,7 @@ class Peer:
         return self._process.wait(0) is not None
 
     async def receive(self) -> bytes:
-        """Empty at the end."""
+        """Read the next message. It is empty once the program has closed its output."""
         return await anyio.to_thread.run_sync(
             self._read, abandon_on_cancel=True, limiter=self._reading
         )
@@ -86,7 +86,7 @@ class Peer:
         )
 
     def last_words(self) -> str:
-        """Why it ended; empty if it has not. Blocks for a moment."""
+        """Say why the program ended, or nothing if it has not. Blocks for a moment."""
         if (code := self._process.wait(_GRACE_SECONDS)) is None:
             return ""
         self._listener.join(_GRACE_SECONDS)

@@ -44,6 +44,8 @@ class PolicyInputs(NamedTuple):
 
 
 class Decision(NamedTuple):
+    """Whether a call runs, is reviewed, asks or is refused, and how it is confined."""
+
     action: Literal["run", "review", "ask", "confirm", "refuse"]
     reasons: tuple[str, ...] = ()
     confinement: Confinement = "none"
@@ -101,7 +103,7 @@ def decide(need: Need, inputs: PolicyInputs) -> Decision:
 
 
 def _decide_foreign(verdict: str, inputs: PolicyInputs) -> Decision:
-    """As a command with that verdict, where there is no sandbox."""
+    """Decide a foreign tool's call like an unsandboxed command with that verdict."""
     if verdict == "safe":
         return Decision("ask" if inputs.mode == "ask" else "run")
     if inputs.mode == "plan":
@@ -206,7 +208,7 @@ def _decide_command(command: Command, inputs: PolicyInputs) -> Decision:
 
 
 def _judge(command: Command, inputs: PolicyInputs, rules: Rules) -> Judgement:
-    """What the user's aliases stand for is judged with the command."""
+    """Judge a command together with what the user's aliases in it stand for."""
     call, home = command.user_call, inputs.workspace.host.home
     text = "\n".join([command.text, *(call.expansions if call else ())])
     shell = call.shell if call else inputs.shell
@@ -228,7 +230,10 @@ def _doubts_about_names(command: Command) -> tuple[str, ...]:
 def _project_programs(
     command: Command, judgement: Judgement, workspace: Workspace
 ) -> tuple[str, ...]:
-    """With a virtualenv active, even `ls` can be a file that the agent wrote."""
+    """Find the command's programs that lie in the project.
+
+    With a virtualenv active, even `ls` can be a file that the agent wrote.
+    """
     if not (environment := command.environment):
         return ()
     names = dict.fromkeys(part.argv[0] for part in judgement.parts if part.argv)
@@ -252,7 +257,10 @@ def _ignored_deletions(
 def _git_risks(
     judgement: Judgement, cwd: str, places: list[Place], boxed: bool, inputs: PolicyInputs
 ) -> tuple[str, ...]:
-    """`git status` only looks, unless the repository's config has it start something."""
+    """List what a git command could start.
+
+    `git status` only looks, unless the repository's config has it start something.
+    """
     host = inputs.workspace.host
     if not any(host.paths.basename(part.argv[0]) == "git" for part in judgement.parts if part.argv):
         return ()

@@ -20,6 +20,8 @@ _KEYS = ("name", "description", "model", "mode", "tools")
 
 
 class Profile(NamedTuple):
+    """A custom agent's prompt and restrictions."""
+
     description: str = ""
     prompt: str = ""
     model: str = ""
@@ -31,7 +33,10 @@ class Profile(NamedTuple):
 def load_profiles(
     host: Host, root: str, on_problem: Callable[[str], object] = lambda _: None
 ) -> dict[str, Profile]:
-    """The user's own replace built-in ones of the same name; a project's replace nothing."""
+    """Read the custom agents.
+
+    The user's own replace built-in ones of the same name; a project's replace nothing.
+    """
     local, workspace = open_host("local"), Workspace(host, root)
     profiles = _load(host, host.paths.join(root, *PROJECT_FOLDER), workspace, on_problem)
     for folder in (paths.bundled("resources", "agents"), paths.config_dir() / "agents"):

@@ -20,7 +20,7 @@ EMPTY = "Your answer was empty. Call a tool, or say briefly what you did or what
 
 
 class Repeats:
-    """The steps of one turn."""
+    """Notices when the steps of one turn go round in circles."""
 
     def __init__(self) -> None:
         self._steps: list[list[tuple[str, str, str]]] = []
@@ -44,7 +44,7 @@ class Repeats:
 
 
 def is_complete(call: ToolCall) -> bool:
-    """For the last call of an answer that was cut off. No arguments at all read as `{}`."""
+    """Whether the last call of a cut-off answer has all its arguments. None at all read as `{}`."""
     try:
         return bool(json.loads(call.arguments, strict=False))
     except (ValueError, RecursionError):

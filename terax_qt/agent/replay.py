@@ -14,6 +14,8 @@ from terax_qt.services.store.database import Database
 
 
 class Frame(NamedTuple):
+    """One event of a run, with its time and the agent that caused it."""
+
     at: float  # seconds since the epoch
     actor: str  # empty for the chat itself, else a role or a sub-agent's name
     task: str  # a role's task, or the id of the call that started a sub-agent
@@ -21,6 +23,8 @@ class Frame(NamedTuple):
 
 
 class Totals(NamedTuple):
+    """The time, tokens, cost and calls of one run."""
+
     succeeded: bool | None  # None until the run has an end
     seconds: float  # without the time between a stop and its resumption
     requests: int
@@ -33,7 +37,7 @@ class Totals(NamedTuple):
     timeouts: int
 
     def figures(self) -> dict[str, str]:
-        """By name, for people."""
+        """Return the totals as text for people, by name."""
         failed = f" ({self.failed_calls:,} failed)" if self.failed_calls else ""
         minutes, seconds = divmod(round(self.seconds), 60)
         return {
@@ -49,6 +53,8 @@ class Totals(NamedTuple):
 
 
 class SentRequest(NamedTuple):
+    """What was sent to the model at one step."""
+
     model: str
     tools: tuple[str, ...]
     messages: list[Message]  # the system prompt first
@@ -125,7 +131,7 @@ class RecordedRun:
 
 
 def load_runs(database: Database, chat_id: str) -> list[RecordedRun]:
-    """Oldest first. Blocks."""
+    """Read a stored chat's runs, oldest first. Blocks."""
     frames = [_frame(at, decode_event(data)) for _, at, data in Chats(database).events(chat_id)]
     starts, in_turn, is_team = [], False, False
     for index, frame in enumerate(frames):

@@ -12,12 +12,17 @@ _OUTAGES = ("unreachable", "outage", "rate", "refused")
 
 
 class Models(Protocol):
+    """Looks up a model by its name."""
+
     def model(self, name: str = "", *, priority: Priority = Priority.CHAT) -> Model:
-        """The default one for an empty name."""
+        """Return the named model, or the default one for an empty name."""
 
 
 class Route:
-    """For one agent and one turn. `wanted` names its model, which a change of mode may change."""
+    """Chooses the model for one agent during one turn.
+
+    For one agent and one turn. `wanted` names its model, which a change of mode may change.
+    """
 
     def __init__(
         self,

@@ -29,7 +29,7 @@ from terax_qt.shell.safety import Rules, visible
 
 
 class Denied(TeraxError):
-    """By the policy or by the user. The message is for the model."""
+    """The policy or the user refused the call. The message is for the model."""
 
     def __init__(self, message: str, note: str = "") -> None:
         super().__init__(f"{message} {note}".rstrip())
@@ -37,6 +37,8 @@ class Denied(TeraxError):
 
 
 class AgentRuntime:
+    """Holds the workspace, mode, shells and checkpoints that tools work with."""
+
     def __init__(
         self,
         id: str,
@@ -74,7 +76,7 @@ class AgentRuntime:
     def for_copy(
         self, root: str, adjust: Callable[[ShellEnvironment], EnvChanges]
     ) -> "AgentRuntime":
-        """For a copy of the workspace: files and shells of its own, the same mode and approver."""
+        """Make the runtime for a working copy: its own files and shells, the same approver."""
         twin, origin = copy.copy(self), self.workspace.root
         twin.workspace = Workspace(self.host, root, origin)
         twin.shells = Shells(self.host, root, self.settings, origin)
@@ -113,7 +115,7 @@ class AgentRuntime:
             raise TeraxError(f"{path} has unsaved changes in the editor, and must be saved first")
 
     def change_mode(self, mode: Mode) -> None:
-        """As the result of an answer, which whoever shows the mode must hear of."""
+        """Change the mode after an answer, and tell whoever shows the mode."""
         self.mode = mode
         self._emit(ModeChanged(self.mode))
 

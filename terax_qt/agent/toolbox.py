@@ -46,6 +46,8 @@ class _Parsed(NamedTuple):
 
 
 class Toolbox:
+    """Offers an agent its tools, and runs the calls that it makes."""
+
     def __init__(self, context: Context, kinds: Iterable[ToolKind]) -> None:
         self.context = context
         self._kinds = {kind.name: kind for kind in kinds}
@@ -66,7 +68,7 @@ class Toolbox:
         ]
 
     def all_specs(self) -> list[ToolSpec]:
-        """With those that are not on offer now, which a model may call all the same."""
+        """Describe every tool, also those not on offer now, which a model may call all the same."""
         return [kind.spec() for kind in self._kinds.values()]
 
     def run(self, calls: Sequence[ToolCall], cancel: Cancel) -> None:
@@ -191,7 +193,10 @@ def _example(schema: dict[str, Any], name: str) -> object:
 
 
 def parse_arguments(text: str) -> dict[str, Any]:
-    """Never repaired: a guess at cut-off arguments could write half a file."""
+    """Validate a call's JSON.
+
+    Never repaired: a guess at cut-off arguments could write half a file.
+    """
     try:
         arguments = json.loads(text.strip() or "{}", strict=False)
         if isinstance(arguments, str):

@@ -19,7 +19,7 @@ _decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
 
 class Transcript:
-    """Kept in memory alone, as a sub-agent's is."""
+    """A chat's events in order, in memory alone, as a sub-agent's are."""
 
     def __init__(self, listener: Emit) -> None:
         self._listener = listener
@@ -52,7 +52,7 @@ class Transcript:
         return [outputs.get(call.id, "") for call in calls]
 
     def last_answer(self) -> str:
-        """With its earlier parts, if it was cut off and went on."""
+        """Return the last answer, joined to its earlier parts if it was cut off and went on."""
         parts: list[str] = []
         goes_back = True
         for event in reversed(self.events):
@@ -66,7 +66,10 @@ class Transcript:
         return "".join(reversed(parts))
 
     def with_unique_ids(self, calls: Sequence[ToolCall]) -> tuple[ToolCall, ...]:
-        """Some servers number the calls of every answer from 0, and others refuse a repeated id."""
+        """Give each call an id that the chat has not used.
+
+        Some servers number the calls of every answer from 0, and others refuse a repeated id.
+        """
         answers = (event for event in self.events if isinstance(event, events.AssistantMessage))
         used = {"", *(call.id for answer in answers for call in answer.calls)}
         unique = []
@@ -94,6 +97,8 @@ class Transcript:
 
 
 class StoredTranscript(Transcript):
+    """A transcript that is kept in the database."""
+
     def __init__(self, listener: Emit, chats: Chats, info: ChatInfo) -> None:
         super().__init__(listener)
         self._chats = chats

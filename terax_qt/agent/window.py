@@ -13,6 +13,8 @@ from terax_qt.shell.execution.launcher import Follower
 
 
 class TerminalState(NamedTuple):
+    """A terminal's folder, shell, latest commands and screen."""
+
     cwd: str
     shell: str
     blocks: Sequence[CommandRecord]  # the last `commands`, oldest first
@@ -20,6 +22,8 @@ class TerminalState(NamedTuple):
 
 
 class PinnedTerminal(NamedTuple):
+    """The environment and last command of the pane that a message came from."""
+
     environment: Callable[[], ShellEnvironment | None]  # as of its last prompt, whenever asked
     folder: str
     command: str = ""  # its last, and where that ran
@@ -27,6 +31,8 @@ class PinnedTerminal(NamedTuple):
 
 
 class Preview(Protocol):
+    """The web preview, as the agent's tools use it."""
+
     def open(self, url: str) -> None: ...
     def url(self) -> str | None: ...
     def is_dev_server(self, url: str) -> bool: ...
@@ -41,6 +47,8 @@ class Preview(Protocol):
 
 
 class CodingAgentPane(NamedTuple):
+    """A pane in which another coding agent runs."""
+
     number: int
     name: str
     folder: str
@@ -58,6 +66,8 @@ class CodingAgentPane(NamedTuple):
 
 
 class CodingAgents(Protocol):
+    """Lists, starts and types to the coding agents in panes."""
+
     def panes(self) -> list[CodingAgentPane]: ...
 
     def start(self, assignment: Assignment, worktree: bool, cancel: Cancel) -> int:
@@ -67,6 +77,8 @@ class CodingAgents(Protocol):
 
 
 class Editors(Protocol):
+    """The unsaved text and diagnostics of the open files."""
+
     def unsaved_text(self, path: str) -> str | None:
         """The editor's text for a file with unsaved changes."""
 
@@ -75,6 +87,8 @@ class Editors(Protocol):
 
 
 class AgentWindow(Editors, Protocol):
+    """The window, as the agent's tools use it."""
+
     @property
     def coding_agents(self) -> CodingAgents | None: ...
     @property
@@ -93,4 +107,4 @@ class AgentWindow(Editors, Protocol):
         """Put it on the shell's line without running it."""
 
     def type_in_terminal(self, text: str) -> None:
-        """As the user would type it into the pane that `terminal` describes."""
+        """Type a command into the pane that `terminal` describes, as the user would."""

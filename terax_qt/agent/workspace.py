@@ -13,6 +13,8 @@ MAX_PATH = 4096
 
 
 class Place(NamedTuple):
+    """A resolved path, and whether it is inside the workspace, outside it or secret."""
+
     path: str  # with links followed: what would really be read or written
     zone: Zone
     reason: str = ""
@@ -34,6 +36,8 @@ def find_root(host: Host, cwd: str, opened: str | None = None) -> str:
 
 
 class Workspace:
+    """Resolves paths against a chat's folder and classifies them."""
+
     def __init__(self, host: Host, root: str, origin: str = "") -> None:
         """With `origin`, `root` is a copy of that folder."""
         self.host = host
@@ -43,7 +47,10 @@ class Workspace:
         self._app_folders = app_folders(host)
 
     def locate(self, path: str, follow: bool = True) -> Place:
-        """Without `follow`, a link is taken as itself, as renaming or deleting it does."""
+        """Resolve and classify a path.
+
+        Without `follow`, a link is taken as itself, as renaming or deleting it does.
+        """
         host, paths = self.host, self.host.paths
         if "\0" in path or len(path) > MAX_PATH:
             raise TeraxError(f"A path has no NUL character and at most {MAX_PATH} characters")

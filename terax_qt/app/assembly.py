@@ -23,7 +23,7 @@ from terax_qt.ui.workbench import Workbench
 
 
 def assemble(settings: Settings) -> Workbench:
-    """The order of installation is the order of menus and of side panels."""
+    """Install every feature. The order of installation is the order of menus and of side panels."""
     workbench = Workbench(settings, open_host("local"))
     workspace.install(workbench)
     terminal.install(workbench)

@@ -21,6 +21,8 @@ SETTLE_MS = 20_000
 
 
 class ControlVerbs:
+    """Answers the requests that arrive on the control socket."""
+
     def __init__(self, workbench: Workbench) -> None:
         self._workbench = workbench
         self._waiting: set[Callable[[], None]] = set()

@@ -40,7 +40,10 @@ def report_exceptions(workbench: Workbench) -> None:
 
 
 def collect_on_this_thread(owner: QObject) -> None:
-    """Left to itself, the collector may destroy a Qt object on a worker thread, and crash."""
+    """Run the garbage collector on the GUI thread only.
+
+    Left to itself, the collector may destroy a Qt object on a worker thread, and crash.
+    """
 
     def collect() -> None:
         due = [
@@ -58,7 +61,10 @@ def collect_on_this_thread(owner: QObject) -> None:
 
 
 def on_termination(owner: QObject, then: Callable[[], object]) -> None:
-    """Python runs signal handlers only between bytecodes, so a socket wakes Qt's loop for them."""
+    """Call back when the process is told to end.
+
+    Python runs signal handlers only between bytecodes, so a socket wakes Qt's loop for them.
+    """
     reader, writer = socket.socketpair()
     writer.setblocking(False)
     signal.set_wakeup_fd(writer.fileno())

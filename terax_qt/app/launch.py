@@ -19,6 +19,8 @@ PROMPT_LOOK_MS, PROMPT_LOOKS = 20, 12
 
 
 class Launch(NamedTuple):
+    """The files, folders and program that the command line asked for."""
+
     targets: list[Target]
     host: str = "local"
     folder: str | None = None  # for the first shell, if no target is a folder
@@ -28,12 +30,12 @@ class Launch(NamedTuple):
 
     @property
     def separate(self) -> bool:
-        """No welcome and no restore."""
+        """Whether this is a separate instance, which has no welcome page and restores nothing."""
         return bool(self.program or self.listen)
 
 
 def start(workbench: Workbench, launch: Launch, remembers: bool) -> None:
-    """The first windows. Only an instance that `remembers` restores, saves and welcomes."""
+    """Open the first windows. Only an instance that `remembers` restores, saves and welcomes."""
     problems = [workbench.themes.problem]
     stored = None
     if remembers:
@@ -87,7 +89,7 @@ def open_window(workbench: Workbench, launch: Launch) -> Window:
 
 
 def open_targets(workbench: Workbench, host: Host, targets: list[Target]) -> list[Pane]:
-    """In the active window. Returns the panes of the files."""
+    """Open the targets in the active window, and return the panes of the files."""
     for target in targets:
         if target.kind == "folder":
             _open_folder(workbench, host, target.location)
@@ -101,7 +103,10 @@ def open_targets(workbench: Workbench, host: Host, targets: list[Target]) -> lis
 
 
 def _present(window: Window) -> None:
-    """The status bar and the side panels wait a moment, so that the prompt comes first."""
+    """Show a window.
+
+    The status bar and the side panels wait a moment, so that the prompt comes first.
+    """
     steps = window.workbench.furnishing(window)
 
     def furnish() -> None:

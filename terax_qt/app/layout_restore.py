@@ -11,7 +11,7 @@ from terax_qt.ui.workbench import Window, Workbench
 
 
 def restore(workbench: Workbench, stored: StoredLayout) -> None:
-    """The windows are filled, and not yet shown."""
+    """Rebuild the stored windows, without showing them yet."""
     problems: list[str] = []
     for saved in reversed(stored.windows):
         spaces = [

@@ -19,6 +19,8 @@ DELAY_MS = 2_000
 
 
 class LayoutSaver(QObject):
+    """Stores the windows' layout shortly after each change."""
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         self._workbench = workbench
@@ -58,7 +60,7 @@ class LayoutSaver(QObject):
         self._workbench.tasks.run(write, on_error=self._failed, lane=self, must_finish=True)
 
     def _news_of(self, pane: Pane) -> Callable[[], State] | None:
-        """What gives its state, if that is not the one in store."""
+        """Return the function that reads a pane's state, if that differs from the stored one."""
         if isinstance(pane, ShellPane):
             if pane in self._written and pane not in self._with_new_output:
                 return None

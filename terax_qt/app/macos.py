@@ -20,7 +20,10 @@ _echoes: set[str] = set()
 
 
 class MacApplication(QApplication):
-    """A subclass, because an event filter on the application would see every widget's events."""
+    """Handles macOS's events for opening files.
+
+    A subclass, because an event filter on the application would see every widget's events.
+    """
 
     workbench: Workbench | None = None
 

@@ -68,7 +68,10 @@ def _set_icon() -> None:
 
 
 def _claim_main_instance() -> QLockFile | None:
-    """One instance has the usual socket and the stored layout. A lock of a dead one is taken."""
+    """Try to become the main instance.
+
+    One instance has the usual socket and the stored layout. A lock of a dead one is taken.
+    """
     paths.data_dir().mkdir(parents=True, exist_ok=True, mode=0o700)
     lock = QLockFile(str(paths.data_dir() / "main.lock"))
     lock.setStaleLockTime(0)

@@ -121,7 +121,10 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
 
 
 class _Models:
-    """`--base-url` belongs to the chosen model, not to one that a custom agent names."""
+    """Looks models up for the CLI.
+
+    `--base-url` belongs to the chosen model, not to one that a custom agent names.
+    """
 
     def __init__(self, gateway: "Gateway", name: str, base_url: str | None) -> None:
         self._gateway = gateway
@@ -145,7 +148,7 @@ def _begin(chat: "Chat", task: str, arguments: argparse.Namespace, cancel: Cance
 
 
 def _on_worker(begin: Callable[[Cancel], T]) -> T:
-    """On a worker, so that a signal can stop it at any point and leave a valid history."""
+    """Run a turn on a worker, so that a signal can stop it and leave a valid history."""
     from concurrent.futures import ThreadPoolExecutor, wait
 
     cancel = Cancel()

@@ -49,7 +49,7 @@ def offer_lesson(chat: Chat, approver: Approver, cancel: Cancel) -> None:
 
 
 def _harmless(text: str) -> str:
-    """A model's text must not drive the user's terminal."""
+    """Remove control characters, so that a model's text cannot drive the user's terminal."""
     lines = text.replace("\r\n", "\n").split("\n")
     return "\n".join("\t".join(map(visible, line.split("\t"))) for line in lines)
 
@@ -59,6 +59,8 @@ def _tell(text: str, end: str = "\n") -> None:
 
 
 class Printer:
+    """Prints a chat's events as they happen."""
+
     def __init__(self) -> None:
         self._streamed = ""
 
@@ -111,6 +113,8 @@ class Printer:
 
 
 class TerminalApprover:
+    """Asks for approvals and reviews on the terminal."""
+
     def approve(self, request: Request, cancel: Cancel) -> Answer:
         _tell(f"\n{request.title}")
         for line in request.detail.split("\n"):

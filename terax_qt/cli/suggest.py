@@ -69,7 +69,7 @@ def _ask(phrase: str, context: Context, rules: Rules, settings: Settings) -> Sug
 
 
 def _recent() -> Recent:
-    """Inside a pane, its commands are the context."""
+    """Read the last commands of the pane that this runs in, if any."""
     if not (address := os.environ.get("TERAX_QT_SOCKET")):
         return Recent()
     from terax_qt.core.errors import TeraxError

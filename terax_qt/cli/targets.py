@@ -13,7 +13,10 @@ _LOCAL_SERVER = re.compile(r"(localhost|127\.0\.0\.1|\[::1\]):\d+(/.*)?", re.IGN
 
 
 def parse_target(word: str, host: Host | None = None, must_exist: bool = False) -> Target:
-    """A file that does not exist is a new one, if its folder does and its name is a file's."""
+    """Read one argument as a file, folder or address.
+
+    A file that does not exist is a new one, if its folder does and its name is a file's.
+    """
     if re.match("https?://", word, re.IGNORECASE):
         return Target("url", word)
     if _LOCAL_SERVER.fullmatch(word):

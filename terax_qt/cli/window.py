@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
 
 
 def _working_folder() -> str | None:
-    """A desktop starts programs in `/`, where nobody wants a shell."""
+    """Return the current folder, unless it is `/`, where a desktop starts programs."""
     try:
         folder = os.getcwd()
     except FileNotFoundError:

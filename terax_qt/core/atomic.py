@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def write_atomically(path: str | Path, data: bytes) -> None:
-    """Keep the file's mode, owner, extended attributes, symbolic links and hard links."""
+    """Replace a file in one step, keeping its mode, owner, extended attributes and links."""
     target = os.path.realpath(path)
     try:
         old = os.stat(target)

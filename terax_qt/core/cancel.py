@@ -8,7 +8,10 @@ from terax_qt.core.errors import Cancelled
 
 
 class Cancel:
-    """Any thread may call `cancel`; the worker polls `check` or uses `interrupting`."""
+    """A request to stop some work.
+
+    Any thread may call `cancel`; the worker polls `check` or uses `interrupting`.
+    """
 
     def __init__(self) -> None:
         self._event = threading.Event()

@@ -16,6 +16,8 @@ from typing import Any
 
 
 class LazyModule:
+    """Stands in for a module. Each attribute is a function that imports it when called."""
+
     def __init__(self, name: str) -> None:
         self.__name = name
 

@@ -22,7 +22,7 @@ def start_logging() -> None:
 
 
 class _Deferred(logging.Handler):
-    """Most runs log nothing, and so need not import the rotating handler."""
+    """A log handler that imports the rotating handler on first use. Most runs log nothing."""
 
     def emit(self, record: logging.LogRecord) -> None:
         self._file.handle(record)

@@ -32,7 +32,7 @@ def data_dir() -> Path:
 
 
 def cache_dir() -> Path:
-    """What can be made again."""
+    """The folder for what can be made again."""
     return _folder("cache")
 
 

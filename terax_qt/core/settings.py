@@ -18,6 +18,8 @@ Listener = Callable[[set[str]], object]
 
 
 class Settings:
+    """Reads and changes settings, and tells subscribers of changes."""
+
     def __init__(self, path: Path | None = None, overrides: Iterable[str] = ()) -> None:
         """`overrides` are KEY=VALUE words. A bad one raises; a bad file only sets `problem`."""
         self.path = path

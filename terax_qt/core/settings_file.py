@@ -13,6 +13,8 @@ FORMAT_VERSION = 1
 
 
 class Stored(NamedTuple):
+    """The valid values of a settings file, and its mistakes."""
+
     values: dict[str, Any]
     problems: dict[str, str]  # by the key that was probably meant
 
@@ -70,7 +72,10 @@ def parse_value(setting: Setting[T], text: str) -> T:
 
 
 def _line_of(text: str, section: str, name: str) -> int:
-    """tomllib keeps no positions, so look for the key after the start of its section."""
+    """Find the line that sets a key.
+
+    tomllib keeps no positions, so look for the key after the start of its section.
+    """
     position = 0
     for word in filter(None, (section, name)):
         key = re.compile(rf"""^[^#=\n]*?(?<![\w-]){re.escape(word)}["']?\s*[=.\]]""", re.MULTILINE)

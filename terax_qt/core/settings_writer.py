@@ -42,7 +42,7 @@ def ensure_file(path: Path) -> None:
 
 
 def as_toml(value: object) -> str:
-    """On one line, as `parse_value` reads it back."""
+    """Write a value on one line, as `parse_value` reads it back."""
     holder = tomlkit.array()
     holder.append(value)
     return holder.as_string()[1:-1]

@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 
 class Target(NamedTuple):
+    """A file, folder or address to open."""
+
     kind: Literal["file", "folder", "url"]
     location: str
     line: int = 0

@@ -27,5 +27,5 @@ def ago(moment: float) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    """Such as `1 file` or `1,200 files`."""
+    """Word a number with its noun, such as `1 file` or `1,200 files`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

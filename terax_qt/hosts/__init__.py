@@ -9,7 +9,10 @@ if TYPE_CHECKING:
 
 
 def open_host(name: str, connect: bool = True) -> Host:
-    """Without `connect` it returns at once, and a remote host connects on its first use."""
+    """Return the host with that name.
+
+    Without `connect` it returns at once, and a remote host connects on its first use.
+    """
     from terax_qt.hosts.local import LocalHost
 
     if name.strip().lower() == "local":
@@ -23,5 +26,5 @@ def open_host(name: str, connect: bool = True) -> Host:
 
 
 def link_of(host: Host) -> "Link | None":
-    """None for this machine."""
+    """Return a host's link, or None for this machine."""
     return getattr(host, "link", None)

@@ -18,7 +18,7 @@ def own_address() -> str:
 
 
 def announce(address: str, control_address: str) -> Path:
-    """Delete the returned note on quitting."""
+    """Publish the socket's address in a file, which the caller deletes on quitting."""
     note = _folder() / str(os.getpid())
     note.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     note.write_text(json.dumps([address, control_address]), encoding="utf-8")
@@ -26,7 +26,7 @@ def announce(address: str, control_address: str) -> Path:
 
 
 def find() -> str | None:
-    """Of the instance in whose pane we run, else of the one that started last."""
+    """Find the socket of the instance in whose pane we run, else of the one that started last."""
     found = []
     for note in _folder().glob("*"):
         with contextlib.suppress(OSError, ValueError):  # being written, or just deleted

@@ -21,6 +21,8 @@ NO_PIXELS = 0, 0
 
 
 class FileInfo(NamedTuple):
+    """A file's name, kind, size, date and permissions."""
+
     name: str
     kind: Literal["file", "folder", "other"]  # of the target, for a link; "other" when broken
     is_link: bool
@@ -98,18 +100,24 @@ class Pty(Protocol):
 
 
 class Watch(Protocol):
+    """A running watch on folders."""
+
     def close(self) -> None: ...
 
 
 class Forward(NamedTuple):
+    """A local port that leads to a port on the host."""
+
     port: int  # on this machine's 127.0.0.1
     close: Callable[[], object]
 
 
 class Host(Protocol):
+    """A machine on which the app runs programs and reads files."""
+
     @property
     def name(self) -> str:
-        """As `--host` takes it. This and the next three properties never block."""
+        """The name that `--host` takes. This and the next three properties never block."""
 
     @property
     def system(self) -> System: ...
@@ -127,27 +135,27 @@ class Host(Protocol):
         """Where the program is, on `path` or else on the host's own PATH."""
 
     def stat(self, path: str) -> FileInfo | None:
-        """None when nothing is there."""
+        """Describe a path, or return None when nothing is there."""
 
     def list_folder(self, path: str) -> list[FileInfo]: ...
 
     def resolve(self, path: str) -> str:
-        """With links and `..` followed as far as the path exists."""
+        """Follow links and `..` as far as the path exists."""
 
     def read_bytes(self, path: str, limit: int = -1) -> bytes:
         """At most `limit` bytes of a regular file."""
 
     def write_bytes(self, path: str, data: bytes, expected: FileInfo | None = None) -> FileInfo:
-        """Atomic; keeps mode and links. Raises `FileChanged` if it differs from `expected`."""
+        """Replace a file atomically. Raises `FileChanged` if it differs from `expected`."""
 
     def make_folder(self, path: str) -> None:
-        """With its parents; fine if it exists."""
+        """Create a folder with its parents, unless it exists."""
 
     def rename(self, source: str, target: str) -> None:
         """Raises `FileExistsError` instead of replacing `target`."""
 
     def remove(self, path: str) -> None:
-        """For good, a folder with all that it holds."""
+        """Delete a file, or a folder with all that it holds, for good."""
 
     def trash(self, path: str) -> None: ...
 
@@ -194,7 +202,7 @@ def is_inside(paths: PathStyle, path: str, folder: str) -> bool:
 
 
 def shorten(host: Host, path: str) -> str:
-    """For display: `~` in place of the home folder."""
+    """Write a path for display, with `~` in place of the home folder."""
     home = host.home.rstrip(host.paths.sep)
     return "~" + path[len(home) :] if home and is_inside(host.paths, path, home) else path
 

@@ -9,8 +9,13 @@ _UNBUFFERED = 2
 
 
 class BulkReader(Protocol):
+    """Reads a terminal's output in large pieces."""
+
     def read(self, size: int) -> bytes:
-        """Empty if nothing waits, or on an error, which the next ordinary read will meet."""
+        """Return all that is waiting.
+
+        Empty if nothing waits, or on an error, which the next ordinary read will meet.
+        """
 
     def close(self) -> None: ...
 
@@ -20,7 +25,10 @@ def bulk_reader(descriptor: int) -> BulkReader:
 
 
 class _StdioReader:
-    """`fread` loops in C. In Python, each read would wait its turn for the interpreter."""
+    """Reads through C's stdio.
+
+    `fread` loops in C. In Python, each read would wait its turn for the interpreter.
+    """
 
     def __init__(self, descriptor: int) -> None:
         import ctypes

@@ -16,11 +16,11 @@ _PIPES = "\\\\.\\pipe\\"
 
 
 class NobodyListening(TeraxError):
-    pass
+    """No window listens on the control socket."""
 
 
 def default_address(suffix: str = "") -> str:
-    """One per data folder, so that instances with different homes never meet."""
+    """One address per data folder, so that instances with different homes never meet."""
     name = f"{zlib.crc32(os.fsencode(paths.data_dir())):08x}{suffix}"
     if sys.platform == "win32":
         return f"{_PIPES}terax-qt-{name}"

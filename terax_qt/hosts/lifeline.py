@@ -21,7 +21,10 @@ _watcher: "subprocess.Popen[bytes] | None" = None
 
 
 def attach(pid: int) -> Callable[[], object]:
-    """`pid` leads its group. Returns what lets go of it, once it has been ended."""
+    """Have a process group ended if the app dies.
+
+    `pid` leads its group. Returns what lets go of it, once it has been ended.
+    """
     if sys.platform == "win32":
         from terax_qt.hosts.windows_job import Job
 

@@ -29,6 +29,8 @@ _SYSTEMS: dict[str, System] = {"win32": "windows", "darwin": "darwin"}
 
 
 class LocalHost:
+    """Runs programs and reads files on this machine."""
+
     name = "local"
     system: System = _SYSTEMS.get(sys.platform, "linux")
     paths: PathStyle = os.path

@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 
 class LocalProcess:
+    """A child process on this machine."""
+
     def __init__(
         self, argv: Sequence[str], cwd: str, env: Mapping[str, str], merge_stderr: bool
     ) -> None:
@@ -90,7 +92,10 @@ class LocalProcess:
 
 
 def tethered(process: T) -> T:
-    """It ends even if the app is killed. One on another host ends with its connection."""
+    """Tie a process to the app's life.
+
+    It ends even if the app is killed. One on another host ends with its connection.
+    """
     if isinstance(process, LocalProcess):
         process.tether()
     return process

@@ -27,6 +27,8 @@ _hub: "_Hub | None" = None
 
 
 class LocalWatch:
+    """Reports changes in local folders."""
+
     def __init__(
         self, folder: str, on_change: Callable[[set[str]], object], recursive: bool
     ) -> None:
@@ -85,7 +87,10 @@ class _SystemWatches:
 
 
 class _Hub:
-    """One thread delivers batches; another polls, so that a slow poll delays no batch."""
+    """Serves all local watches.
+
+    One thread delivers batches; another polls, so that a slow poll delays no batch.
+    """
 
     def __init__(self) -> None:
         self.watches: set[LocalWatch] = set()

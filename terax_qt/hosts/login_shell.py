@@ -22,7 +22,9 @@ def started_without_a_shell() -> bool:
 
 
 def adopt_path_in_background(host: Host) -> None:
-    """An app started from Finder has launchd's short PATH, so git and node are not found.
+    """Take PATH from the login shell.
+
+    An app started from Finder has launchd's short PATH, so git and node are not found.
 
     Terminals do not wait for it: they run a login shell themselves.
     """

@@ -10,13 +10,15 @@ from terax_qt.hosts.base import EnvChanges, Host
 
 
 class Completed(NamedTuple):
+    """The exit code and output of a program."""
+
     exit_code: int
     stdout: bytes
     stderr: bytes
 
 
 class TimedOut(TeraxError):
-    pass
+    """The program did not end in time."""
 
 
 def run(

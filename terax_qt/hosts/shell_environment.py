@@ -23,11 +23,15 @@ _MANAGERS = {
 
 
 class Definition(NamedTuple):
+    """One alias or function of a shell."""
+
     is_alias: bool
     source: str  # defines it in its own shell; empty when that shell loads it from a file
 
 
 class ShellEnvironment(NamedTuple):
+    """The variables, aliases and functions of a user's shell."""
+
     origin: str  # for the user and the model, such as "your terminal"
     program: str  # the shell
     variables: Mapping[str, str]

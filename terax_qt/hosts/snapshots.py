@@ -12,7 +12,10 @@ Snapshot = dict[str, tuple[int, ...]]
 
 
 def take_snapshot(folder: str, recursive: bool) -> Snapshot:
-    """Breadth first, so that a tree past the limit loses only its deepest entries."""
+    """List a tree's entries.
+
+    Breadth first, so that a tree past the limit loses only its deepest entries.
+    """
     snapshot: Snapshot = {}
     folders = [folder]
     rest_at = time.monotonic() + TURN_SECONDS

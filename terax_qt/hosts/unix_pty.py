@@ -34,6 +34,8 @@ _IGNORABLE_SIGNALS = (
 
 
 class UnixPty:
+    """A Unix pseudo-terminal and the program on it."""
+
     def __init__(
         self,
         argv: Sequence[str],
@@ -191,7 +193,9 @@ def _spawn(
 
 
 def _setsid_for(program: str, cwd: str) -> str | None:
-    """It spares a fork, which stalls the window by 4 ms for each 100 MB that the app holds.
+    """Find a `setsid` program to start the child with.
+
+    It spares a fork, which stalls the window by 4 ms for each 100 MB that the app holds.
 
     It cannot reset ignored signals, or raise the reason why a program does not start.
     """

@@ -36,11 +36,15 @@ log = logging.getLogger(__name__)
 
 
 class SystemWatches(Protocol):
+    """The operating system's file notifications."""
+
     def add(self, folder: "WatchedFolder") -> None: ...
     def remove(self, folder: "WatchedFolder") -> None: ...
 
 
 class WatchedFolder(events.FileSystemEventHandler):
+    """Collects the changes in one folder."""
+
     def __init__(
         self,
         path: str,

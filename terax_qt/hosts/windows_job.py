@@ -24,6 +24,8 @@ class _Limits(ctypes.Structure):
 
 
 class Job:
+    """Ties a tree of Windows processes to the app's life."""
+
     def __init__(self, pid: int) -> None:
         self._handle = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
         limits = _Limits(flags=_KILL_ON_JOB_CLOSE)

@@ -27,6 +27,8 @@ _spawning = threading.Lock()
 
 
 class WindowsPty:
+    """A Windows pseudo-console and the program on it."""
+
     def __init__(
         self, argv: Sequence[str], cwd: str, env: Mapping[str, str], cols: int, rows: int
     ) -> None:
@@ -76,7 +78,10 @@ class WindowsPty:
             self._console.set_size(cols, rows)
 
     def foreground_job(self) -> str | None:
-        """A console has no foreground; its program's newest child is the nearest thing."""
+        """Name the running job.
+
+        A console has no foreground; its program's newest child is the nearest thing.
+        """
         with contextlib.suppress(psutil.Error):
             if children := psutil.Process(self.pid).children():
                 return max(children, key=psutil.Process.create_time).name()

@@ -19,6 +19,8 @@ _FIGURES = (
 
 @dataclass
 class Process:
+    """One running process."""
+
     pid: int
     parent: int
     memory_bytes: int
@@ -27,7 +29,7 @@ class Process:
 
 
 class Resources(NamedTuple):
-    """None, or empty, for what the host does not tell."""
+    """A host's processors, memory and disk. What the host does not tell is None or empty."""
 
     cpu_count: int | None
     load_average: list[float]
@@ -112,6 +114,6 @@ def _from_proc(host: Host) -> list[Process]:
 
 
 def _seconds(clock: str) -> float:
-    """From `[[DD-]HH:]MM:SS`."""
+    """Parse `[[DD-]HH:]MM:SS`."""
     parts = reversed(re.split("[-:]", clock))
     return sum(float(part) * unit for part, unit in zip(parts, (1, 60, 3600, 86400), strict=False))

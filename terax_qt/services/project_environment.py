@@ -54,7 +54,7 @@ def take_new_variables() -> list[Mapping[str, str]]:
 
 
 def project_environment(host: Host, folder: str) -> ShellEnvironment:
-    """It may start the login shell, so it blocks."""
+    """Return the variables for a project's tools. It may start the login shell, so it blocks."""
     with _lock:
         prompts = [prompt for prompt in _prompts.values() if prompt.host is host]
     # Following links takes a trip to a far host, so first as they are spelled.

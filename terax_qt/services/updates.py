@@ -32,6 +32,8 @@ class Build(Struct):
 
 
 class Asset(Struct):
+    """One downloadable package of a release."""
+
     name: Annotated[str, Meta(pattern=r"^\w[\w.+-]{0,199}\Z")]  # beside the feed
     package: str
     machine: str
@@ -40,6 +42,8 @@ class Asset(Struct):
 
 
 class Release(Struct):
+    """A version and its packages."""
+
     format: Literal[1]
     version: str
     assets: list[Asset]
@@ -69,7 +73,10 @@ def newer_release(feed: str, cancel: Cancel) -> Release | None:
 
 
 def download(feed: str, asset: Asset, cancel: Cancel, on_progress: Callable[[int], object]) -> Path:
-    """`on_progress` gets each new percentage. Nothing is left of a download that fails."""
+    """Download a package.
+
+    `on_progress` gets each new percentage. Nothing is left of a download that fails.
+    """
     target = paths.cache_dir() / "updates" / asset.name
     target.parent.mkdir(parents=True, exist_ok=True)
     for earlier in target.parent.iterdir():
@@ -111,6 +118,9 @@ def _client(url: str) -> Iterator[httpx.Client]:
 
 
 def _require_https(request: httpx.Request) -> None:
-    """For redirects too: the checksum is only as good as the line that it came over."""
+    """Refuse an address that is not HTTPS.
+
+    For redirects too: the checksum is only as good as the line that it came over.
+    """
     if request.url.scheme != "https" and request.url.host not in _LOOPBACK:
         raise TeraxError(f"Updates come over https alone, and this is {request.url}")

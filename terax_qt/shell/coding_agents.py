@@ -21,13 +21,18 @@ _OPENCODE_CONFIG = "OPENCODE_CONFIG_CONTENT"
 
 
 class CodingAgent(NamedTuple):
+    """The command line of one coding agent."""
+
     name: str
     command: str  # a line for the shell
     task_flag: str = ""
     interactive: bool = True  # False: a plain command, which works for as long as it runs
 
     def line(self, shell: str, task: str) -> str:
-        """The task travels in a variable, so that no shell reads it as syntax."""
+        """Return the line to type.
+
+        The task travels in a variable, so that no shell reads it as syntax.
+        """
         if task and shell == "cmd":
             raise TeraxError("cmd cannot be handed a task safely. Use PowerShell as the shell.")
         return self._with(task and _TASK_WORDS.get(shell, f'"${TASK_VARIABLE}"'))
@@ -49,7 +54,7 @@ class Assignment(NamedTuple):
     branch: str = ""  # of its own worktree
 
     def environment(self, host: Host) -> dict[str, str]:
-        """Blocks."""
+        """Return the variables that carry the task. Blocks."""
         # The space keeps `--yolo` from being read as an option, and `logout` as a subcommand.
         misread = self.task.startswith("-") or len(self.task.split()) == 1
         env = {TASK_VARIABLE: " " * misread + self.task} if self.task else {}
@@ -75,7 +80,7 @@ def known(settings: Settings) -> list[CodingAgent]:
 
 
 def named(settings: Settings, name: str) -> CodingAgent:
-    """By its name or its program's."""
+    """Find a coding agent by its name or its program's."""
     agents = known(settings)
     for agent in agents:
         if name.strip().casefold() in (agent.name.casefold(), agent.command.split()[0]):
@@ -100,7 +105,7 @@ def in_worktrees(
     is_trusted: Callable[[str], bool],
     cancel: Cancel,
 ) -> list[Assignment]:
-    """Each on a new branch from HEAD, in the folder that matches the assignment's. Blocks."""
+    """Give each assignment a worktree on a new branch from HEAD. Blocks."""
     from terax_qt.services.git import branches
     from terax_qt.services.git.job import Job
     from terax_qt.services.git.repository import Repository

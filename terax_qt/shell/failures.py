@@ -12,6 +12,8 @@ _INTERRUPTED = (130, -2)
 
 
 class Failure(NamedTuple):
+    """Why a command failed, with a hint."""
+
     kind: Kind
     subject: str  # the port, program, package, path or host, where the output names it
     hint: str
@@ -97,7 +99,10 @@ _HINTS: dict[Kind, tuple[str, str]] = {
 def classify(
     command: str, exit_code: int | None, output: str, timed_out: bool = False
 ) -> Failure | None:
-    """`output` is plain text, of which only the end is read. None: no failure, or no known kind."""
+    """Name the cause of a failure.
+
+    `output` is plain text, of which only the end is read. None: no failure, or no known kind.
+    """
     if timed_out or (exit_code == 124 and "timeout" in command):
         return _failure("timeout", "")
     if exit_code == 0 or exit_code in _INTERRUPTED:

@@ -16,6 +16,8 @@ ANY_PANE = "*"
 
 
 class Action(NamedTuple):
+    """One command of the app, with its id, title and default keys."""
+
     id: str
     title: str
     function: Callable[[Any], object]
@@ -40,6 +42,8 @@ class Action(NamedTuple):
 
 
 class Actions:
+    """The registry of actions and their key bindings."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._by_id: dict[str, Action] = {}
@@ -102,7 +106,9 @@ class Actions:
 
 
 def parse_keys(text: str) -> QKeySequence:
-    """`Mod` is Cmd on macOS and Ctrl+Shift elsewhere. `Control` is that key everywhere.
+    """Parse a key binding.
+
+    `Mod` is Cmd on macOS and Ctrl+Shift elsewhere. `Control` is that key everywhere.
 
     `Ctrl` is Qt's: Cmd on macOS.
     """

@@ -70,7 +70,7 @@ class BaseWindow(QWidget):
         self.refresh()
 
     def keep(self, space: Space, key: str, text: str) -> None:
-        """For a restore, such as a message that is half typed."""
+        """Store a value with the layout, such as a message that is half typed."""
         if space.kept.get(key, "") != text:
             space.kept = {name: it for name, it in (space.kept | {key: text}).items() if it}
             self.kept_changed.emit()
@@ -90,7 +90,7 @@ class BaseWindow(QWidget):
             self.services.report(error)
 
     def add_pane(self, pane: Pane, split: Direction | None = None, focus: bool = True) -> None:
-        """In a new tab, or with `split` beside the pane in front."""
+        """Add a pane in a new tab, or with `split` beside the pane in front."""
         if split and self.tab and len(self.tab.panes()) < MAX_PANES:
             self.tab.add(pane, split)
             self.adopt(pane)
@@ -103,7 +103,7 @@ class BaseWindow(QWidget):
         self.focus_pane(pane, keyboard=focus)
 
     def add_tab(self, tab: Tab, space: Space | None = None) -> None:
-        """Behind the tab in front."""
+        """Add a tab after the one in front."""
         space = space or self.space
         space.tabs.append(tab)
         space.recent.append(tab)
@@ -158,7 +158,7 @@ class BaseWindow(QWidget):
         self.close_panes(tab.panes())
 
     def close_panes(self, panes: Sequence[Pane], then: Callable[[], object] | None = None) -> None:
-        """Each may ask first. If one stays, all stay."""
+        """Close panes, each of which may ask first. If one stays, all stay."""
 
         def discard_all() -> None:
             for pane in panes:

@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 
 class ControlReply:
+    """Sends the answer to one request."""
+
     def __init__(self, connection: QLocalSocket) -> None:
         self._connection = connection
         self._given = False
@@ -45,11 +47,13 @@ class ControlReply:
             connection.disconnectFromServer()
 
     def if_abandoned(self, then: Callable[[], object]) -> None:
-        """For when the caller goes away without its answer."""
+        """Call back if the caller goes away without its answer."""
         self._connection.disconnected.connect(lambda: self._given or then())
 
 
 class ControlServer(QObject):
+    """Listens on a local socket and hands each request to a handler."""
+
     _first_call: QSocketNotifier
 
     def __init__(self, address: str, handler: Handler, parent: QObject | None = None) -> None:

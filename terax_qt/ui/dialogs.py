@@ -11,6 +11,8 @@ from terax_qt.ui.widgets import STRETCH, Button, Label, Look, column, restyle, r
 
 
 class Choice(NamedTuple):
+    """One button of a dialog."""
+
     label: str
     then: Callable[[], object]
     look: Look = "primary"
@@ -18,7 +20,10 @@ class Choice(NamedTuple):
 
 
 class Dialog(QDialog):
-    """Enter takes the last choice, unless it is a dangerous one. Escape cancels."""
+    """A question over the window.
+
+    Enter takes the last choice, unless it is a dangerous one. Escape cancels.
+    """
 
     def __init__(
         self,
@@ -67,7 +72,10 @@ def ask(
     detail: str = "",
     on_cancel: Callable[[], object] | None = None,
 ) -> Dialog:
-    """`detail` is long or exact text, such as a command's output, shown in a scrolling box."""
+    """Show a question with buttons.
+
+    `detail` is long or exact text, such as a command's output, shown in a scrolling box.
+    """
     body = None
     if detail:
         body = QPlainTextEdit()

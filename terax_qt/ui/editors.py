@@ -25,7 +25,7 @@ class TextPane(Pane):
     view: CodeView
 
     def real_path(self) -> str | None:
-        """`path` with its links followed."""
+        """Return `path` with its links followed."""
         raise NotImplementedError
 
     def diagnostics(self) -> list[tuple[int, str]]:
@@ -33,7 +33,7 @@ class TextPane(Pane):
         return []
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        """`then` is called only once it is on disk."""
+        """Save the file, and call `then` once it is on disk."""
         raise NotImplementedError
 
     def revert(self) -> None:
@@ -41,15 +41,17 @@ class TextPane(Pane):
         raise NotImplementedError
 
     def set_mode_text(self, text: str) -> None:
-        """Shown in the status bar while it is in front."""
+        """Set the text that the status bar shows while this pane is in front."""
         raise NotImplementedError
 
     def add_bar(self, bar: QWidget) -> None:
-        """Below the text."""
+        """Add a bar below the text."""
         raise NotImplementedError
 
 
 class Editors(QObject):
+    """The registry of open editors."""
+
     opened = Signal(object)  # a TextPane, once its text has loaded
     changed = Signal(str)  # a path whose text was edited or reloaded
 
@@ -74,12 +76,12 @@ class Editors(QObject):
         return None
 
     def text(self, path: str, host: Host | None = None) -> str | None:
-        """As it is now, saved or not. None if the file is not open."""
+        """Return an open file's text, saved or not, or None if it is not open."""
         pane = self.find(path, host)
         return pane.view.document.text() if pane else None
 
     def unsaved_text(self, path: str, host: Host | None = None) -> str | None:
-        """From any thread. None unless the file is open with unsaved changes."""
+        """Return a file's text if it is open with unsaved changes, else None. From any thread."""
 
         def look() -> str | None:
             pane = self.find(path, host)

@@ -75,7 +75,7 @@ file-text muted .txt .log .rst
 
 
 class FileIcon(NamedTuple):
-    """As `ui.icons`, `Pane.icon` and a picker's `Item` take them."""
+    """An icon's name and colour, as `ui.icons`, `Pane.icon` and a picker's `Item` take them."""
 
     name: str
     colour: str
@@ -89,7 +89,7 @@ ICONS = {
 
 
 def file_icon(file_name: str, theme: Theme) -> FileIcon:
-    """By whole name, then by extension, then by the start, as in `.env.local`."""
+    """Choose an icon by whole name, then by extension, then by the start, as in `.env.local`."""
     name = file_name.lower()
     keys = (name, "." + name.rpartition(".")[2] * ("." in name), name.rpartition(".")[0])
     icon, hue = next((ICONS[key] for key in keys if key in ICONS), ("file", "muted"))

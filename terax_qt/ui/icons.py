@@ -16,7 +16,7 @@ _FILE_PREFIXES = {"": "phosphor", "codicon": "codicon", "mdi": "materialdesignic
 
 
 def paint(painter: QPainter, rect: QRect | QRectF, name: str, colour: QColor | str) -> None:
-    """Fill the height of `rect`, centred in it."""
+    """Paint an icon at the height of `rect`, centred in it."""
     prefix, _, glyph = name.rpartition(":")
     family, codes = _family(prefix)
     font = QFont(family)
@@ -33,7 +33,7 @@ def paint(painter: QPainter, rect: QRect | QRectF, name: str, colour: QColor | s
 
 @lru_cache(maxsize=1024)
 def icon(name: str, colour: str, size: int = 16) -> QIcon:
-    """For item views and menus. Ask again when the theme changes."""
+    """Make an icon for item views and menus. Ask again when the theme changes."""
     result = QIcon()
     for ratio in (1, 1.5, 2):
         pixmap = QPixmap(round(size * ratio), round(size * ratio))

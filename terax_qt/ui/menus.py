@@ -27,7 +27,7 @@ def add_entry(menu: QMenu, text: str, then: Callable[[], object], enabled: bool 
 
 
 def add_actions(menu: QMenu, window: BaseWindow, action_ids: Iterable[str]) -> None:
-    """An empty id is a separator."""
+    """Add actions to a menu by id. An empty id is a separator."""
     actions = window.services.actions
     for action_id in action_ids:
         if not action_id:

@@ -14,13 +14,17 @@ State = dict[str, Any]  # what JSON can hold
 
 
 class Pane(QWidget):
-    """Subclasses set `kind`, override what they need, and call `setFocusProxy` on their view."""
+    """The base of everything that a tab can show.
+
+    Subclasses set `kind`, override what they need, and call `setFocusProxy` on their view.
+    """
 
     changed = Signal()  # any of the descriptions below
     close_requested = Signal()  # close without a question, as when a shell exits
     closed = Signal()
 
     kind: ClassVar[str]
+    tab_title, tab_icon = "", "file"  # for those that never change
 
     def __init__(self, host: Host) -> None:
         super().__init__()
@@ -29,10 +33,10 @@ class Pane(QWidget):
         self.transient = False  # a preview tab, which the next one replaces
 
     def title(self) -> str:
-        return self.kind
+        return self.tab_title or self.kind
 
     def icon(self) -> str:
-        return "file"
+        return self.tab_icon
 
     def icon_colour(self) -> str | None:
         return None
@@ -56,14 +60,17 @@ class Pane(QWidget):
         return False
 
     def text(self, everything: bool = False) -> str:
-        """For `ctl get-text`."""
+        """Return the content as text, for `ctl get-text`."""
         return ""
 
     def selected_text(self) -> str:
         return ""
 
     def go_to(self, line: int, column: int) -> None:
-        """Both count from 1, and a column of 0 means none. It may still be loading."""
+        """Move to a line and column.
+
+        Both count from 1, and a column of 0 means none. It may still be loading.
+        """
 
     def split(self) -> "Pane | None":
         """What a new split beside it shows. None: a terminal in its folder."""
@@ -88,6 +95,8 @@ class Pane(QWidget):
 
 
 class PaneKind(NamedTuple):
+    """A kind of tab, and how to create one."""
+
     name: str
     create: Callable[[Host, State], Pane]  # imports the pane's module; a file is {"path": …}
     suffixes: tuple[str, ...] = ()  # files that it opens in place of the editor, as ".png"

@@ -6,11 +6,7 @@ from typing import Any
 import shiboken6
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QLineEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from terax_qt.ui.picker_item import Item, row_height
 from terax_qt.ui.widgets import Glyph, Label, Surface, column, restyle, row
@@ -44,7 +40,10 @@ def _in_order(letters: str, text: str) -> bool:
 
 
 class Picker(Surface):
-    """Filters `items` itself. With `on_query` the caller does, and answers with `set_items`."""
+    """A filtered list to choose from.
+
+    Filters `items` itself. With `on_query` the caller does, and answers with `set_items`.
+    """
 
     def __init__(
         self,

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 
 class Item(NamedTuple):
+    """One row of a picker."""
+
     label: str
     value: Any = None
     detail: str = ""  # dimmed, after the label

@@ -17,6 +17,8 @@ from terax_qt.ui.picker_item import Item, row_height
 
 
 class ItemRows(QStyledItemDelegate):
+    """The delegate of a picker's list."""
+
     def __init__(self, owner: QWidget, items: Callable[[], Sequence[Item]]) -> None:
         super().__init__(owner)
         self._owner, self._items = owner, items

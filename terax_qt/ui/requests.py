@@ -10,6 +10,8 @@ from terax_qt.ui.theme import Tone
 
 
 class Requests(QObject):
+    """The signals that features send each other."""
+
     attach = Signal(object)  # an Attachment, for the composer
     ask_agent = Signal(str, list)  # a prompt to send now, and its Attachments
     open_url = Signal(str)  # a link that was clicked: the preview if local, else the browser
@@ -21,6 +23,8 @@ class Requests(QObject):
 
 
 class Decoration(NamedTuple):
+    """The letter and colour that mark a file in the explorer."""
+
     letter: str
     tone: Tone
 

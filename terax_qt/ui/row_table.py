@@ -15,6 +15,8 @@ ROW_HEIGHT = 24
 
 
 class RowTable(QTableView):
+    """A one-column table with rows of equal height."""
+
     def __init__(self, themes: ThemeManager) -> None:
         super().__init__()
         self.themes = themes

@@ -67,7 +67,7 @@ class SharedServices(QObject):
             return self._gateway
 
     def host_named(self, name: str) -> Host:
-        """It connects on its first use."""
+        """Return the host with that name, which connects on its first use."""
         from terax_qt.hosts import open_host
 
         if name in self._hosts:
@@ -79,7 +79,7 @@ class SharedServices(QObject):
         return self._hosts[host.name]
 
     def note_user_action(self) -> None:
-        """The user did something that may have changed files."""
+        """Record that the user did something that may have changed files."""
         self.user_acted_at = time.monotonic()
 
     def toast(self, text: str, tone: Tone = "accent", action: ToastAction | None = None) -> None:

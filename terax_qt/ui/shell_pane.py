@@ -10,13 +10,16 @@ from terax_qt.ui.pane import Pane, State
 
 
 class ShellPane(Pane):
-    """Its state may hold `folder`, `argv`, `private` and `grid` (columns and rows)."""
+    """A terminal, as other features see it.
+
+    Its state may hold `folder`, `argv`, `private` and `grid` (columns and rows).
+    """
 
     kind = "terminal"
     command_finished = Signal()
 
     def send_text(self, text: str) -> None:
-        """As if typed."""
+        """Send text to the program as if it were typed."""
         raise NotImplementedError
 
     def insert_command(self, command: str) -> None:
@@ -24,7 +27,7 @@ class ShellPane(Pane):
         raise NotImplementedError
 
     def blocks(self, last: int | None = None) -> list[CommandRecord]:
-        """Oldest first. It may be megabytes of text, and any thread may ask."""
+        """Return the commands and their output, oldest first. Any thread may ask."""
         raise NotImplementedError
 
     def state_reader(self) -> Callable[[], State]:
@@ -36,23 +39,26 @@ class ShellPane(Pane):
         raise NotImplementedError
 
     def pid(self) -> int | None:
-        """Of the shell, on its host. None until it has started."""
+        """The shell's process id on its host, or None until it has started."""
         raise NotImplementedError
 
     def environment(self) -> ShellEnvironment | None:
-        """As of its last prompt. None for a private pane. Any thread may ask."""
+        """The shell's environment at its last prompt, or None if private. Any thread may ask."""
         raise NotImplementedError
 
     def shell_name(self) -> str:
-        """Such as `bash` or `pwsh`."""
+        """The shell's name, such as `bash` or `pwsh`."""
         raise NotImplementedError
 
     def tap_output(self, listener: Callable[[bytes], object]) -> Callable[[], None]:
-        """`listener` gets all raw output, on any thread. Returns the function that ends this."""
+        """Listen to the program's output.
+
+        `listener` gets all raw output, on any thread. Returns the function that ends this.
+        """
         raise NotImplementedError
 
     def cursor_rect(self) -> QRect:
-        """In the pane's coordinates."""
+        """The cursor's cell, in the pane's coordinates."""
         raise NotImplementedError
 
     def size_for_grid(self, columns: int, rows: int) -> QSize:

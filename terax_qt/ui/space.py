@@ -8,6 +8,8 @@ COLOURS = {"blue": 4, "green": 2, "yellow": 3, "red": 1, "purple": 5, "cyan": 6}
 
 
 class Space:
+    """A set of tabs with a host and a root folder."""
+
     def __init__(
         self, host: Host, root: str | None = None, name: str = "", colour: str = "blue"
     ) -> None:
@@ -22,7 +24,7 @@ class Space:
 
     @classmethod
     def after(cls, others: list["Space"], host: Host, root: str | None = None) -> "Space":
-        """A new one, in the colour that follows those of `others`."""
+        """Make a new space, in the colour that follows those of `others`."""
         return cls(host, root, colour=list(COLOURS)[len(others) % len(COLOURS)])
 
     @property

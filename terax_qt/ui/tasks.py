@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 
 
 class Tasks(QObject):
+    """Runs work on threads, and brings results back to the GUI thread."""
+
     failed = Signal(object)  # an exception that had no `on_error`
     _posted = Signal()
 
@@ -179,7 +181,7 @@ class Tasks(QObject):
         return outcome[0]
 
     def fail(self, error: Exception, shown: bool = False) -> None:
-        """From an `on_error`: `ctl` hears of it, and the user too unless it is `shown` in place."""
+        """Report a task's failure to `ctl`, and to the user unless it is `shown` in place."""
         if not shown:
             self.failed.emit(error)
         if self._group:

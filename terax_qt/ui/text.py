@@ -14,7 +14,7 @@ _MAX_LINE = 2000
 
 
 class Reader(QPlainTextEdit):
-    """Fills the room that it is given."""
+    """Read-only text that fills the room that it is given."""
 
     def __init__(self, name: str, *, mono: bool = False) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
@@ -33,7 +33,7 @@ class Reader(QPlainTextEdit):
 
 
 class TextBlock(QTextBrowser):
-    """As tall as its content."""
+    """Read-only text that is as tall as its content."""
 
     def __init__(self, text: str = "", *, mono: bool = False, max_lines: int = 0) -> None:
         """Past `max_lines` it scrolls."""

@@ -26,13 +26,13 @@ STRETCH = None
 
 
 def tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is markup, so always give it markup."""
+    """Escape text for a tooltip. Qt guesses whether it is markup, so always give it markup."""
     escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return f'<div style="white-space:pre-wrap">{escaped}</div>' if text else ""
 
 
 def literal(text: str) -> str:
-    """For buttons, menus and tabs, where `&` would mark a mnemonic."""
+    """Escape `&` for buttons, menus and tabs, where it would mark a mnemonic."""
     return text.replace("&", "&&")
 
 
@@ -92,6 +92,8 @@ class Surface(QFrame):
 
 
 class Label(QLabel):
+    """A label that shows plain text."""
+
     def __init__(
         self,
         text: str = "",
@@ -127,7 +129,7 @@ class ElidedLabel(Label):
 
 
 class Button(QPushButton):
-    """Its icon takes the colour of its text, so it follows the theme by itself."""
+    """A button whose icon takes the colour of its text, so it follows the theme by itself."""
 
     _frame_only = False
 
@@ -215,6 +217,8 @@ class Button(QPushButton):
 
 
 class IconButton(Button):
+    """A button with an icon and a tooltip."""
+
     def __init__(self, icon: str, name: str, on_click: Callable[[], object] | None = None) -> None:
         """`name` is both the tooltip and what a screen reader says."""
         super().__init__("", on_click, icon=icon, look="flat", tip=name)

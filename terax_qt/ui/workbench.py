@@ -54,7 +54,7 @@ class Window(BaseWindow):
         self.body.toggle_panel(panel_id)
 
     def panel(self, panel_id: str) -> QWidget:
-        """Built if need be, and not shown."""
+        """Return a side panel, building it if need be, without showing it."""
         return self.body.side_of(panel_id).widget(panel_id)
 
     @property
@@ -62,7 +62,7 @@ class Window(BaseWindow):
         return self.header.isHidden()
 
     def set_zen(self, zen: bool) -> None:
-        """Only the content. Leaving brings back the sides that were open."""
+        """Hide all but the content, or bring back the sides that were open."""
         self.header.setVisible(not zen)
         self.status_bar.setVisible(not zen)
         self.body.put_sides_away(zen)
@@ -139,7 +139,7 @@ class Workbench(SharedServices):
         self.kinds[kind.name] = kind
 
     def new_window(self, space: Space) -> Window:
-        """Not yet shown; fill it, then call `present`."""
+        """Create a window that is not yet shown. Fill it, then call `present`."""
         self.windows.insert(0, Window(self, space))
         return self.window
 
@@ -179,7 +179,7 @@ class Workbench(SharedServices):
         split: Direction | None = None,
         host: Host | None = None,
     ) -> ShellPane:
-        """By default in the folder of the terminal in front, else at the root."""
+        """Open a terminal, by default in the folder of the one in front, else at the root."""
         front = self.window.pane
         if not folder and isinstance(front, ShellPane) and host in (None, front.host):
             folder, host = front.folder(), front.host
@@ -219,7 +219,7 @@ class Workbench(SharedServices):
         return pane
 
     def open_single(self, kind: str) -> Pane:
-        """For a kind of which one is enough, such as the settings page."""
+        """Open a kind of tab of which one is enough, such as the settings page."""
         if pane := next((each for each in self.panes() if each.kind == kind), None):
             self.reveal(pane)
         else:
@@ -240,7 +240,7 @@ class Workbench(SharedServices):
             self.last_window_closed.emit()
 
     def close_windows(self) -> None:
-        """Without a question."""
+        """Close all windows without a question."""
         if self.windows:
             self.all_closing.emit()
         for window in list(self.windows):

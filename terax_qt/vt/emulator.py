@@ -94,17 +94,26 @@ class Emulator(Protocol):
     def set_default_cursor(self, shape: CursorShape, blinking: bool) -> None: ...
 
     def scroll_to(self, row: int) -> None:
-        """The viewport stays on that row as output arrives, unless it reaches the bottom."""
+        """Scroll the viewport.
+
+        The viewport stays on that row as output arrives, unless it reaches the bottom.
+        """
 
     def capture(self) -> Callable[[], Frame]:
-        """What gives the frame as it is now. That call needs no lock, so parsing goes on."""
+        """Return a function that gives the frame as it is now.
+
+        It needs no lock, so parsing goes on.
+        """
 
     def modes(self) -> Modes: ...
     def cursor(self) -> Point: ...
     def anchor(self, point: Point) -> Anchor: ...
 
     def text(self, start: Point, end: Point, rectangle: bool = False, join: bool = True) -> str:
-        """Without blanks at the ends of lines or empty lines at the end; `join` unwraps rows."""
+        """Read a range as text.
+
+        Without blanks at the ends of lines or empty lines at the end; `join` unwraps rows.
+        """
 
     def row_texts(self, first: int, stop: int) -> list[str]:
         """One string a row. Only a wrapped row is sure to keep its trailing spaces."""

@@ -9,6 +9,8 @@ log = logging.getLogger(__name__)
 
 
 class Event(Generic[P]):
+    """Calls its listeners when emitted."""
+
     def __init__(self) -> None:
         self._listeners: tuple[Callable[P, object], ...] = ()
 

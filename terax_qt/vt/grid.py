@@ -14,7 +14,10 @@ CursorShape = Literal["block", "bar", "underline", "hollow"]
 
 
 class Point(NamedTuple):
-    """Row 0 is the oldest row still kept. A range includes its start and excludes its end."""
+    """A cell's position.
+
+    Row 0 is the oldest row still kept. A range includes its start and excludes its end.
+    """
 
     row: int
     col: int
@@ -24,6 +27,8 @@ Span = tuple[Point, Point]
 
 
 class Style(NamedTuple):
+    """The colours and attributes of a cell."""
+
     fg: int = DEFAULT
     bg: int = DEFAULT
     flags: int = 0
@@ -49,7 +54,7 @@ class Palette(NamedTuple):
     indexed: tuple[int, ...]
 
     def completed(self) -> "Palette":
-        """With xterm's colour cube and greys after the first 16."""
+        """Return the palette with xterm's colour cube and greys after the first 16."""
         levels = (0, 95, 135, 175, 215, 255)
         cube = (
             red << 16 | green << 8 | blue for red in levels for green in levels for blue in levels
@@ -74,7 +79,7 @@ DEFAULT_PALETTE = Palette(
 
 
 class Cursor(NamedTuple):
-    """`y` counts from the top of the viewport."""
+    """The cursor's place and look. `y` counts from the top of the viewport."""
 
     x: int
     y: int
@@ -90,6 +95,8 @@ def cursor_style(number: int, default: tuple[CursorShape, bool]) -> tuple[Cursor
 
 
 class Bitmap(NamedTuple):
+    """The pixels of an inline image."""
+
     key: tuple[int, int]  # changes whenever the pixels do
     width: int
     height: int

@@ -11,7 +11,10 @@ _decoder: PngDecoder | None = None
 
 
 def set_png_decoder(decoder: PngDecoder) -> None:
-    """It is called on reader threads. Without one, only raw pixels are accepted."""
+    """Set the function that decodes PNG.
+
+    It is called on reader threads. Without one, only raw pixels are accepted.
+    """
     global _decoder
     _decoder = decoder
 

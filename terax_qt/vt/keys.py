@@ -10,6 +10,8 @@ DISAMBIGUATE, REPORT_EVENTS, REPORT_ALTERNATES, REPORT_ALL, REPORT_TEXT = 1, 2, 
 
 
 class Key(NamedTuple):
+    """A key press, release or repeat."""
+
     name: str  # the character on the key without Shift, or a name from the tables below
     mods: int = 0
     text: str = ""  # what it types with Shift and AltGr applied, but not Ctrl or Alt

@@ -13,7 +13,10 @@ MAX_ROWS_EACH_WAY = 100
 
 
 class LogicalLine:
-    """`cells_of` is asked only about rows that are not ASCII, where an offset is no column."""
+    """A line that may wrap over several rows.
+
+    `cells_of` is asked only about rows that are not ASCII, where an offset is no column.
+    """
 
     def __init__(
         self, first_row: int, texts: list[str], cells_of: Callable[[int], list[str]]
@@ -57,7 +60,7 @@ class LogicalLine:
 
 
 def line_at(emulator: Emulator, row: int) -> LogicalLine:
-    """Complete in itself: it may be used after the lock is let go."""
+    """Copy out the line at a row. It may be used after the lock is released."""
     bottom = emulator.total_rows - 1
     first = last = row = min(max(row, 0), bottom)
     while first > max(row - MAX_ROWS_EACH_WAY, 0) and emulator.wrapped(first - 1):

@@ -12,7 +12,7 @@ _MAX_ROWS_SCANNED = 500
 
 
 def clamp(emulator: Emulator, point: Point) -> Point:
-    """Onto the grid, and onto the first half of a wide character."""
+    """Move a point onto the grid, and onto the first half of a wide character."""
     row = min(max(point.row, 0), emulator.total_rows - 1)
     col = min(max(point.col, 0), emulator.cols - 1)
     return Point(row, col - (col > 0 and not emulator.cells(row)[col]))

@@ -13,7 +13,7 @@ _MODIFIER_BITS = {SHIFT: 4, ALT: 8, CTRL: 16}
 
 
 class Mouse(NamedTuple):
-    """Cells and pixels count from 0 at the top left of the viewport."""
+    """A mouse event. Cells and pixels count from 0 at the top left of the viewport."""
 
     action: Literal["press", "release", "move"]
     button: int
@@ -23,7 +23,10 @@ class Mouse(NamedTuple):
 
 
 def encode_mouse(event: Mouse, modes: Modes) -> bytes:
-    """Empty for an event that the program did not ask for, or that its format cannot hold."""
+    """Encode a mouse event.
+
+    Empty for an event that the program did not ask for, or that its format cannot hold.
+    """
     if not _is_wanted(event, modes.mouse_tracking):
         return b""
     extra = _MOTION if event.action == "move" else 0

@@ -17,7 +17,10 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
 class Notices:
-    """The events are emitted on the thread that feeds the router."""
+    """Turns a program's OSC messages into events.
+
+    The events are emitted on the thread that feeds the router.
+    """
 
     def __init__(self, router: OscRouter) -> None:
         self.title = ""
@@ -80,7 +83,7 @@ class Notices:
             self._parts = dict.fromkeys(self._parts, "")
 
     def _write_clipboard(self, payload: bytes) -> None:
-        """A request to read it, `?`, is not base64, and so gets no answer."""
+        """Handle OSC 52. A request to read it, `?`, is not base64, and so gets no answer."""
         targets, _, encoded = payload.partition(b";")
         if data := _base64(encoded):
             self.clipboard_written.emit(data.decode(errors="replace"), targets == b"p")

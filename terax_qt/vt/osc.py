@@ -12,7 +12,7 @@ _STRING_TERMINATOR = b"\x1b\\"
 
 
 class OscRouter:
-    """Passes everything else on to `feed`, in order."""
+    """Takes hooked OSC sequences out of the stream, and passes all else to `feed`, in order."""
 
     def __init__(self, feed: Callable[[bytes], None]) -> None:
         self._feed = feed

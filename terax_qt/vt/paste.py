@@ -9,7 +9,10 @@ _C1_CONTROLS = re.compile(b"\xc2[\x80-\x9f]")
 
 
 def paste_body(text: str) -> bytes:
-    """Without control characters, so it cannot close its bracket; line ends become Enter."""
+    """Clean text for pasting.
+
+    Without control characters, so it cannot close its bracket; line ends become Enter.
+    """
     data = _C1_CONTROLS.sub(b"", text.encode(errors="replace")).translate(None, _C0_CONTROLS)
     return data.replace(b"\r\n", b"\r").replace(b"\n", b"\r")
 

@@ -16,6 +16,8 @@ _WORD = re.compile(rf"[^{_BREAKS}]*[^{_BREAKS}.:]|[.:]+|\s+|.")
 
 
 class Selection:
+    """Tracks the selected text of a terminal."""
+
     def __init__(self, session: PtySession) -> None:
         self.rectangle = False
         self._session = session
@@ -46,7 +48,10 @@ class Selection:
         self.extend(end)
 
     def begin(self, point: Point, unit: Unit, rectangle: bool = False) -> None:
-        """For the unit `cell`, a point is the boundary to the left of its cell."""
+        """Start a selection.
+
+        For the unit `cell`, a point is the boundary to the left of its cell.
+        """
         self.unit, self.rectangle = unit, rectangle
         with self._session.locked() as emulator:
             self._alternate = emulator.alternate

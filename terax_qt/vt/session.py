@@ -46,6 +46,8 @@ _running: set["PtySession"] = set()
 
 
 class PtySession(Notices):
+    """Runs a program on a PTY, and feeds its output to an emulator."""
+
     def __init__(
         self, engine: str = "auto", scrollback: int = 10_000, cols: int = 80, rows: int = 24
     ) -> None:
@@ -77,7 +79,10 @@ class PtySession(Notices):
             yield self.emulator
 
     def on_osc(self, number: int, hook: Callable[[bytes], object]) -> Callable[[], None]:
-        """`hook` gets the payload in stream order, with the lock held. The engine never does."""
+        """Register a hook for an OSC number.
+
+        `hook` gets the payload in stream order, with the lock held. The engine never does.
+        """
 
         def settled(payload: bytes) -> None:
             self.emulator.settle()
@@ -86,7 +91,10 @@ class PtySession(Notices):
         return self._router.hook(number, settled)
 
     def start(self, open_pty: Callable[[int, int, Pixels], Pty]) -> None:
-        """`open_pty(cols, rows, pixels)` runs on the reader thread, so it may block."""
+        """Start the program.
+
+        `open_pty(cols, rows, pixels)` runs on the reader thread, so it may block.
+        """
         if self._closed:
             return
         self._reader = threading.Thread(
@@ -262,7 +270,10 @@ class PtySession(Notices):
         return pty.read()
 
     def _blank_prompt(self, new_cols: int) -> None:
-        """A shell moves up by the rows its prompt had; reflowing them would leave a stale copy."""
+        """Erase the prompt before a resize.
+
+        A shell moves up by the rows its prompt had; reflowing them would leave a stale copy.
+        """
         emulator = self.emulator
         start = self._prompt.point if self._prompt and not emulator.alternate else None
         cursor, first = emulator.cursor(), emulator.total_rows - emulator.rows
@@ -308,7 +319,7 @@ class PtySession(Notices):
 
 @atexit.register
 def _close_all() -> None:
-    """The threads are daemons, so nothing else would wait for the programs to end."""
+    """Close every session at exit. The threads are daemons, so nothing else waits for them."""
     for session in list(_running):
         session._closed = True
         if session.pty:

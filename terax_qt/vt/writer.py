@@ -11,6 +11,8 @@ MAX_PENDING_REPLIES = 10_000
 
 
 class Writer:
+    """Queues input, and writes it to the PTY on its own thread."""
+
     def __init__(self) -> None:
         self._queue: deque[tuple[memoryview, bool]] = deque()
         self._changed = threading.Condition()

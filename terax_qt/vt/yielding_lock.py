@@ -8,6 +8,8 @@ import threading
 
 
 class YieldingLock:
+    """A lock that its holder can yield to a waiting thread."""
+
     def __init__(self) -> None:
         self._lock = threading.RLock()
         self._queue = threading.Lock()  # held by the thread that is next

@@ -3,6 +3,7 @@
 import ast
 import graphlib
 import re
+import subprocess
 import sys
 import tomllib
 from collections import Counter
@@ -73,3 +74,21 @@ def test_lazy_modules_are_those_that_the_type_checker_sees(sources):
                 assert all(seen[variable.id].endswith(f".{name}") for variable, name in names)
                 checked += 1
     assert checked
+
+
+def test_every_public_class_says_what_it_is(sources):
+    classes = (node for tree in sources for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [it.name for it in classes if it.name[0] != "_" and not ast.get_docstring(it)] == []
+
+
+def test_the_parts_of_pyside_that_the_launch_skips_are_still_there_to_skip():
+    """When this fails, PySide has changed: measure again, and keep or delete `app/pyside.py`."""
+    report = (
+        "import builtins, sys, PySide6.QtCore; from terax_qt.app.pyside import _STUB_WRITERS as w;"
+        "print([len(vars(sys.modules[it])) > 9 for it in w], builtins.__import__.__name__)"
+    )
+    usual, ours = (
+        subprocess.check_output([sys.executable, "-c", first + report], text=True).strip()
+        for first in ("", "from terax_qt.app import pyside; pyside.load();")
+    )
+    assert (usual, ours) == ("[True, True] __feature_import__", "[False, False] __import__")

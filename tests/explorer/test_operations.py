@@ -153,7 +153,7 @@ def test_paths_the_agent_and_a_terminal(explorer):
     assert QApplication.clipboard().text() == "src/a.py"
     with explorer.qtbot.waitSignal(explorer.workbench.requests.attach) as attached:
         explorer.choose("Attach")
-    assert attached.args[0].path == str(explorer.folder / "src/a.py")
+    assert attached.args[0].label == str(explorer.folder / "src/a.py")
     explorer.choose("Open a terminal")
     assert explorer.window.pane.folder() == str(explorer.folder / "src")
 

@@ -80,6 +80,8 @@ def test_a_proposed_diff_is_decided_by_hunk_and_unsaved_work_is_safe(
     qtbot.waitUntil(lambda: "two" in (workbench.editors.text(str(file)) or ""), timeout=LONG)
     retype(editor, "typed")
     assert "unsaved" in ask.result(ask.client.begin("write_file", path="a.txt", content="x"))
+    read = ask.result(ask.client.begin("read_file", path="a.txt"))
+    assert (read["content"], read["unsaved"]) == ("typed", True)
     editor.revert()
 
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import msgspec
@@ -70,3 +71,10 @@ def test_the_linux_packages_install_and_the_app_reads_their_feed(packager, tmp_p
     output("desktop-file-validate", home / ".local/share/applications/terax-qt.desktop")
     output(home / ".local/lib/terax-qt/install.sh", "--uninstall")
     assert [Path(top, name) for top, _, names in os.walk(home) for name in names] == [kept]
+
+
+def test_the_pyinstaller_function_that_we_replace_is_still_what_loads_qt():
+    """When this fails, look at what `packaging/defer_qt.py` has to do now."""
+    files = {it.name: it for it in metadata.files("pyinstaller") if "rth" in str(it)}
+    assert ".create_embedded_qt_conf(" in files["pyi_rth_pyside6.py"].read_text()
+    assert "\ndef create_embedded_qt_conf(" in files["qt.py"].read_text()

@@ -8,9 +8,11 @@ import pytest
 from terax_qt.agent.window import TerminalState
 from terax_qt.core.records import CommandRecord
 from terax_qt.core.schema import agent
+from terax_qt.hosts.local import LocalHost
 from terax_qt.services.secrets import known
 from terax_qt.services.secrets.redact import redact
 from terax_qt.shell.secrets.contents import learn_contents
+from terax_qt.shell.secrets.walk import walk
 from tests.support.agents import YES
 from tests.support.git import Repo
 from tests.support.model_server import say
@@ -112,3 +114,17 @@ def test_a_learned_value_is_masked_wherever_it_stands_and_nothing_else_is(seed):
     gaps = ["".join(rng.choices(" .é\n-=🙂", k=rng.randint(1, 17))) for _ in range(21)]
     text = "".join(gap + value for gap, value in zip(gaps, [*values, ""], strict=True))
     assert known.mask_known(text) == "[redacted]".join(gaps)
+
+
+def test_a_long_part_of_a_value_is_masked_too():
+    value = "".join(random.Random(1).choices(string.ascii_letters + string.digits, k=64))
+    learn_contents(f"TOKEN={value}\n".encode(), ".env")
+    assert redact(f"cut: {value[9:50]} …") == f"cut: {known.MARK} …"
+
+
+def test_secret_files_are_found_without_find(tmp_path):
+    for name in ("a/b/.env", "node_modules/.env", "a/b/c/.env"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    found = walk(LocalHost(), str(tmp_path), 3)
+    assert [it for it in found if it.endswith(".env")] == [f"{tmp_path}/a/b/.env"]

@@ -1,6 +1,7 @@
 """Making room for styles must change nothing that a program or a user can notice."""
 
 import random
+from importlib import metadata
 
 import pytest
 
@@ -74,3 +75,8 @@ def test_only_a_colourful_repaint_asks_for_room_and_seldom():
     assert room.spot(b"\x1b[2;3H\x1b[31mfew colours" * 2000) is None
     repaint = b"ab\x1b[2;3H\x1b[38;2;1;2;3mx" * 2000
     assert [room.spot(repaint) for _ in range(20)] == [2] + [None] * 19
+
+
+def test_the_library_is_the_one_whose_allocator_was_measured():
+    """With another, run `benchmarks.terminal.style_room`, and delete the module if it can go."""
+    assert metadata.version("pyghostty") == "0.1.3"

@@ -1,4 +1,4 @@
-"""Every action, with each kind of tab in front and with none. It works, or is refused in words."""
+"""Every action, with each kind of tab in front and with none. It works, or is refused as listed."""
 
 import pytest
 
@@ -7,16 +7,54 @@ from tests.support.stage import KINDS, dismiss_questions, stage  # noqa: F401
 
 # These end the window that the test goes on with, so they come last.
 ENDING = ("window.close", "app.quit")
+# What an action lacks on the stage, in the words of its refusal. Any other error fails the test.
+LACKS = {
+    "404 Not Found": "app.check_for_updates",
+    "No command has run": "block.attach block.copy_command block.copy_output block.explain"
+    " block.rerun",
+    "to attach": "chat.attach_selection",
+    "nothing to compact": "chat.compact",
+    "This chat is empty": "chat.delete chat.export chat.rename",
+    "Nothing has been undone": "chat.redo",
+    "has changed no files": "chat.undo",
+    "no jump to go back": "editor.go_back",
+    "Completion by a model is off": "editor.suggest",
+    "No merge or rebase": "git.continue",
+    "has no remote": "git.fetch git.push",
+    "has no upstream": "git.pull",
+    "Open a file first": "git.file_history git.open_diff",
+    "has no saved changes": "git.open_diff",
+    "his machine": "host.new_tmux_terminal host.reconnect",
+    "Language servers are off": "lsp.definition lsp.hover lsp.next_problem lsp.previous_problem"
+    " lsp.references lsp.rename",
+    "console has no errors": "preview.fix_errors",
+    "has no team": "team.graph",
+    "No team is at work": "team.pause",
+    "Split this tab first": "terminal.broadcast",
+    "Only Markdown and SVG": "viewer.beside",
+}
+
+
+def is_expected(error, tried):
+    """An error may come late: a team's task never lets the stage settle."""
+    return any(words in error and tried & set(ids.split()) for words, ids in LACKS.items())
 
 
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_action(workbench, stage):  # noqa: F811
+def test_every_action(workbench, stage, kind):  # noqa: F811
+    errors, tried = [], set()
+    workbench.toasted.connect(lambda text, tone, _: tone == "error" and errors.append(text))
     for action in [each for each in workbench.actions if each.id not in ENDING]:
         stage.reset()
-        print(action.id)
+        applies = action.applies(stage.window.pane)
+        tried = {action.id, *(tried if kind == "team-plan" else ())}
         stage.window.run(action.id)
         stage.check(action.id)
+        if not applies:
+            errors.remove(next(it for it in errors if it.startswith(f"{action.id} needs ")))
+        assert [it for it in errors if not is_expected(it, tried)] == [], action.id
+        errors.clear()
     stage.window.run("window.new")
     for action_id in ENDING:
         workbench.window.run(action_id)

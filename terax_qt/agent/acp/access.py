@@ -27,7 +27,7 @@ class _Outcome(NamedTuple):
 
 
 class Access:
-    """For one prompt."""
+    """Puts an outside agent's requests to the policy, during one prompt."""
 
     def __init__(self, runtime: AgentRuntime, emit: Emit, cancel: Cancel) -> None:
         # The protocol's "no" carries no words, so these follow as a message.
@@ -63,7 +63,10 @@ class Access:
     def spawn(
         self, program: str, words: Sequence[str], env: Mapping[str, str], cwd: str | None
     ) -> BackgroundShell:
-        """Without `words`, agents pass a whole shell line as the program."""
+        """Start a command for the agent.
+
+        Without `words`, agents pass a whole shell line as the program.
+        """
         line = shlex.join([program, *words]) if words else program
         root = self._runtime.workspace.root
         steps = [f"cd {shlex.quote(cwd)} || exit"] if cwd and cwd != root else []
@@ -76,7 +79,10 @@ class Access:
         return commands.spawn(need, self._authorise(need))
 
     def permit(self, call: OutsideCall) -> None:
-        """For a tool that the agent carries out itself. Raises `TeraxError` for a no."""
+        """Ask the policy about a tool that the agent runs itself.
+
+        Raises `TeraxError` if refused.
+        """
         diffs = [each for each in call.content if isinstance(each, schema.FileEditToolCallContent)]
         places = tuple(self._locate(each.path) for each in call.locations)
         command = call.raw_input.get("command") if isinstance(call.raw_input, dict) else None

@@ -14,6 +14,8 @@ PREFIX = "acp/"
 
 
 class Agent(NamedTuple):
+    """How to start one outside agent, and how its modes map to ours."""
+
     name: str
     command: list[str]
     # Its own mode for each of ours. In these it asks before it changes anything that ours would.
@@ -60,7 +62,7 @@ def agent_for(model: str, settings: Settings) -> Agent:
 
 
 def installed(host: Host, settings: Settings) -> list[str]:
-    """Blocks."""
+    """List the outside agents that are installed. Blocks."""
     return [model for model, agent in _known(settings).items() if host.which(agent.command[0])]
 
 

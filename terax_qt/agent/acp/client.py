@@ -23,6 +23,8 @@ _POLL_SECONDS = 0.02
 
 
 class Client:
+    """Serves an outside agent's requests for files, terminals and permission."""
+
     def __init__(self) -> None:
         self.prompt: tuple[Recorder, Access] | None = None  # between prompts, it may do nothing
         self._terminals: dict[str, tuple[BackgroundShell, int | None]] = {}
@@ -42,7 +44,10 @@ class Client:
         options: list[schema.PermissionOption],
         **_: Any,
     ) -> schema.RequestPermissionResponse:
-        """Never "always": the agent would store that, and stop putting its calls to our policy."""
+        """Answer the agent's request to use a tool.
+
+        Never "always": the agent would store that, and stop putting its calls to our policy.
+        """
         recorder, access = self._running()
         call, wanted = recorder.track(tool_call, asking=True), "allow_once"
         try:
@@ -111,11 +116,11 @@ class Client:
         await _aside(self._terminal(terminal_id)[0].kill)
 
     async def release_terminal(self, session_id: str, terminal_id: str, **_: Any) -> None:
-        """Its output is kept until the prompt ends, for the row that shows it."""
+        """End a terminal. Its output is kept until the prompt ends, for the row that shows it."""
         await self.kill_terminal(session_id, terminal_id)
 
     def end_terminals(self, running_too: bool) -> None:
-        """Blocks."""
+        """End every command that the agent started. Blocks."""
         for terminal_id, (shell, _) in [*self._terminals.items()]:
             if running_too or not shell.running:
                 shell.kill()

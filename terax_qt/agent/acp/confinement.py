@@ -27,7 +27,7 @@ _CLOUD_SIGN_INS = {
 
 
 class Confinement(NamedTuple):
-    """An agent is started anew when this changes."""
+    """The sandbox that an outside agent runs in. The agent is restarted when it changes."""
 
     mounts: list[Mount] | None  # None where there is no sandbox
     hidden_dates: list[object]  # saving a hidden file by renaming over it lifts its cover
@@ -56,12 +56,8 @@ def confinement_for(agent: Agent, runtime: AgentRuntime) -> Confinement:
 
 
 def start(agent: Agent, confinement: Confinement, runtime: AgentRuntime) -> Process:
-    """It gets the user's environment, less the secrets that are not for signing it in."""
-    host, workspace, user = (
-        runtime.host,
-        runtime.workspace,
-        runtime.user_environment.current(),
-    )
+    """Start the agent in the user's environment, without secrets other than its own sign-in."""
+    host, workspace, user = (runtime.host, runtime.workspace, runtime.user_environment.current())
     name, *arguments = agent.command
     program = user.which(host, name)
     if not program or workspace.holds(program):

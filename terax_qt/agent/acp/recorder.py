@@ -33,7 +33,7 @@ Report = schema.ToolCallStart | schema.ToolCallProgress | schema.ToolCallUpdate
 
 @dataclass
 class OutsideCall:
-    """Each report may add to what is known of it."""
+    """One tool call of an outside agent. Each report may add to what is known of it."""
 
     id: str = field(default_factory=lambda: os.urandom(5).hex()[:9])
     title: str = ""
@@ -53,7 +53,7 @@ class OutsideCall:
 
 
 class Recorder:
-    """For one prompt."""
+    """Turns an outside agent's updates into chat events, during one prompt."""
 
     def __init__(self, emit: Emit, terminal_output: Callable[[str], str]) -> None:
         self._emit = emit

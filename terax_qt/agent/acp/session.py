@@ -49,10 +49,12 @@ class _Transport:
         return None
 
     async def close(self) -> None:
-        """The session ends the process."""
+        """Do nothing: the session ends the process."""
 
 
 class AcpSession:
+    """Starts an outside agent and sends it prompts."""
+
     def __init__(self, agent: Agent, confinement: Confinement, runtime: AgentRuntime, emit: Emit):
         self.agent, self.confinement = agent, confinement
         self.model = PREFIX + agent.name
@@ -78,7 +80,10 @@ class AcpSession:
     def prompt(
         self, text: str, images: Sequence[Image], cancel: Cancel
     ) -> tuple[TurnEnded, list[str]]:
-        """How it ended, and what the user has said meanwhile that the agent could not be told."""
+        """Run one prompt.
+
+        Return how it ended, and the user's messages that came too late for it.
+        """
         if images and not self._sees_images:
             self._emit(Notice(f"{self.model} cannot see images, so they were left out."))
         blocks: list[Any] = [schema.TextContentBlock(text=text)]
@@ -124,7 +129,7 @@ class AcpSession:
         self._mode_option = next((each.id for each in options if each.category == "mode"), "")
 
     async def _set_mode(self) -> None:
-        """Before each prompt, since the agent may have changed it during the last."""
+        """Set the mode before each prompt, since the agent may have changed it during the last."""
         assert self._link
         ours = self._runtime.mode
         if not (wanted := self.agent.modes.get(ours)):

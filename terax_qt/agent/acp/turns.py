@@ -20,6 +20,8 @@ _RESULT_CHARACTERS = 1000
 
 
 class OutsideAgent:
+    """Runs each turn of a chat in an outside agent's session."""
+
     def __init__(self, runtime: AgentRuntime, transcript: Transcript) -> None:
         self._runtime = runtime
         self._transcript = transcript
@@ -54,7 +56,7 @@ class OutsideAgent:
         self._session, self._told = None, []
 
     def _session_for(self, model: str, messages: list[Message], cancel: Cancel) -> AcpSession:
-        """A new one if the sandbox must change, or the chat is not as the agent remembers it."""
+        """Return the session, or a new one if the sandbox or the chat's history has changed."""
         agent = agent_for(model, self._runtime.settings)
         wanted = agent, confinement_for(agent, self._runtime)
         session, agrees = self._session, messages[: len(self._told)] == self._told

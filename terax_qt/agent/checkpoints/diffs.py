@@ -8,6 +8,8 @@ from terax_qt.services.files import decode, is_binary
 
 
 class FileChange(NamedTuple):
+    """One file's text before and after a list of steps."""
+
     path: str
     before: str | None  # None for no file
     after: str | None

@@ -20,11 +20,15 @@ class Conflict(TeraxError):
 
 
 class Version(NamedTuple):
+    """A file's content and permissions at one moment."""
+
     data: bytes | None  # None for no file
     mode: int = 0
 
 
 class Disk:
+    """Makes changes to files in a way that can be undone."""
+
     def __init__(self, host: Host, recording: Recording) -> None:
         self.host = host
         self._recording = recording
@@ -85,7 +89,7 @@ class Disk:
             self.host.rename(from_bin, path)
 
     def copy_to_bin(self, path: str) -> None:
-        """For what a command is about to delete. Hard links make it quick."""
+        """Keep a copy of what a command is about to delete. Hard links make it quick."""
         target = new_place_in_bin(self.host)
         script = 'cp -al -- "$1" "$2" 2>/dev/null || { rm -rf -- "$2"; cp -pPR -- "$1" "$2"; }'
         with self._recording(FileStep("delete", path, target)):

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 
 class Checkpoints:
+    """Records what each turn does to files, and undoes or redoes it."""
+
     def __init__(self, database: Database, host: Host, chat: str) -> None:
         self._host = host
         self._journal = Journal(database, chat)
@@ -51,11 +53,14 @@ class Checkpoints:
         self._root, self._emit, self._user_acted_at = root, emit, user_acted_at
 
     def begin(self, id: str = "") -> None:
-        """Later changes are undone together, and with those of an earlier `id` of the same name."""
+        """Start a checkpoint.
+
+        Later changes are undone together, and with those of an earlier `id` of the same name.
+        """
         self.id = id or new_checkpoint()
 
     def end(self) -> None:
-        """At the end of a turn. What a background command changes later is not part of it."""
+        """End the turn's checkpoint. What a background command changes later is not part of it."""
         with self._lock:
             self._catch_up()
             self._background, self._baseline = False, None
@@ -83,7 +88,7 @@ class Checkpoints:
     def write(
         self, path: str, data: bytes, expected: FileInfo | None, calls: Sequence[str] = ()
     ) -> FileInfo:
-        """`expected` is the file as it was read, or None if it did not exist."""
+        """Write a file. `expected` is the file as it was read, or None if it did not exist."""
         with self._own_change(path):
             now = self._host.stat(path)
             if not same_file_state(now, expected):
@@ -112,7 +117,10 @@ class Checkpoints:
             self._emit(FilesChanged((path,), self.id))
 
     def undo(self, confirm: Callable[[list[FileChange]], bool]) -> Reverted:
-        """`confirm` is asked whether to undo the changes that may be the user's own."""
+        """Undo a checkpoint.
+
+        `confirm` is asked whether to undo the changes that may be the user's own.
+        """
         with self._lock:
             if not (checkpoint := self._journal.latest("undoable")):
                 raise TeraxError("The agent has changed no files in this chat")
@@ -201,7 +209,7 @@ class Checkpoints:
 
 
 class NoCheckpoints(Checkpoints):
-    """For a copy of the workspace, which is thrown away."""
+    """Makes changes without recording them, for a copy of the workspace that is thrown away."""
 
     def delete(self, path: str) -> None:
         self._host.remove(path)

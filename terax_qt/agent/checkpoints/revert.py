@@ -20,6 +20,8 @@ _FOLDER_KINDS = ("folder", "remove_folder")
 
 
 class Reverted(NamedTuple):
+    """Which paths an undo restored, and which it left alone."""
+
     restored: tuple[str, ...]
     kept: tuple[str, ...]  # left alone, because they have changed since
     copies: tuple[tuple[str, str], ...]  # for those: where an earlier version of each now lies
@@ -27,8 +29,10 @@ class Reverted(NamedTuple):
 
 
 class Reverter:
+    """Undoes the steps of one checkpoint."""
+
     def __init__(self, host: Host, journal: Journal, state: State) -> None:
-        """`state` is that of the checkpoint that it records."""
+        """`state` is the state of the checkpoint that the revert itself records."""
         self._host, self._journal, self._state = host, journal, state
         self._checkpoint = new_checkpoint()
         self._made: list[tuple[int, FileStep]] = []  # for the group in hand
@@ -37,7 +41,7 @@ class Reverter:
     def revert(
         self, steps: Sequence[FileStep], confirm: Callable[[list[FileStep]], bool]
     ) -> Reverted:
-        """`confirm` is asked about the steps that the user may have made."""
+        """Undo the steps. `confirm` is asked about the steps that the user may have made."""
         doubtful = [step for step in steps if not step.certain and step.kind == "write"]
         refused = bool(doubtful) and not confirm(doubtful)
         declined = {step.path for step in doubtful} if refused else set()

@@ -40,7 +40,10 @@ _CHANGE = re.compile(r":(\d+) (\d+) (\w+) (\w+) \w")
 
 
 class Snapshots:
-    """One thread at a time may call it. Raises `TeraxError` where it cannot work."""
+    """Finds what commands changed by comparing states of the tree.
+
+    One thread at a time may call it. Raises `TeraxError` where it cannot work.
+    """
 
     def __init__(self, host: Host, root: str) -> None:
         self._host, self._root = host, root

@@ -17,7 +17,10 @@ _COLUMNS = "kind, path, target, before, after, before_mode, after_mode, certain"
 
 
 class FileStep(NamedTuple):
-    """`delete` moves `path` to `target`, in the bin, and `restore` moves it back."""
+    """One change to a path.
+
+    `delete` moves `path` to `target`, in the bin, and `restore` moves it back.
+    """
 
     kind: Kind
     path: str
@@ -30,7 +33,7 @@ class FileStep(NamedTuple):
 
 
 class Journal:
-    """One chat's steps."""
+    """Stores the steps of one chat's checkpoints."""
 
     def __init__(self, database: Database, chat: str) -> None:
         self._database, self._chat = database, chat
@@ -51,7 +54,7 @@ class Journal:
             db.executemany("DELETE FROM checkpoint_steps WHERE id = ?", ((id,) for id in ids))
 
     def spend(self, checkpoint: str) -> None:
-        """Its steps can still be shown, but not be taken back again."""
+        """Mark a checkpoint as undone. Its steps can still be shown."""
         sql = "UPDATE checkpoint_steps SET state = 'spent' WHERE chat = ? AND checkpoint = ?"
         with self._database.transaction() as db:
             db.execute(sql, (self._chat, checkpoint))

@@ -32,7 +32,7 @@ _CLOSING_TAG = re.compile(r"<(?=\s{0,9}/\s{0,9}data\b)", re.IGNORECASE)
 
 
 def delimited(kind: str, label: str, content: str) -> str:
-    """Nothing in `content` can end the block early."""
+    """Wrap `content` in a tagged block that nothing in it can end early."""
     body = _CLOSING_TAG.sub("&lt;", content)
     return f'<data kind="{kind}" label="{html.escape(label)}">\n{body}\n</data>'
 
@@ -67,7 +67,7 @@ def message_events(
 
 
 def prepare(item: Attachment, workspace: Workspace, window: AgentWindow | None) -> Attachment:
-    """The user chose it, so it may lie anywhere; but a secret never goes to a model."""
+    """Read an attachment. It may lie anywhere, since the user chose it, but may not be secret."""
     item = _mask_block(item, workspace) if item.kind == "terminal" else item
     content = item.content
     if item.kind == "image":
@@ -97,7 +97,7 @@ def terminal_context(workspace: Workspace, window: AgentWindow | None) -> Attach
 
 
 def describe_block(block: CommandRecord) -> str:
-    """`block` comes from `mask_blocks`."""
+    """Describe a command and its output, as `mask_blocks` gave them, for the model."""
     ending = "still running" if block.exit_code is None else f"exit code {block.exit_code}"
     text = f"$ {block.command}\n{block.output.rstrip()}\n[{ending}, in {block.cwd}]"
     return text.encode(errors="backslashreplace").decode()

@@ -15,7 +15,7 @@ STEP_SHARE = 0.35  # of the window, for all the results of one step
 
 
 def estimate(messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> int:
-    """From UTF-8 bytes, which is as near for Chinese as it is for English and code."""
+    """Estimate tokens from UTF-8 bytes, which suits Chinese as well as English and code."""
     texts = [spec.description + json.dumps(spec.parameters) for spec in tools]
     for message in messages:
         texts += [message.text, message.reasoning, *(call.arguments for call in message.tool_calls)]
@@ -25,6 +25,8 @@ def estimate(messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> int
 
 
 class Budget:
+    """Tracks how much of the context window is left for each part of a request."""
+
     def __init__(self, info: ModelInfo, lean: str = "auto") -> None:
         self.window = info.context_window
         self.images = info.images
@@ -48,7 +50,10 @@ class Budget:
     def require_room(
         self, messages: Sequence[Message], tools: Sequence[ToolSpec], name: str
     ) -> None:
-        """Ollama would silently drop the start of the prompt instead."""
+        """Refuse a request that does not fit.
+
+        Ollama would silently drop the start of the prompt.
+        """
         if (tokens := estimate(messages, tools)) > self.window:
             raise ModelError(
                 f"The request is about {tokens:,} tokens, but {name} has a context window of "

@@ -20,7 +20,7 @@ _MAX_SUMMARY_TOKENS = 4000
 def compact(
     route: Route, transcript: Transcript, budget: Budget, cancel: Cancel, keep_recent: bool = True
 ) -> bool:
-    """False when there is nothing to summarise."""
+    """Replace older messages with a summary. Return False when there is nothing to summarise."""
     messages = transcript.messages()
     kept = _recent_count(messages, budget) if keep_recent else 0
     older = messages[: len(messages) - kept]
@@ -54,7 +54,7 @@ def _summarise(model: Model, older: Sequence[Message], budget: Budget, cancel: C
 
 
 def _recent_count(messages: Sequence[Message], budget: Budget) -> int:
-    """A message that is not answered yet, or else the last step if it is small enough."""
+    """Count the messages to keep: an unanswered one, or else the last step if it is small."""
     for count, message in enumerate(reversed(messages), 1):
         if message.role == "user" and count == 1 and not _follows_tools(messages):
             return 1
@@ -73,7 +73,7 @@ def _follows_tools(messages: Sequence[Message]) -> bool:
 
 
 def _as_text(messages: Sequence[Message], room: int) -> str:
-    """Tool results give way first: the words of the user and the model matter more."""
+    """Write the messages as text. To fit, tool results are cut before anyone's words."""
     results = sum(message.role == "tool" for message in messages)
     each = max(room // (2 * results or 1), 300)
     lines = []
@@ -85,7 +85,7 @@ def _as_text(messages: Sequence[Message], room: int) -> str:
 
 
 def _verbatim(history: Sequence[events.Event], budget: Budget) -> str:
-    """What must not depend on the quality of a summary."""
+    """Collect what is kept word for word, because it must not depend on the summary's quality."""
     request, todos = "", ""
     for event in history:
         if isinstance(event, events.UserMessage):

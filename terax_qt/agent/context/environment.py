@@ -44,7 +44,7 @@ _VERSION_SECONDS = 3
 
 
 def describe_environment(workspace: Workspace, shell: str, user: ShellEnvironment) -> str:
-    """Of the user's environment, only its name and which programs it finds are told."""
+    """Describe the environment to the model: only its name and which programs it finds."""
     host = workspace.host
     present = {info.name for info in host.list_folder(workspace.root)}
     found = [marker for name, marker in _MARKERS.items() if name in present]

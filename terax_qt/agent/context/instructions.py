@@ -22,7 +22,7 @@ _IMPORT = re.compile(r"(?<!\S)@([\w~./-]*\w)")
 
 
 def instructions(workspace: Workspace, folder: str, shown: set[str]) -> list[str]:
-    """The user's own, those at the root, and those on the way to `folder`, as `shown` records."""
+    """Read the user's instructions and those from the root to `folder`, as `shown` records."""
     local = open_host("local")
     own = _read_all(local, str(paths.config_dir()), None)
     return [
@@ -33,7 +33,7 @@ def instructions(workspace: Workspace, folder: str, shown: set[str]) -> list[str
 
 
 def folder_instructions(workspace: Workspace, path: str, shown: set[str]) -> list[str]:
-    """Those between the root and `path` that are not in `shown`, which they are added to."""
+    """Read the instruction files between the root and `path` that are not yet in `shown`."""
     found = _nested(workspace, workspace.host.paths.dirname(path), shown)
     return [f"\n{head_and_tail(text, _NESTED_CHARACTERS)}" for text in found]
 

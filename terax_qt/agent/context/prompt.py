@@ -35,7 +35,10 @@ def template(name: str) -> str:
 
 
 class Prompts:
-    """One for a chat. The map is found once, and the instructions every turn."""
+    """Builds one chat's system prompt.
+
+    The map is made once, and instructions are read every turn.
+    """
 
     def __init__(self, runtime: AgentRuntime) -> None:
         self._runtime = runtime
@@ -62,7 +65,7 @@ class Prompts:
         self._environment = ""
 
     def new_turn(self, folder: str) -> None:
-        """`folder` is where the user is. Its instructions go into the prompt."""
+        """Read the instructions again, with those of `folder`, where the user is."""
         self._instructions, self._folder = None, folder
         self.instructed -= self._in_prompt
 
@@ -74,7 +77,7 @@ class Prompts:
         profile: Profile,
         helpers: Mapping[str, Profile] | None,
     ) -> str:
-        """`helpers` is None for a sub-agent, which can have none."""
+        """Return the system prompt. `helpers` is None for a sub-agent, which can have none."""
         planning = mode == "plan" and helpers is not None and profile.mode != "plan"
         sections = [
             template("lean" if budget.lean else "agent"),
@@ -104,7 +107,7 @@ class Prompts:
             ]
 
     def _list_files(self) -> str:
-        """A small model makes paths up unless it is shown some."""
+        """List some of the files, since a small model makes paths up unless it is shown some."""
         workspace = self._runtime.workspace
         if self._files is None:
             files = [] if workspace.holds_home else some_files(workspace)

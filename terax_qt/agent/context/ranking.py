@@ -18,7 +18,7 @@ ALWAYS_READ = 20
 
 
 def draw_map(sources: Iterable[Source], characters: int, seconds: float) -> str:
-    """Of the sources that it has time for."""
+    """Render the map of as many sources as the time limit allows."""
     deadline = time.monotonic() + seconds
     in_time = (
         each
@@ -29,6 +29,8 @@ def draw_map(sources: Iterable[Source], characters: int, seconds: float) -> str:
 
 
 class Ranking:
+    """Orders a repository's definitions by how much the other files use them."""
+
     def __init__(self, sources: Iterable[Source]) -> None:
         self.symbols: dict[str, list[Symbol]] = {}
         self._words: dict[str, set[bytes]] = {}
@@ -53,7 +55,10 @@ class Ranking:
         return "\n".join(lines)
 
     def _ranked(self) -> list[tuple[str, Symbol]]:
-        """A use counts in a file that also names the module or class: `get` alone says nothing."""
+        """Rank the definitions by use.
+
+        A use counts in a file that also names the module or class: `get` alone says nothing.
+        """
         names = {symbol.name.encode() for found in self.symbols.values() for symbol in found}
         names |= {word for path in self.symbols for word in _module_words(path)}
         users: dict[bytes, set[str]] = {name: set() for name in names}

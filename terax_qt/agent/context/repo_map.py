@@ -28,7 +28,7 @@ PARSED_HERE_BYTES = 50_000
 
 
 def repo_map(workspace: Workspace, characters: int, cancel: Cancel) -> str:
-    """Of the shallowest files, as far as the limits allow."""
+    """Map the repository's definitions, shallowest files first, as far as the limits allow."""
     sources, size = [], 0
     for source in _sources(workspace, _all_files(workspace, cancel), cancel):
         sources.append(source)
@@ -48,7 +48,7 @@ def repo_map(workspace: Workspace, characters: int, cancel: Cancel) -> str:
 def find_definitions(
     workspace: Workspace, names: list[str], cancel: Cancel
 ) -> dict[str, list[str]]:
-    """As `path:line signature`, by name. It searches first, so no file is too deep for it."""
+    """List definitions by name, as `path:line signature`. It searches, so no file is too deep."""
     found: dict[str, list[str]] = {name: [] for name in names}
     query = SearchQuery("|".join(map(re.escape, names)), regex=True, whole_word=True)
     with closing(search_content(workspace.host, workspace.root, query, cancel)) as batches:

@@ -33,6 +33,8 @@ _MAX_SIGNATURE = 140
 
 
 class Symbol(NamedTuple):
+    """A function, class or other definition in a source file."""
+
     name: str
     line: int
     signature: str
@@ -40,7 +42,7 @@ class Symbol(NamedTuple):
 
 
 def definitions(source: bytes, extension: str) -> list[Symbol]:
-    """Those at the top level, and the members of classes there."""
+    """List a file's top-level definitions, and the members of its classes."""
     tree = Parser(_language(*GRAMMARS[extension])).parse(source)
     return list(_within(tree.root_node, source, None))
 

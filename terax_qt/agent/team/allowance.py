@@ -15,7 +15,10 @@ _TICK_SECONDS = 0.1
 
 
 class Allowance:
-    """Counts from the start or the latest resumption. Safe on any thread."""
+    """A run's limits on time, tokens and cost, counted from its latest start.
+
+    Safe on any thread.
+    """
 
     def __init__(self, runtime: AgentRuntime, cancel: Cancel) -> None:
         """`cancel` is fired at a limit, and `exhausted` then names it."""
@@ -52,7 +55,7 @@ class Allowance:
         self._closed.set()
 
     def _keep_time(self) -> None:
-        """Time spent waiting for the user is not work."""
+        """Count the time, except that spent waiting for the user."""
         seconds, last = 0.0, time.monotonic()
         while not self._closed.wait(_TICK_SECONDS):
             now = time.monotonic()

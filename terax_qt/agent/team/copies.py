@@ -47,7 +47,7 @@ class Snapshot:
         self._unpack(self._path("base"), cancel)
 
     def discard(self) -> None:
-        """Also the folder that a crash of this run left behind."""
+        """Delete the snapshot, and any folder that a crash of this run left behind."""
         database, key = self._runtime.database, (self._run_id,)
         for (folder,) in database.query("SELECT path FROM team_folders WHERE run = ?", key):
             with contextlib.suppress(OSError):
@@ -60,7 +60,7 @@ class Snapshot:
 
     @contextlib.contextmanager
     def copy(self, changes: Changes, cancel: Cancel) -> Iterator["Copy"]:
-        """With `changes` made in it."""
+        """Make a working copy with `changes` applied."""
         host, origin = self._host, self._runtime.workspace.root
         # Some build tools name the project after its folder.
         parent = self._path(str(next(self._numbers)))
@@ -112,7 +112,7 @@ class Snapshot:
 
 
 class Copy:
-    """For one thread at a time."""
+    """A working copy of the workspace for one task. For one thread at a time."""
 
     def __init__(
         self, snapshot: Snapshot, runtime: AgentRuntime, start: Changes, cancel: Cancel
@@ -138,12 +138,12 @@ class Copy:
         self._touched |= changes.keys()
 
     def note_written(self, paths: Sequence[str]) -> None:
-        """What a file tool writes counts even where an ignore file covers it."""
+        """Record a file that a tool wrote, which counts even where an ignore file covers it."""
         workspace = self.runtime.workspace
         self._touched |= {workspace.show(p).replace(workspace.host.paths.sep, "/") for p in paths}
 
     def changes(self, cancel: Cancel) -> Changes:
-        """Since it was made, by tools and by commands. Links and secret files are left out."""
+        """List what tools and commands have changed in the copy, except links and secret files."""
         host, workspace = self.runtime.host, self.runtime.workspace
         now = take_inventory(workspace, cancel).own
         names = {
@@ -177,7 +177,7 @@ class Copy:
 
 
 def read_file(host: Host, path: str) -> bytes | None:
-    """None where there is no regular file."""
+    """Read a file's bytes and mode, or return None where there is no regular file."""
     info = host.stat(path)
     if not info or info.kind != "file" or info.is_link:
         return None

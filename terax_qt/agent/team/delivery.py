@@ -33,13 +33,15 @@ class _Item(NamedTuple):
 
 
 class Delivered(NamedTuple):
+    """Which of a run's files were written, and which the user rejected."""
+
     written: list[str]
     rejected: list[str]  # wholly or in part
     wish: str  # what the user wants instead of what they rejected
 
 
 def deliver(runtime: AgentRuntime, changes: Changes, emit: Emit, cancel: Cancel) -> Delivered:
-    """After a failure it can be repeated: what is there already is skipped."""
+    """Write a run's changes to the workspace. It can be repeated after a failure."""
     items = [_prepare(runtime, name, change, cancel) for name, change in sorted(changes.items())]
     items = [item for item in items if item.change.before != item.change.after]
     proposals = {item.path: item.proposal() for item in items if item.needs_review}

@@ -32,6 +32,8 @@ _INSTALLED = ("node_modules", ".venv")
 
 
 class Inventory(NamedTuple):
+    """A project's files, grouped by how a working copy treats them."""
+
     own: dict[str, FileInfo]  # the project itself
     ignored: list[str]  # small ignored files, such as generated code: copied, never brought back
     linked: list[str]  # installed packages, large ignored files and secrets
@@ -75,7 +77,7 @@ def locate(host: Host, root: str, name: str) -> str:
 
 
 def _is_generated(name: str) -> bool:
-    """Also where no ignore file says so."""
+    """Whether the path is build output, even where no ignore file says so."""
     return not {*_CACHES, *_INSTALLED}.isdisjoint(name.split("/"))
 
 

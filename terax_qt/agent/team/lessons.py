@@ -29,7 +29,7 @@ def offer_for(state: TeamState, files: Sequence[str], runtime: AgentRuntime) -> 
 
 
 def open_offer(history: Sequence[Event], root: str) -> Lesson | None:
-    """An offer stands until it is taken, the work is undone, or the chat moves on."""
+    """Find the lesson on offer. It stands until it is taken, undone, or the chat moves on."""
     for event in reversed(history):
         if isinstance(event, LessonOffered):
             return Lesson(event.problem, event.environment, event.fix, event.checks, root)

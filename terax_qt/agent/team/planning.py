@@ -28,7 +28,7 @@ _REPLAN = (
 
 
 class NotApproved(TeraxError):
-    pass
+    """The user turned the plan down."""
 
 
 def require_runnable(tasks: Sequence[Task], runtime: AgentRuntime) -> None:
@@ -92,7 +92,7 @@ class Planning:
         return "The plan is valid."
 
     def _take_written(self, answer: str) -> None:
-        """Some models answer with the arguments instead of making the call."""
+        """Take a plan from an answer's text, since some models do not make the call."""
         try:
             arguments = parse_arguments(answer[answer.index("{") : answer.rindex("}") + 1])
         except (ValueError, TeraxError):
@@ -125,7 +125,10 @@ class Planning:
         return new
 
     def _seek_approval(self, again: bool) -> str:
-        """What the user wants changed; nothing once they have approved."""
+        """Ask the user about the plan.
+
+        Return what they want changed, or nothing if they approve.
+        """
         project, runtime = self._project, self._project.runtime
         if runtime.mode == "auto":
             return ""

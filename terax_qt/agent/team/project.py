@@ -14,6 +14,8 @@ from terax_qt.core.cancel import Cancel
 
 
 class Project:
+    """The runtime, settings and event sink that a team's members share."""
+
     def __init__(
         self,
         chat: str,

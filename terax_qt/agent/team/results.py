@@ -9,6 +9,8 @@ from terax_qt.services.store.database import Database
 
 
 class TaskFileChange(NamedTuple):
+    """One file's content before and after a task."""
+
     before: bytes | None  # None: there was no file
     after: bytes | None
     executable: bool = False  # a new file that can be run
@@ -18,7 +20,7 @@ Changes = dict[str, TaskFileChange]  # by path from the root, with `/`
 
 
 class Results:
-    """Safe on any thread."""
+    """The changes of a run's finished tasks. Safe on any thread."""
 
     def __init__(self, database: Database, chat: str, run: str, done: Collection[str]) -> None:
         self._database = database
@@ -32,7 +34,7 @@ class Results:
 
     @property
     def combined(self) -> Changes:
-        """Of all tasks that are done."""
+        """Merge the changes of all tasks that are done."""
         with self._lock:
             return dict(self._combined)
 
@@ -46,7 +48,7 @@ class Results:
             db.executemany("INSERT INTO team_changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def accept(self, task: str, changes: Changes, mark_done: Callable[[], object]) -> list[str]:
-        """Join them to the others', or else return the paths where they overlap."""
+        """Add a task's changes to the others', or return the paths where they overlap."""
         with self._lock:
             rebased, overlapping = rebase(changes, self._combined)
             if not overlapping:

@@ -45,6 +45,8 @@ _MODELS = {
 
 
 class Member:
+    """One agent of a team."""
+
     def __init__(
         self,
         project: Project,
@@ -92,7 +94,7 @@ class Member:
             return self.context.output_limit  # `ask` will meet the same error, and deal with it
 
     def ask(self, text: str, attachments: Sequence[Attachment] = ()) -> str:
-        """Its last answer. One that ran out of steps has said what it has to say, too."""
+        """Run the member's loop and return its last answer, even if it ran out of steps."""
         self._turns += 1
         self.context.finished = False
         self._transcript.add(events.UserMessage(self._turns, text, tuple(attachments)))

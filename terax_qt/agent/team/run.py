@@ -18,6 +18,8 @@ from terax_qt.core.schema import team as options
 
 
 class TeamRun:
+    """Carries out one goal with a team of agents."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._state = project.state

@@ -17,6 +17,8 @@ def dollars(cost: float) -> str:
 
 @dataclass
 class Spending:
+    """The steps, tokens and cost that one agent has used."""
+
     model: str = ""  # the latest
     steps: int = 0
     tokens: int = 0
@@ -36,6 +38,8 @@ class Spending:
 
 @dataclass
 class Node:
+    """The state of one task in the graph."""
+
     task: Task
     spent: Spending
     state: TaskState = "pending"
@@ -45,7 +49,10 @@ class Node:
 
 
 class TeamState:
-    """Give it every event of a chat; it describes the latest run. For one thread at a time."""
+    """The state of a chat's latest run.
+
+    Give it every event of a chat; it describes the latest run. For one thread at a time.
+    """
 
     def __init__(self, history: Iterable[Event] = ()) -> None:
         self._reset("", "")

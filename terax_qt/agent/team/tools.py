@@ -14,7 +14,7 @@ Text = Annotated[str, Meta(min_length=1)]
 
 
 class _HandIn(Tool):
-    """Goes to the scheduler, which may refuse it."""
+    """A tool that hands a role's result to the scheduler, which may refuse it."""
 
     ends_turn: ClassVar[bool] = True
 
@@ -29,7 +29,10 @@ class _HandIn(Tool):
 
 
 class PlannedTask(Struct, forbid_unknown_fields=True):
-    """Strict, because a misspelt `needs` would silently take a task out of its order."""
+    """One task as the planner submits it.
+
+    Strict, because a misspelt `needs` would silently take a task out of its order.
+    """
 
     id: str
     title: str

@@ -28,6 +28,8 @@ _VERDICT_TRIES = 2
 
 
 class Work:
+    """Carries out one task of a team's plan."""
+
     def __init__(self, project: Project, task: Task) -> None:
         self._project = project
         self._task = task
@@ -142,7 +144,7 @@ class Work:
         return "Noted."
 
     def _add_subtask(self, wanted: AddSubtask) -> str:
-        """Whatever needs this task then waits for the subtask too."""
+        """Add a subtask. Whatever needs this task then waits for the subtask too."""
         project, parent = self._project, self._task.id
         details = f"{wanted.details}\n\nFrom task {parent}: {wanted.result}".strip()
         require_runnable([Task("", "", wanted.checks)], project.runtime)

@@ -29,6 +29,8 @@ _OTHER_SPELLINGS = {
 
 
 class Result(NamedTuple):
+    """What a tool returns to the model."""
+
     text: str
     status: Status = "ok"
     images: tuple[Image, ...] = ()
@@ -52,6 +54,8 @@ class Context:
 
 
 class Call(NamedTuple):
+    """The context of one running tool call."""
+
     id: str
     context: Context
     decision: Decision
@@ -59,7 +63,7 @@ class Call(NamedTuple):
 
 
 class Tool(msgspec.Struct, forbid_unknown_fields=True):
-    """A subclass's docstring is its description for the model."""
+    """One tool call, with its arguments as fields. A subclass's docstring is shown to the model."""
 
     name: ClassVar[str]
     changes_things: ClassVar[bool] = False  # not offered in plan mode
@@ -121,7 +125,7 @@ def _spec(tool: type[Tool]) -> ToolSpec:
 
 
 def _plain(schema: dict[str, Any], components: dict[str, Any]) -> dict[str, Any]:
-    """With no references, and only the keywords that every provider accepts."""
+    """Simplify a schema: no references, and only the keywords that every provider accepts."""
     schema = components[schema["$ref"]] if "$ref" in schema else schema
     plain = {key: schema[key] for key in ("type", "enum", "required") if schema.get(key)}
     plain.setdefault("type", "string")

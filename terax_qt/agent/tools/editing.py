@@ -21,7 +21,10 @@ Path = Annotated[str, Meta(min_length=1)]
 
 
 class Edit(Tool):
-    """Staged instead of run, so that the edits of a step reach the user as one review."""
+    """A tool that changes a file's text.
+
+    Staged instead of run, so that the edits of a step reach the user as one review.
+    """
 
     changes_things = True
     replaces_all: ClassVar[bool] = False
@@ -80,6 +83,8 @@ class EditFile(Edit):
 
 
 class Replacement(Struct, forbid_unknown_fields=True):
+    """One exact replacement."""
+
     old: str
     new: str
     replace_all: bool = False
@@ -125,7 +130,10 @@ class EditNotebook(Edit):
 
 
 def _replace_in_cells(text: str, old: str, new: str, replace_all: bool) -> str | None:
-    """None if `old` is meant for the notebook's JSON: that is broken, or only it holds `old`."""
+    """Replace text in a notebook's cells.
+
+    None if `old` is meant for the notebook's JSON: that is broken, or only it holds `old`.
+    """
     try:
         notebook = Notebook(text)
     except TeraxError:

@@ -14,7 +14,10 @@ _MAX_NEAR = 5
 
 
 def require_existing(workspace: Workspace, place: Place, written: str) -> None:
-    """Before the policy, so that nobody is asked about a path that the model made up."""
+    """Refuse a path that does not exist.
+
+    Before the policy, so that nobody is asked about a path that the model made up.
+    """
     if place.zone != "secret" and not workspace.host.stat(place.path):
         raise no_such_file(workspace, written)
 

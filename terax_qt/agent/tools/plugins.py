@@ -59,6 +59,8 @@ class _PluginCall(Tool):
 
 
 class PluginKind:
+    """Adapts a plugin's tool to the toolbox."""
+
     def __init__(self, plugin: Any) -> None:
         from jsonschema import Draft202012Validator
         from referencing import Registry
@@ -108,5 +110,8 @@ def load_plugins(taken: Collection[str]) -> tuple[list[ToolKind], list[str]]:
 
 
 def _is_from_current_folder(folder: str) -> bool:
-    """`python -m` searches it for packages, and it may be anyone's repository."""
+    """Whether a plugin was found in the current folder.
+
+    `python -m` searches it for packages, and it may be anyone's repository.
+    """
     return os.path.realpath(folder) == os.path.realpath(os.curdir)

@@ -13,11 +13,14 @@ T = TypeVar("T")
 
 
 class SettingsError(TeraxError):
-    pass
+    """A setting's name or value is invalid."""
 
 
 class Setting(Generic[T]):
-    """`shape` is the type that msgspec checks, for lists and tables: `list[str]`, a TypedDict."""
+    """One setting's key, default and description.
+
+    `shape` is the type that msgspec checks, for lists and tables: `list[str]`, a TypedDict.
+    """
 
     def __init__(
         self,

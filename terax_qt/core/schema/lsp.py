@@ -4,6 +4,8 @@ from terax_qt.core.schema import Setting
 
 
 class CustomServer(TypedDict):
+    """A language server that the user has configured."""
+
     command: list[str]
     languages: list[str]
     roots: NotRequired[list[str]]

@@ -4,12 +4,16 @@ from terax_qt.core.schema import Setting
 
 
 class Profile(TypedDict, total=False):
+    """A named way to start a terminal."""
+
     command: Required[list[str]]
     folder: str
     env: dict[str, str]
 
 
 class CodingAgent(TypedDict, total=False):
+    """A coding agent that the user has configured."""
+
     command: Required[str]
     task_flag: str
 

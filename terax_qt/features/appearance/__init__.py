@@ -1,40 +1,29 @@
 """Choosing, editing, importing and exporting themes, and the background picture."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import TYPE_CHECKING
 
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.core.schema import theme as theme_settings
 from terax_qt.ui.pane import PaneKind
+from terax_qt.ui.workbench import Window, Workbench
 
 if TYPE_CHECKING:
-    from terax_qt.hosts.base import Host
-    from terax_qt.ui.pane import Pane, State
-    from terax_qt.ui.workbench import Window, Workbench
+    from terax_qt.features.appearance import theme_editor, theme_files, theme_picker
+else:
+    theme_editor, theme_files = lazy_modules(__package__, "theme_editor theme_files")
+    (theme_picker,) = lazy_modules(__package__, "theme_picker")
 
 
 def install(workbench: Workbench) -> None:
     register = partial(workbench.actions.register, remote=True)
-
-    def create_editor(host: Host, state: State) -> Pane:
-        from terax_qt.features.appearance.theme_editor import ThemeEditor
-
-        return ThemeEditor(workbench)
-
-    workbench.add_kind(PaneKind("theme-editor", create_editor))
-
-    @register("theme.pick", "Choose a theme…")
-    def pick(window: Window) -> None:
-        from terax_qt.features.appearance.theme_picker import pick_theme
-
-        pick_theme(window, theme_settings.NAME)
-
-    @register("theme.pick_editor", "Choose a theme for code…")
-    def pick_for_code(window: Window) -> None:
-        from terax_qt.features.appearance.theme_picker import pick_theme
-
-        pick_theme(window, theme_settings.EDITOR)
+    workbench.add_kind(PaneKind("theme-editor", lambda *_: theme_editor.ThemeEditor(workbench)))
+    register("theme.pick", "Choose a theme…")(
+        lambda window: theme_picker.pick_theme(window, theme_settings.NAME)
+    )
+    register("theme.pick_editor", "Choose a theme for code…")(
+        lambda window: theme_picker.pick_theme(window, theme_settings.EDITOR)
+    )
 
     @register("theme.toggle_mode", "Switch between dark and light")
     def toggle_mode(_: Window) -> None:
@@ -42,16 +31,10 @@ def install(workbench: Workbench) -> None:
         workbench.settings.set(theme_settings.MODE, other)
 
     register("theme.edit", "Edit the theme")(lambda _: workbench.open_single("theme-editor"))
-
-    @register("theme.import", "Import a theme…", remote=False)
-    def import_theme(window: Window) -> None:
-        from terax_qt.features.appearance import theme_files
-
-        theme_files.ask_import(window)
+    register("theme.import", "Import a theme…", remote=False)(theme_files.ask_import)
 
     @register("theme.export", "Export the theme…", remote=False)
     def export_theme(window: Window) -> None:
-        from terax_qt.features.appearance import theme_files
         from terax_qt.ui.theme import library
 
         theme_files.ask_export(window, library.find(workbench.settings[theme_settings.NAME]))

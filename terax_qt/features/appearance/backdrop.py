@@ -21,6 +21,8 @@ _Blend = QPainter.CompositionMode
 
 
 class Backdrop(QWidget):
+    """Paints the user's picture behind a window's content."""
+
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window

@@ -10,6 +10,8 @@ from terax_qt.ui.widgets import Label, restyle, row
 
 
 class ColourField(QWidget):
+    """Edits one colour."""
+
     def __init__(self, name: str, on_change: Callable[[str], object]) -> None:
         super().__init__()
         self._on_change = on_change

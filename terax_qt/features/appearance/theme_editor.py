@@ -31,7 +31,11 @@ COLUMNS = 3
 
 
 class ThemeEditor(Pane):
+    """The tab that edits a theme."""
+
     kind = "theme-editor"
+    tab_title = "Theme editor"
+    tab_icon = "palette"
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench.local)
@@ -64,12 +68,6 @@ class ThemeEditor(Pane):
         self.setFocusProxy(self.name)
         workbench.settings_changed.connect(self._settings_changed)
         self._show()
-
-    def title(self) -> str:
-        return "Theme editor"
-
-    def icon(self) -> str:
-        return "palette"
 
     def modified(self) -> bool:
         return self._modified

@@ -15,7 +15,7 @@ from terax_qt.ui.workbench import Window, Workbench
 
 
 def read_any(path: Path) -> ThemeFile:
-    """Ours, which states its format's version, or Terax's, which does not."""
+    """Read a theme in our format, which states its version, or in Terax's, which does not."""
     document = catalogue.read_json(path)
     if path.suffix.lower() == ".terax-theme" or (
         isinstance(document, dict) and "version" not in document

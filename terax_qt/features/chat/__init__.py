@@ -3,40 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from PySide6.QtWidgets import QWidget
-
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.core.records import Attachment
 from terax_qt.features.chat.links import PANEL, Links
-from terax_qt.hosts.base import Host
 from terax_qt.ui.frame.side import Panel
-from terax_qt.ui.pane import Pane, PaneKind, State
+from terax_qt.ui.pane import PaneKind
 from terax_qt.ui.workbench import StatusItem, Window, Workbench
 
 if TYPE_CHECKING:
+    from terax_qt.features.chat import panel, status
     from terax_qt.features.chat.links import CodingAgentsFor, PreviewFor
-    from terax_qt.features.chat.panel import ChatPanel
+    from terax_qt.features.chat.setup import model_picker
+    from terax_qt.features.chat.team import lessons_pane
     from terax_qt.features.chat.view import ChatView
+else:
+    panel, status = lazy_modules(__package__, "panel status")
+    model_picker, lessons_pane = lazy_modules(__package__, "setup.model_picker team.lessons_pane")
 
 
 def install(workbench: Workbench, preview_for: PreviewFor, agents_for: CodingAgentsFor) -> None:
     links = Links(workbench, preview_for, agents_for)
-
-    def build_panel(window: Window) -> QWidget:
-        from terax_qt.features.chat.panel import ChatPanel
-
-        return ChatPanel(window, links)
-
-    def build_status(window: Window) -> QWidget:
-        from terax_qt.features.chat.status import ModelStatus
-
-        return ModelStatus(window, links)
-
-    def create_lessons(_host: Host, _state: State) -> Pane:
-        from terax_qt.features.chat.team.lessons_pane import LessonsPane
-
-        return LessonsPane(workbench)
 
     def attach(attachment: Attachment) -> None:
         _shown(workbench.window).view.composer.add(attachment)
@@ -44,11 +32,12 @@ def install(workbench: Workbench, preview_for: PreviewFor, agents_for: CodingAge
     def ask(prompt: str, attachments: list[Attachment]) -> None:
         _shown(workbench.window).view.ask(prompt, attachments)
 
-    workbench.panels.append(Panel(PANEL, "Agent", "sparkle", "right", build_panel))
-    workbench.status_items.append(StatusItem("right", 90, build_status))
+    chat = Panel(PANEL, "Agent", "sparkle", "right", lambda it: panel.ChatPanel(it, links))
+    workbench.panels.append(chat)
+    workbench.status_items.append(StatusItem("right", 90, lambda it: status.ModelStatus(it, links)))
     workbench.requests.attach.connect(attach)
     workbench.requests.ask_agent.connect(ask)
-    workbench.add_kind(PaneKind("lessons", create_lessons))
+    workbench.add_kind(PaneKind("lessons", lambda *_: lessons_pane.LessonsPane(workbench)))
     _register_actions(workbench)
     _register_team_actions(workbench)
 
@@ -58,9 +47,9 @@ def _register_actions(workbench: Workbench) -> None:
 
     @register("chat.toggle", "Show or hide the agent", "Mod+I", remote=True)
     def toggle(window: Window) -> None:
-        panel, focused = window.panel(PANEL), window.focusWidget()
-        if panel.isVisible() and not (focused and panel.isAncestorOf(focused)):
-            panel.setFocus()
+        chat, focused = window.panel(PANEL), window.focusWidget()
+        if chat.isVisible() and not (focused and chat.isAncestorOf(focused)):
+            chat.setFocus()
         else:
             window.toggle_panel(PANEL)
 
@@ -71,21 +60,13 @@ def _register_actions(workbench: Workbench) -> None:
         make = from_pane(window.pane)
         _shown(window).view.composer.attach(make)
 
-    @register("chat.choose_model", "Choose a model…")
-    def choose_model(window: Window) -> None:
-        from terax_qt.features.chat.setup.model_picker import ModelPicker
-
-        ModelPicker(window)
-
-    @register("chat.providers", "Set up providers and keys", remote=True)
-    def providers(window: Window) -> None:
-        _shown(window).view.show_setup()
-
     def on_view(
         verb: str, title: str, act: Callable[[ChatView], object], *keys: str, remote: bool = False
     ) -> None:
         register(f"chat.{verb}", title, *keys, remote=remote)(lambda w: act(_shown(w).view))
 
+    register("chat.choose_model", "Choose a model…")(model_picker.ModelPicker)
+    on_view("providers", "Set up providers and keys", lambda it: it.show_setup(), remote=True)
     on_view("new", "New chat", lambda view: view.library.new(), "Mod+Alt+I", remote=True)
     on_view("history", "Open a chat…", lambda view: view.library.pick(), remote=True)
     on_view("rename", "Rename the chat…", lambda view: view.library.rename())
@@ -130,9 +111,5 @@ def _register_team_actions(workbench: Workbench) -> None:
     )
 
 
-def _shown(window: Window) -> ChatPanel:
-    from terax_qt.features.chat.panel import ChatPanel
-
-    panel = window.show_panel(PANEL)
-    assert isinstance(panel, ChatPanel)
-    return panel
+def _shown(window: Window) -> panel.ChatPanel:
+    return cast("panel.ChatPanel", window.show_panel(PANEL))

@@ -19,6 +19,8 @@ MAX_BLOCKS = 8
 
 
 class WindowBridge(QObject):
+    """Implements `AgentWindow` for one space."""
+
     def __init__(self, window: Window, space: Space, links: Links) -> None:
         super().__init__(window)
         self._window, self._space = window, space
@@ -30,7 +32,7 @@ class WindowBridge(QObject):
         self.coding_agents = links.coding_agents_for(window, space, self._closed)
 
     def shell(self) -> ShellPane | None:
-        """On the GUI thread. With a private pane in front, "this" is not another pane's output."""
+        """Return the terminal last in front, or None if it is private. On the GUI thread."""
         window = self._window
         if window.space is self._space:
             self._last = None if window.pane and window.pane.private else window.shell
@@ -73,7 +75,7 @@ class WindowBridge(QObject):
         self._on_gui_thread(self._bring_back)
 
     def insert_command(self, command: str) -> None:
-        """On the GUI thread."""
+        """Put a command on the terminal's line without running it. On the GUI thread."""
         pane = self.shell()
         if pane is None:
             raise TeraxError("No terminal is open.")

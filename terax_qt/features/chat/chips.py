@@ -24,9 +24,14 @@ _ICONS = {
 
 
 class Chip(Button):
+    """One attachment of a message."""
+
     @classmethod
     def of(cls, attachment: Attachment, remove: Callable[[], object] | None = None) -> "Chip":
-        """A click removes it, given `remove`, and otherwise shows what was sent."""
+        """Make an attachment's chip.
+
+        A click removes it, given `remove`, and otherwise shows what was sent.
+        """
         label = shortened(_name(attachment))
         content = "" if attachment.kind == "image" else attachment.content
         tip = f"{attachment.label}\n{content[:400]}".strip()
@@ -57,6 +62,8 @@ def _name(attachment: Attachment) -> str:
 
 
 class ChipRow(QWidget):
+    """Lays chips out in rows."""
+
     def __init__(self, *chips: QWidget) -> None:
         super().__init__()
         self.chips: list[QWidget] = []

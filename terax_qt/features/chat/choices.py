@@ -21,6 +21,8 @@ MODES: dict[Mode, Item] = {
 
 
 class Choices:
+    """Opens the chat panel's pickers."""
+
     def __init__(self, window: Window, session: ChatController) -> None:
         self._window, self._session = window, session
         self._workbench = window.workbench

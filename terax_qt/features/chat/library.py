@@ -20,6 +20,8 @@ from terax_qt.ui.workbench import Window
 
 
 class Library:
+    """Carries out the actions on stored chats."""
+
     def __init__(self, window: Window, session: ChatController) -> None:
         self._window, self._session = window, session
         self._tasks = window.workbench.tasks

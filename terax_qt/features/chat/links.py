@@ -20,6 +20,8 @@ PANEL = "chat"
 
 
 class Links(QObject):
+    """The services and signals that the chat's widgets share."""
+
     activity_changed = Signal(object, str)  # a window, and "", "working" or "waiting"
 
     def __init__(

@@ -14,6 +14,8 @@ NEARLY_FULL = 0.75
 
 
 class Meter(QPushButton):
+    """Shows the context used and the cost so far."""
+
     def __init__(self, themes: ThemeManager, compact: Callable[[], object]) -> None:
         super().__init__()
         self._themes = themes

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Opener(QObject):
+    """Opens a transcript's links in the right kind of tab."""
+
     def __init__(self, window: Window, space: Space, session: ChatController) -> None:
         super().__init__(session)
         self._window, self._space, self._session = window, space, session

@@ -9,6 +9,8 @@ from terax_qt.ui.workbench import Window
 
 
 class ChatPanel(QStackedWidget):
+    """Shows the chat of the space in front."""
+
     def __init__(self, window: Window, links: Links) -> None:
         super().__init__()
         self._window, self._links = window, links

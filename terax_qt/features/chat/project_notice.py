@@ -12,6 +12,8 @@ from terax_qt.ui.workbench import Window
 
 
 class ProjectNotice(QWidget):
+    """Says which project a chat belongs to."""
+
     def __init__(self, window: Window, space: Space, session: ChatController) -> None:
         super().__init__()
         self._window, self._space, self._session = window, space, session

@@ -64,6 +64,8 @@ class Questions(QWidget):
 
 
 class WindowApprover:
+    """Shows an agent's requests as cards, and waits for the answers."""
+
     def __init__(
         self, window: Window, space: Space, questions: Questions, bridge: WindowBridge
     ) -> None:

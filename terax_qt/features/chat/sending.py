@@ -18,6 +18,8 @@ TEAM = "/team "
 
 
 class Sender(QObject):
+    """Expands a draft and sends it."""
+
     sent = Signal()
     needs_model = Signal()
 

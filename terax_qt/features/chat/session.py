@@ -46,6 +46,8 @@ class _Slot:
 
 
 class ChatController(QObject):
+    """Runs a `Chat` on a worker, and turns its events into signals."""
+
     changed = Signal()  # the timeline, or any attribute
     replaced = Signal()  # `timeline` is another object
     returned = Signal(object)  # a Draft that was not sent, for the composer
@@ -105,7 +107,7 @@ class ChatController(QObject):
     def open(
         self, stored: ChatInfo | None = None, then: Callable[[], object] | None = None
     ) -> None:
-        """A stored chat, or a new one. `then` runs on a worker once the last one has ended."""
+        """Open a stored chat or a new one. `then` runs on a worker once the last one has ended."""
         self._retire(then)
         self._slot = _Slot(stored)
         self._reset()
@@ -119,7 +121,10 @@ class ChatController(QObject):
         self._bridge.close()
 
     def send(self, draft: MessageDraft, replacing: int | None = None) -> None:
-        """While a turn runs it is queued. `replacing` drops that turn and all after it first."""
+        """Send a message.
+
+        While a turn runs it is queued. `replacing` drops that turn and all after it first.
+        """
         self._slot.queue.append(draft)
         if self.busy:
             self.changed.emit()
@@ -259,7 +264,7 @@ class ChatController(QObject):
         return make
 
     def _arrived(self, slot: _Slot, event: events.Event) -> None:
-        """On an agent thread. A burst of events wakes the GUI thread once."""
+        """Queue an event, on an agent thread. A burst of events wakes the GUI thread once."""
         slot.inbox.append(event)
         if not slot.announced:
             slot.announced = True

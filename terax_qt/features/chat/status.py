@@ -13,6 +13,8 @@ MAX_NAME = 36
 
 
 class ModelStatus(QWidget):
+    """The chat's item in the status bar."""
+
     def __init__(self, window: Window, links: Links) -> None:
         super().__init__()
         self._window = window

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class Tabs(QObject):
+    """Opens a chat's team graph and replays."""
+
     def __init__(
         self, window: Window, space: Space, session: ChatController, library: Library
     ) -> None:
@@ -38,7 +40,10 @@ class Tabs(QObject):
             self._window.add_pane(self._new_graph())
 
     def replay(self, turn: int = 0) -> None:
-        """The run of that turn, by default the latest. An empty chat offers the stored ones."""
+        """Open a replay.
+
+        The run of that turn, by default the latest. An empty chat offers the stored ones.
+        """
         if (chat := self._session.chat) and self._session.timeline.entries:
             self._replay(chat.id, turn)
         else:

@@ -23,6 +23,8 @@ _TODO_LOOKS: dict[str, tuple[str, Tone]] = {
 
 
 class LineList(QWidget):
+    """A short list of lines, each with an optional button."""
+
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[QWidget] = []
@@ -50,6 +52,8 @@ def _line(icon: str, tone: Tone, text: str, *buttons: QWidget, mono: bool = Fals
 
 
 class TodoList(Fold):
+    """Shows the agent's to-do list."""
+
     def __init__(self) -> None:
         self.list = LineList()
         super().__init__("list-bullets", "To do", lambda: self.list)
@@ -72,6 +76,8 @@ class TodoList(Fold):
 
 
 class Trays(QWidget):
+    """Stacks the strips above the composer."""
+
     def __init__(self, workbench: Workbench, session: ChatController) -> None:
         super().__init__()
         self._tasks, self._session = workbench.tasks, session

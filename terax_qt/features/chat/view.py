@@ -43,6 +43,8 @@ _MENU = (
 
 
 class ChatView(QWidget):
+    """Puts one chat's widgets together."""
+
     activity_changed = Signal()
 
     def __init__(self, window: Window, space: Space, links: Links) -> None:
@@ -90,11 +92,11 @@ class ChatView(QWidget):
         keep_across_restarts(window, space, self.session, self.composer)
 
     def ask(self, prompt: str, attached: list[Attachment]) -> None:
-        """For other features. What the user was typing stays in the composer."""
+        """Send a message for another feature. What the user was typing stays in the composer."""
         self.outbox.send(MessageDraft(prompt, tuple(attached)))
 
     def begin_team(self) -> None:
-        """What is typed already becomes the goal."""
+        """Start a `/team` message. What is typed already becomes the goal."""
         field = self.composer.field
         if not field.toPlainText().startswith(TEAM):
             field.setPlainText(TEAM + field.toPlainText())

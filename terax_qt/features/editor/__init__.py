@@ -1,7 +1,5 @@
 """The editor: files in tabs, with language servers and completion from a model."""
 
-from __future__ import annotations
-
 import os
 from functools import cache
 from importlib import import_module
@@ -10,40 +8,32 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from terax_qt.core import paths
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.core.schema import lsp as lsp_settings
 from terax_qt.features.editor.actions import install_actions
 from terax_qt.features.editor.status import EditorStatus
 from terax_qt.hosts.base import Host
-from terax_qt.ui.pane import Pane, PaneKind, State
+from terax_qt.ui.pane import PaneKind
 from terax_qt.ui.workbench import StatusItem, Window, Workbench
 
 if TYPE_CHECKING:
-    from terax_qt.features.editor.buffers import Buffers
-    from terax_qt.features.editor.language.hub import Hub
+    from terax_qt.features.editor import buffers, pane, recovery
+    from terax_qt.features.editor.language import hub
+else:
+    buffers, pane, recovery, hub = lazy_modules(__package__, "buffers pane recovery language.hub")
 
 _HUB = f"{__name__}.language.hub"  # slow to import, so a worker does it
 
 
 def install(workbench: Workbench) -> None:
-    @cache
-    def buffers() -> Buffers:
-        from terax_qt.features.editor.buffers import Buffers
-
-        return Buffers(workbench)
-
-    def create(host: Host, state: State) -> Pane:
-        from terax_qt.features.editor.pane import EditorPane
-
-        return EditorPane(buffers(), host, state)
+    files = cache(lambda: buffers.Buffers(workbench))
 
     def recover(window: Window) -> None:
         folder = paths.data_dir() / "unsaved"
         if not window.closes_with_last_tab and folder.is_dir() and os.listdir(folder):
-            from terax_qt.features.editor import recovery
-
             recovery.recover(workbench)
 
-    workbench.add_kind(PaneKind("editor", create))
+    workbench.add_kind(PaneKind("editor", lambda *place: pane.EditorPane(files(), *place)))
     workbench.status_items.append(StatusItem("right", 0, EditorStatus))
     workbench.window_opened.connect(recover, Qt.ConnectionType.SingleShotConnection)
     install_actions(workbench)
@@ -51,21 +41,17 @@ def install(workbench: Workbench) -> None:
 
 
 def _install_servers(workbench: Workbench) -> None:
-    @cache
-    def hub() -> Hub:
-        from terax_qt.features.editor.language.hub import Hub
-
-        return Hub(workbench)
+    servers = cache(lambda: hub.Hub(workbench))
 
     def start_if_wanted(_: object) -> None:
         if workbench.settings[lsp_settings.ENABLED] and workbench.editors.panes():
-            workbench.tasks.run(lambda _: import_module(_HUB), lambda _: hub())
+            workbench.tasks.run(lambda _: import_module(_HUB), lambda _: servers())
 
     def diagnose(host: Host, path: str, timeout: float) -> list[str]:
         if not workbench.settings[lsp_settings.ENABLED]:
             return []
         import_module(_HUB)
-        return workbench.tasks.call(hub, timeout=timeout).diagnose(host, path, timeout)
+        return workbench.tasks.call(servers, timeout=timeout).diagnose(host, path, timeout)
 
     workbench.editors.opened.connect(start_if_wanted)
     workbench.settings_changed.connect(start_if_wanted)

@@ -14,6 +14,8 @@ DELAY_MS_PER_MEGABYTE = 100  # each backup is the whole text
 
 
 class Backup(QObject):
+    """Writes a buffer's recovery copy after edits."""
+
     def __init__(self, buffer: Buffer) -> None:
         super().__init__(buffer)
         self._buffer, self._backups = buffer, buffer.backups

@@ -90,7 +90,7 @@ class Buffer(QObject):
         self.changed.emit()
 
     def mark(self, *, differs: bool) -> None:
-        """Undo and redo are measured from this text on."""
+        """Note the text that is being saved. Whether the buffer is modified is measured from it."""
         self._differs = differs
         self.document.setSavePoint()
         self.changed.emit()

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class Buffers:
+    """Opens each file once, and closes it when its last pane goes."""
+
     def __init__(self, workbench: Workbench) -> None:
         self.workbench = workbench
         self.open: list[OpenFile] = []

@@ -11,6 +11,8 @@ MAX_CHARACTERS = 2000
 
 
 class Popup(Surface):
+    """A floating box beside the text."""
+
     def __init__(self, view: CodeView) -> None:
         super().__init__("card")
         self.view = view
@@ -23,7 +25,7 @@ class Popup(Surface):
         self.hide()
 
     def show_at(self, position: int, size: QSize) -> None:
-        """Below its line, or above where there is more room."""
+        """Show the popup below a line, or above it where there is more room."""
         view, pane = self.view, self.parentWidget()
         assert pane
         corner = view.viewport().mapTo(pane, view.point_at(position))
@@ -37,6 +39,8 @@ class Popup(Surface):
 
 
 class Card(Popup):
+    """A popup that shows text, such as a type or a problem."""
+
     def __init__(self, view: CodeView) -> None:
         super().__init__(view)
         self.label = Label(wrap=True, mono=True)

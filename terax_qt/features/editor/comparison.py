@@ -13,6 +13,8 @@ MAX_BYTES = 20 << 20
 
 
 class Comparison(Surface):
+    """Shows how the buffer differs from its file."""
+
     def __init__(self, buffer: Buffer, workbench: Workbench) -> None:
         self.view = DiffView(workbench)
         legend = Label("− on disk    + in this editor", "muted", "small")

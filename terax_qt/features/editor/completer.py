@@ -43,6 +43,8 @@ _ICONS = (
 
 
 class Completer(QObject):
+    """Gathers completions, shows them and inserts the chosen one."""
+
     def __init__(self, file: OpenFile, view: CodeView) -> None:
         super().__init__(view)
         self._file, self._view, self._document = file, view, view.document

@@ -28,6 +28,8 @@ class _Field(QLineEdit):
 
 
 class FindBar(Surface):
+    """The editor's find and replace bar."""
+
     def __init__(self, view: CodeView, tasks: Tasks) -> None:
         super().__init__("panel", line="top")
         self._view = view

@@ -21,6 +21,8 @@ MAX_HIGHLIGHTED = 2000
 
 
 class Finder(QObject):
+    """Finds and replaces a query's matches in one view."""
+
     changed = Signal()
 
     def __init__(self, view: CodeView, tasks: Tasks) -> None:
@@ -46,7 +48,7 @@ class Finder(QObject):
         self._search()
 
     def index(self) -> int | None:
-        """Of the match that is selected."""
+        """The index of the selected match."""
         span = (self._view.selectionStart(), self._view.selectionEnd())
         index = bisect_left(self.found.matches, span)
         return index if [match[:2] for match in self.found.matches[index:][:1]] == [span] else None
@@ -96,7 +98,10 @@ class Finder(QObject):
         self._show(Found([]), describe(error))
 
     def _go(self, direction: int, anchor: int | None = None) -> None:
-        """With direction 0, a match that starts where the selection does will do."""
+        """Select the next or previous match.
+
+        With direction 0, a match that starts where the selection does will do.
+        """
         matches, more_before, more_after = self.found
         if not matches:
             return

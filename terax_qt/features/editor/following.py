@@ -17,6 +17,8 @@ POLL_MS = 2000  # while the file or its host is away, and nothing would announce
 
 
 class Follower(QObject):
+    """Watches a buffer's file for changes on disk."""
+
     def __init__(self, buffer: Buffer) -> None:
         super().__init__(buffer)
         self._buffer, self._tasks = buffer, buffer.services.tasks
@@ -37,7 +39,7 @@ class Follower(QObject):
         self.check()
 
     def interrupt(self) -> None:
-        """What is being read now would be out of date when it arrives."""
+        """Cancel a read in progress, whose result would be out of date."""
         if self._task:
             self._task.cancel()
             self._task = None

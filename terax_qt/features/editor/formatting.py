@@ -18,10 +18,12 @@ _TRAILING_SPACE = re.compile(rb"(?<![ \t])[ \t]++(?=[\r\n]|\Z)")
 
 
 class NoFormatter(TeraxError):
-    pass
+    """No formatter is installed for the file."""
 
 
 class Untrusted(TeraxError):
+    """The formatter would run the project's code, and the folder is not trusted."""
+
     def __init__(self, program: str, folder: str) -> None:
         super().__init__(f"{program} runs only in trusted folders.")
         self.folder = folder
@@ -38,7 +40,7 @@ def format_now(file: OpenFile) -> None:
 
 
 def tidy(file: OpenFile, then: Callable[[], object]) -> None:
-    """All that comes before a save that the user asked for."""
+    """Format the buffer and trim its whitespace, before a save that the user asked for."""
 
     def finish() -> None:
         _apply_editorconfig(file.buffer)

@@ -23,6 +23,8 @@ _NEXT_WORD = re.compile(r"\s*(\w+|\S)")
 
 
 class Ghost(QObject):
+    """Requests, paints and accepts inline suggestions."""
+
     waiting_changed = Signal(bool)
 
     def __init__(self, file: OpenFile, view: CodeView, card: Card, words: SuggestionList) -> None:

@@ -1,11 +1,7 @@
 """Commands on the lines that the cursors touch, and on the blocks around them."""
 
 from terax_qt.core.errors import TeraxError
-from terax_qt.features.editor.selections import (
-    ranges,
-    select,
-    selected_lines,
-)
+from terax_qt.features.editor.selections import ranges, select, selected_lines
 from terax_qt.services.files.edits import Edit
 from terax_qt.ui.code.view import CodeView, Sci
 
@@ -63,7 +59,7 @@ def delete(view: CodeView) -> None:
 
 
 def cut(view: CodeView) -> None:
-    """With nothing selected, the line."""
+    """Cut the selection, or the line if nothing is selected."""
     if view.selectionEmpty():
         view.copyAllowLine()
         view.lineDelete()
@@ -72,7 +68,7 @@ def cut(view: CodeView) -> None:
 
 
 def duplicate(view: CodeView) -> None:
-    """The copy goes above, so that the cursors end up in the lower one."""
+    """Duplicate the lines. The copy goes above, so that the cursors end up in the lower one."""
     lines = selected_lines(view)
     blocks = [(line, line) for line in lines] if view.selectionEmpty() else [(lines[0], lines[-1])]
     edits, kept = [], ranges(view)

@@ -21,7 +21,7 @@ class _Message(NamedTuple):
 
 
 def failure_page(error: Exception, retry: Callable[[], object]) -> Surface:
-    """In place of a file that could not be opened."""
+    """Build the page that stands in for a file that could not be opened."""
     title = _FAILURES.get(type(error), "It could not be opened")
     again = Button("Try again", retry)
     state = EmptyState("file-x", title, describe(error), again)
@@ -31,6 +31,8 @@ def failure_page(error: Exception, retry: Callable[[], object]) -> Surface:
 
 
 class Notice(Surface):
+    """Shows a file's conflict, recovery or read error, with buttons."""
+
     def __init__(self, file: OpenFile, compare: Callable[[], object]) -> None:
         self._glyph, self.label = Glyph("warning"), Label(wrap=True, selectable=True)
         self._row = row(self._glyph, margins=(12, 6, 8, 6), spacing=8)

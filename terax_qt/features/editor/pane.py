@@ -43,6 +43,8 @@ _MENU = (
 
 
 class EditorPane(FilePane):
+    """The tab that edits a text file."""
+
     status_changed = Signal()
 
     def __init__(self, buffers: Buffers, host: Host, state: State) -> None:
@@ -138,7 +140,7 @@ class EditorPane(FilePane):
         self._column.addWidget(bar)
 
     def zoom(self, steps: int) -> None:
-        """0 goes back to the size in the settings."""
+        """Change the text size by `step`. 0 goes back to the size in the settings."""
         least = 6 - self.workbench.settings[editor_settings.FONT_SIZE]
         wanted = self.view.zoom_steps + steps if steps else 0
         self.view.zoom_steps = max(least, min(wanted, MAX_ZOOM_STEPS))

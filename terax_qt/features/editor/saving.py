@@ -25,6 +25,8 @@ class _Request(NamedTuple):
 
 
 class Saver(QObject):
+    """Saves a buffer, on request or after a pause."""
+
     failed = Signal(object)
 
     def __init__(self, buffer: Buffer, follower: Follower) -> None:
@@ -58,7 +60,7 @@ class Saver(QObject):
             self.save()
 
     def resume(self) -> None:
-        """The host is back. Text that was typed after the save is not saved unasked."""
+        """Retry a save now that the host is back, unless more text has been typed since."""
         revision, self._interrupted_at = self._interrupted_at, None
         if self._buffer.save_error and revision == self._buffer.document.revision:
             self.save()

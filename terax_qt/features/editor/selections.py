@@ -11,7 +11,7 @@ _Find = Sci.FindOption
 
 
 class CursorEdit(NamedTuple):
-    """The range becomes the three pieces, and the middle one is selected."""
+    """One cursor's edit. The range becomes the three pieces, and the middle one is selected."""
 
     start: int
     end: int
@@ -35,7 +35,7 @@ def select(view: CodeView, wanted: Sequence[tuple[int, int]]) -> None:
 
 
 def change_each(view: CodeView, change: Callable[[int, int], CursorEdit]) -> None:
-    """One step to undo."""
+    """Make an edit at every cursor, as one step to undo."""
     edits, selected = [], []
     shift = done = 0
     for each in [change(start, end) for start, end in ranges(view)]:

@@ -24,6 +24,8 @@ _PARTS = {
 
 
 class EditorStatus(QWidget):
+    """Shows the caret's place and the file's language, indentation and encoding."""
+
     def __init__(self, window: Window) -> None:
         super().__init__()
         self._window = window

@@ -16,12 +16,16 @@ PADDING = 4
 
 
 class Row(NamedTuple):
+    """One completion as it is listed."""
+
     label: str
     detail: str
     icon: str
 
 
 class SuggestionList(Popup):
+    """Paints the completions and tracks the chosen one."""
+
     clicked = Signal()
     dismissed = Signal()
 

@@ -20,6 +20,8 @@ _Modifier = Qt.KeyboardModifier
 
 
 class TypingAid(QObject):
+    """Indents new lines and closes brackets and quotes."""
+
     def __init__(self, buffer: Buffer, view: CodeView) -> None:
         super().__init__(view)
         self._buffer, self._view, self._document = buffer, view, view.document

@@ -5,24 +5,24 @@ from __future__ import annotations
 from functools import cache, partial
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtWidgets import QWidget
-
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.core.schema.explorer import SHOW_HIDDEN
 from terax_qt.ui.frame.side import Panel
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.workbench import Window, Workbench
 
 if TYPE_CHECKING:
-    from terax_qt.features.explorer.panel import ExplorerPanel
-    from terax_qt.features.explorer.quick_open import ProjectFiles
-    from terax_qt.features.explorer.search_panel import SearchPanel
+    from terax_qt.features.explorer import panel, quick_open, search_panel
+else:
+    panel, quick_open, search_panel = lazy_modules(__package__, "panel quick_open search_panel")
 
 MAX_RECENT = 50
 
 
 def install(workbench: Workbench) -> None:
-    workbench.panels.append(Panel("explorer", "Files", "files", "left", _build_explorer))
-    workbench.panels.append(Panel("search", "Search", "magnifying-glass", "left", _build_search))
+    workbench.panels.append(Panel("explorer", "Files", "files", "left", panel.ExplorerPanel))
+    search = Panel("search", "Search", "magnifying-glass", "left", search_panel.SearchPanel)
+    workbench.panels.append(search)
     workbench.requests.reveal.connect(lambda path: _explorer(workbench.window).reveal(path))
     _install_tree_actions(workbench)
     _install_search_actions(workbench)
@@ -73,44 +73,25 @@ def _install_search_actions(workbench: Workbench) -> None:
             recent[:] = [(pane.host.name, path), *others]
 
     workbench.pane_opened.connect(note_recent)
-
-    @cache
-    def project_files() -> ProjectFiles:
-        from terax_qt.features.explorer.quick_open import ProjectFiles
-
-        return ProjectFiles()
+    project_files = cache(quick_open.ProjectFiles)
 
     @workbench.actions.register("search.quick_open", "Go to file…", "Mod+O", remote=True)
-    def quick_open(window: Window) -> None:
-        from terax_qt.features.explorer.quick_open import QuickOpen
-
+    def go_to_file(window: Window) -> None:
         paths = [path for host, path in recent if host == window.host.name]
-        QuickOpen(window, project_files(), paths)
+        quick_open.QuickOpen(window, project_files(), paths)
 
     @workbench.actions.register("search.project", "Search in files…", "Mod+Alt+F", remote=True)
     def search(window: Window) -> None:
         selected = window.pane.selected_text() if window.pane else ""
-        cast("SearchPanel", window.show_panel("search")).begin(selected)
+        cast("search_panel.SearchPanel", window.show_panel("search")).begin(selected)
 
     def step(direction: int, window: Window) -> None:
-        cast("SearchPanel", window.panel("search")).results.step(direction)
+        cast("search_panel.SearchPanel", window.panel("search")).results.step(direction)
 
     for name, direction in (("next", 1), ("previous", -1)):
         title = f"{name.capitalize()} search result"
         workbench.actions.register(f"search.{name}", title, remote=True)(partial(step, direction))
 
 
-def _explorer(window: Window) -> ExplorerPanel:
-    return cast("ExplorerPanel", window.show_panel("explorer"))
-
-
-def _build_explorer(window: Window) -> QWidget:
-    from terax_qt.features.explorer.panel import ExplorerPanel
-
-    return ExplorerPanel(window)
-
-
-def _build_search(window: Window) -> QWidget:
-    from terax_qt.features.explorer.search_panel import SearchPanel
-
-    return SearchPanel(window)
+def _explorer(window: Window) -> panel.ExplorerPanel:
+    return cast("panel.ExplorerPanel", window.show_panel("explorer"))

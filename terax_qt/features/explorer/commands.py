@@ -21,6 +21,8 @@ MAX_ATTACHED = 50
 
 
 class ExplorerCommand(NamedTuple):
+    """One entry of the explorer's menu, with its keys."""
+
     title: str
     run: Callable[[], object]
     keys: tuple[str, ...] = ()
@@ -28,6 +30,8 @@ class ExplorerCommand(NamedTuple):
 
 
 class Commands:
+    """Builds the explorer's menu and binds its keys."""
+
     def __init__(self, window: Window, tree: Tree, operations: Operations) -> None:
         self._window, self._tree, self._operations = window, tree, operations
         self._groups = [

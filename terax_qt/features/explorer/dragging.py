@@ -14,6 +14,8 @@ _COPYING_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltMod
 
 
 class Dragging(QObject):
+    """Handles drags from and drops onto the tree."""
+
     def __init__(self, tree: Tree, operations: Operations, local: Host) -> None:
         super().__init__(tree)
         self._tree, self._operations, self._local = tree, operations, local

@@ -12,7 +12,10 @@ _NOT_ON_WINDOWS = '<>:"|?*'
 
 
 def path_for(host: Host, folder: str, name: str) -> str:
-    """`name` may lead through folders, as in `src/new/a.py`."""
+    """Check a typed name and return its path.
+
+    `name` may lead through folders, as in `src/new/a.py`.
+    """
     parts = [part for part in name.strip().replace(host.paths.sep, "/").split("/") if part]
     if not parts:
         raise TeraxError("Type a name")

@@ -24,6 +24,8 @@ _Listing = tuple[list[TreeEntry], list[TreeEntry], dict[str, TreeEntry], float]
 
 
 class Folders(QObject):
+    """Loads and watches the folders that the tree shows."""
+
     changed = Signal()
 
     def __init__(self, parent: QObject, tasks: Tasks, host: Host, root: str) -> None:
@@ -57,7 +59,7 @@ class Folders(QObject):
             self.sync()
 
     def set_active(self, active: bool) -> None:
-        """Out of sight nothing is watched."""
+        """Watch the folders only while the explorer is in sight."""
         self._active = active
         for folder in self._open.values():
             folder.reload() if active else folder.watcher.stop()
@@ -118,7 +120,10 @@ class Folders(QObject):
 
 
 class _Watcher:
-    """Started on a worker and stopped on the GUI thread, in either order."""
+    """Watches the open folders.
+
+    Started on a worker and stopped on the GUI thread, in either order.
+    """
 
     def __init__(self) -> None:
         self.wanted = False

@@ -10,7 +10,10 @@ from terax_qt.ui.widgets import Label, Surface, column
 
 
 class NameEditor(QLineEdit):
-    """It stays open until `finish`, so that a refused name can be corrected."""
+    """The field in which a file's name is typed.
+
+    It stays open until `finish`, so that a refused name can be corrected.
+    """
 
     def __init__(
         self,

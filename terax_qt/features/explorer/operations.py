@@ -23,6 +23,8 @@ Moves = list[tuple[str, str]]
 
 
 class Operations:
+    """Creates, renames, copies, moves and trashes the chosen files."""
+
     def __init__(self, workbench: Workbench, tree: Tree) -> None:
         self._workbench = workbench
         self._tree = tree

@@ -22,6 +22,8 @@ _MENU = ("space.open_folder", "", "explorer.toggle_hidden", "explorer.collapse",
 
 
 class ExplorerPanel(QWidget):
+    """Shows the tree of the project's files."""
+
     def __init__(self, window: Window) -> None:
         super().__init__()
         self._window = window

@@ -39,6 +39,8 @@ class _Choice(NamedTuple):
 
 
 class QuickOpen(Picker):
+    """The picker that finds a file by its name."""
+
     def __init__(self, window: Window, cache: ProjectFiles, recent: list[str]) -> None:
         self._workbench, self._host, self._root = window.workbench, window.host, window.root
         self._cache = cache
@@ -68,7 +70,7 @@ class QuickOpen(Picker):
         self._search()
 
     def pick(self) -> None:
-        """Enter waits for the answer to what was typed."""
+        """Open the chosen file, once the results for the typed text have arrived."""
         waiting = self._answered != self.field.text() or (self._listing and not self._cache_shown)
         self._wants_pick = (waiting and not self.list.underMouse()) or not self.shown
         if not self._wants_pick:

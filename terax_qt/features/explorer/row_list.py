@@ -25,7 +25,10 @@ _Select = QItemSelectionModel.SelectionFlag
 
 
 class RowList(RowTable, Generic[Row]):
-    """Subclasses say how a row is drawn and named. `identity` keeps the selection on its rows."""
+    """The base of the explorer's lists.
+
+    Subclasses say how a row is drawn and named. `identity` keeps the selection on its rows.
+    """
 
     def __init__(self, themes: ThemeManager, identity: Callable[[Row], Hashable]) -> None:
         super().__init__(themes)
@@ -42,7 +45,7 @@ class RowList(RowTable, Generic[Row]):
         raise NotImplementedError
 
     def describe(self, row: Row) -> str:
-        """For the tooltip and for screen readers."""
+        """Describe a row for its tooltip and for screen readers."""
         raise NotImplementedError
 
     def outlined(self, row: Row) -> bool:
@@ -129,7 +132,7 @@ class _Model(QAbstractListModel):
         self._view = view
 
     def resize(self, rows: list[Any]) -> None:
-        """Unlike a reset, this leaves the scroll position alone."""
+        """Change the number of rows. Unlike a reset, this leaves the scroll position alone."""
         old, new = len(self._view.rows), len(rows)
         if new > old:
             self.beginInsertRows(ROOT, old, new - 1)

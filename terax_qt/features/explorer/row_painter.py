@@ -14,11 +14,13 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\ud800-\udfff]")
 
 
 def shown(text: str) -> str:
-    """Character for character, so that places in it hold."""
+    """Make text printable character for character, so that positions in it still hold."""
     return _UNPRINTABLE.sub("\ufffd", text).replace("\t", " ")
 
 
 class TreeRowPainter:
+    """Paints the parts of one row, keeping track of the room left."""
+
     def __init__(self, painter: QPainter, rect: QRect, themes: ThemeManager) -> None:
         self.theme = themes.current
         self._painter = painter

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from terax_qt.core import wording
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
 from terax_qt.features.explorer.row_painter import shown
@@ -24,6 +25,8 @@ BATCH_MS = 50
 
 
 class SearchPanel(QWidget):
+    """The search field, its options and its results."""
+
     def __init__(self, window: Window) -> None:
         super().__init__()
         self._window, self._workbench = window, window.workbench
@@ -129,7 +132,7 @@ class SearchPanel(QWidget):
     def _tally(self) -> str:
         files = len(self.results.files)
         lines = sum(map(len, self.results.files.values()))
-        return f"{lines:,} line{'s' * (lines != 1)} in {files:,} file{'s' * (files != 1)}"
+        return f"{wording.count(lines, 'line')} in {wording.count(files, 'file')}"
 
     def _done(self, complete: bool) -> None:
         self._take_hits()

@@ -19,6 +19,8 @@ Row = Hit | str  # a file's heading is its path
 
 
 class SearchResults(RowList[Row]):
+    """Lists the matching lines under their files."""
+
     chosen = Signal(object, bool)  # a Hit, and whether it is only previewed
 
     def __init__(self, themes: ThemeManager) -> None:
@@ -40,7 +42,7 @@ class SearchResults(RowList[Row]):
         self._update_rows()
 
     def step(self, direction: int) -> None:
-        """To the next or previous hit, round the ends."""
+        """Go to the next or previous hit, wrapping at the ends."""
         number = max(self.currentIndex().row(), 0)
         self._collapsed.clear()
         self._update_rows()

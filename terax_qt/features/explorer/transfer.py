@@ -11,13 +11,15 @@ _FORMAT = "application/x-terax-qt-files"
 
 
 class Parcel(NamedTuple):
+    """Files that are being copied or moved, and their host."""
+
     host_name: str
     paths: list[str]
     moves: bool
 
 
 def pack(host: Host, paths: list[str], moves: bool) -> QMimeData:
-    """Other programs, and terminal panes, get addresses and text."""
+    """Put files on the clipboard or in a drag. Other programs get addresses and text."""
     data = QMimeData()
     data.setData(_FORMAT, json.dumps(Parcel(host.name, paths, moves)).encode())
     if near := list(filter(None, map(host.local_path, paths))):

@@ -24,6 +24,8 @@ _OWN_KEYS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Return, _Key.Key_Enter, _Ke
 
 
 class Tree(RowList[TreeEntry]):
+    """Shows folders and files as rows."""
+
     previewed = Signal(object)  # a file's Entry
     opened = Signal(object)
 
@@ -53,7 +55,10 @@ class Tree(RowList[TreeEntry]):
         self.folders.expand_to(self.folders.host.paths.dirname(path))
 
     def edit_name(self, entry: TreeEntry, on_enter: Callable[[str], object]) -> NameEditor:
-        """An entry without a name gets a row of its own while it is edited."""
+        """Start typing an entry's name.
+
+        An entry without a name gets a row of its own while it is edited.
+        """
         if self.name_editor:
             self.name_editor.finish()
         self._new = None if entry.name else entry

@@ -26,6 +26,8 @@ _ICONS = {"Stage": "plus", "Unstage": "minus", "Discard": "arrow-counter-clockwi
 
 
 class ChangeList(RowList):
+    """Lists the conflicted, staged and unstaged files."""
+
     opened = Signal(object, bool)  # a Change, and whether its tab should stay and take the keyboard
     requested = Signal(str, object)  # one of `VERBS`, and the changes
 

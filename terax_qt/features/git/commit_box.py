@@ -46,6 +46,8 @@ def _require_staged(job: Job) -> None:
 
 
 class CommitBox(QWidget):
+    """Edits a commit message and commits it."""
+
     def __init__(self, source: WindowSource) -> None:
         super().__init__()
         self._source = source
@@ -100,7 +102,7 @@ class CommitBox(QWidget):
             task(self._commit)(tracker, message, amend)
 
     def draft(self) -> None:
-        """Asked again while the model is at work, it stops."""
+        """Have a model draft the message, or stop it if it is already doing so."""
         if self._drafting:
             self._drafting.cancel()
             self._set_drafting(None)

@@ -17,6 +17,8 @@ from terax_qt.ui.widgets import STRETCH, Button, ElidedLabel, IconButton, column
 
 
 class CommitCard(QWidget):
+    """Shows the details of one commit."""
+
     file_chosen = Signal(object)  # a Change
 
     def __init__(self, source: Source) -> None:

@@ -18,7 +18,10 @@ _REF_ICONS = {"head": "check", "branch": "git-branch", "remote": "cloud", "tag":
 
 
 class CommitList(RowList):
-    """Lanes that do not fit in half the width are squeezed, then scrolled sideways."""
+    """Shows commits beside their graph.
+
+    Lanes that do not fit in half the width are squeezed, then scrolled sideways.
+    """
 
     def __init__(self, themes: ThemeManager) -> None:
         super().__init__(themes, "Commits")

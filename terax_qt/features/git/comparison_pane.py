@@ -6,6 +6,8 @@ from terax_qt.ui.diff.pane import DiffPane
 
 
 class ComparisonPane(DiffPane):
+    """The base of git's tabs that show a file's diff."""
+
     def show_comparison(self, comparison: Comparison, keep_place: bool = False) -> None:
         name, diff = printable(comparison.change.name), comparison.diff
         notes = [printable(note) for note in comparison.notes]

@@ -38,6 +38,8 @@ _SIDES: dict[str, conflicts.Side] = {"ours": "ours", "theirs": "theirs", "both":
 
 
 class ChangePane(ComparisonPane):
+    """The tab that shows and stages one file's changes."""
+
     kind = "git-diff"
 
     def __init__(self, sources: Sources, host: Host, state: State) -> None:
@@ -90,7 +92,7 @@ class ChangePane(ComparisonPane):
             self._reload()
 
     def act_on_hunk(self, verb: str, hunk: int | None = None) -> None:
-        """On the selected lines if there are any, else on the hunk."""
+        """Stage, unstage or discard the selected lines, or else the hunk."""
         tracker, shown = self.source.tracker, self.shown
         if (
             not (tracker and shown and shown.diff and shown.divisible)

@@ -28,6 +28,8 @@ Mark = tuple[int, int, str]
 
 
 class EditorMarks(QObject):
+    """Shows git's change marks and blame note in an editor."""
+
     def __init__(self, sources: Sources, pane: TextPane) -> None:
         super().__init__(pane)
         self._pane, self._view = pane, pane.view

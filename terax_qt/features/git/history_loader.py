@@ -15,6 +15,8 @@ GROWTH_MS = 100
 
 
 class HistoryLoader(QObject):
+    """Loads a repository's commits on a worker."""
+
     changed = Signal()  # the number of rows, `loading` or `problem`
 
     def __init__(self, source: Source, commits: CommitList) -> None:
@@ -68,7 +70,7 @@ class HistoryLoader(QObject):
             )
 
     def _read(self, repository: Repository, history: History, cancel: Cancel) -> None:
-        """On a worker."""
+        """Stream the log into the list, on a worker."""
         self._refs = _refs(repository)
         file = history.query.file
         self.names = former_names(repository, file) if file else set()

@@ -31,7 +31,10 @@ FILL_DELAY_MS = 1
 
 
 class HistoryPane(ComparisonPane):
+    """The tab that shows the commit graph."""
+
     kind = "git-history"
+    tab_icon = "git-commit"
 
     def __init__(self, sources: Sources, host: Host, state: State) -> None:
         super().__init__(sources.workbench, host)
@@ -90,9 +93,6 @@ class HistoryPane(ComparisonPane):
 
     def title(self) -> str:
         return f"{printable(self._file.rpartition('/')[2])} (history)" if self._file else "History"
-
-    def icon(self) -> str:
-        return "git-commit"
 
     def folder(self) -> str:
         return self._root
@@ -168,7 +168,7 @@ class HistoryPane(ComparisonPane):
         self.empty.detail.setText(printable(describe(problem)) if problem else "")
 
     def _read(self, work: Callable[[Repository], T], then: Callable[[T], object]) -> None:
-        """In place of the last one, so that holding an arrow key queues nothing."""
+        """Load a commit in place of the last request, so a held arrow key queues nothing."""
         if self._reading:
             self._reading.cancel()
         if tracker := self.source.tracker:

@@ -28,6 +28,8 @@ _NETWORK: tuple[object, ...] = (remotes.fetch, remotes.push)
 
 
 class Operations(QObject):
+    """Queues and runs the git commands that change a repository."""
+
     changed = Signal()  # `progress`
     ran = Signal()  # git is done, so the repository may have changed
 
@@ -40,7 +42,7 @@ class Operations(QObject):
 
     @property
     def progress(self) -> str:
-        """Of the long operation that runs now; empty when there is none."""
+        """The progress of the running operation, or an empty string."""
         return next(iter(self._running.values()), "")
 
     def cancel(self) -> None:
@@ -116,7 +118,7 @@ class Operations(QObject):
         self.ran.emit()
 
     def _ask(self, cancel: Cancel, question: str) -> str | None:
-        """On a worker, until the user answers or the operation is cancelled."""
+        """Put git's question to the user and wait, on a worker, for an answer or a cancellation."""
 
         def show(answer: Callable[[str | None], None]) -> None:
             self._question = dialogs.prompt(

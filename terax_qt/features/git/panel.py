@@ -38,6 +38,8 @@ _COMMANDS = {"Stage": commands.stage, "Unstage": commands.unstage, "Discard": co
 
 
 class ChangesPanel(QWidget):
+    """Git's side panel."""
+
     def __init__(self, source: WindowSource) -> None:
         super().__init__()
         self.source = source

@@ -10,7 +10,7 @@ from terax_qt.core.lazy import lazy_modules
 from terax_qt.features.git.ids import PANEL
 from terax_qt.ui.frame.side import Panel
 from terax_qt.ui.pane import PaneKind
-from terax_qt.ui.workbench import StatusItem, Workbench
+from terax_qt.ui.workbench import StatusItem, Window, Workbench
 
 if TYPE_CHECKING:
     from terax_qt.features.git import (
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
         status_item,
     )
     from terax_qt.features.git.sources import Sources, WindowSource
-    from terax_qt.ui.workbench import Window
 
     Action = tuple[str, str, Callable[[WindowSource], object], str]  # id, title, command and keys
 else:

@@ -4,12 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QRect, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-)
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from terax_qt.ui.row_table import ROOT, Index, RowTable
 from terax_qt.ui.theme import ThemeManager
@@ -19,6 +14,8 @@ RIGHT = LEFT | Qt.AlignmentFlag.AlignRight
 
 
 class RowList(RowTable):
+    """The base of git's long lists."""
+
     def __init__(self, themes: ThemeManager, name: str) -> None:
         super().__init__(themes)
         self._model = _Model(self)
@@ -52,18 +49,18 @@ class RowList(RowTable):
             self._model.endInsertRows()
 
     def row_text(self, row: int) -> str:
-        """For screen readers."""
+        """Describe a row for screen readers."""
         raise NotImplementedError
 
     def paint_row(self, painter: QPainter, area: QRect, row: int, lit: bool) -> None:
         raise NotImplementedError
 
     def keyboardSearch(self, search: str) -> None:
-        """It would read every row."""
+        """Do nothing: Qt's search would read every row."""
 
 
 def draw_text(painter: QPainter, free: QRect, text: str, colour: str, gap: int = 8) -> None:
-    """Elided to fit `free`, which is then narrowed to what is left."""
+    """Draw text elided to fit `free`, which is then narrowed to what is left."""
     metrics = painter.fontMetrics()
     shown = metrics.elidedText(text[:400], Qt.TextElideMode.ElideRight, free.width())
     painter.setPen(QColor(colour))

@@ -42,7 +42,10 @@ class Sources(QObject):
         return found or WindowSource(self, window)
 
     def locate(self, host: Host, folder: str) -> Repository:
-        """Blocks. Outside a repository it starts no process and loads nothing."""
+        """Find the folder's repository.
+
+        Blocks. Outside one it starts no process and loads nothing.
+        """
         above = folder
         while not host.stat(host.paths.join(above, ".git")):
             if above == (above := host.paths.dirname(above)):
@@ -110,7 +113,10 @@ class Source(QObject):
     def follow(
         self, host: Host, folder: str, then: Callable[[Tracker], object] | None = None
     ) -> None:
-        """With `then`, a folder outside any repository is also reported to the user."""
+        """Switch to the repository that holds a folder.
+
+        With `then`, a folder outside any repository is also reported to the user.
+        """
         place = self._place = (host, folder)
 
         def find(_: Cancel) -> Repository:
@@ -161,6 +167,8 @@ class Source(QObject):
 
 
 class WindowSource(Source):
+    """The repository of whatever a window has in front."""
+
     def __init__(self, sources: Sources, window: Window) -> None:
         super().__init__(sources, window)
         self.window = window

@@ -16,6 +16,8 @@ def distance(status: Status) -> str:
 
 
 class BranchItem(QWidget):
+    """Git's item in the status bar."""
+
     def __init__(self, source: WindowSource) -> None:
         super().__init__()
         self._source = source

@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 
 class Tracker(QObject):
+    """Refreshes a worktree's status when its files change."""
+
     changed = Signal()  # `status` or `problem`
     refreshed = Signal()  # also when both stayed the same, as a file's content may not have
     git_changed = Signal()  # the index or a ref, perhaps
@@ -74,7 +76,7 @@ class Tracker(QObject):
         self.workbench.decorations.replace(self.repository.host, self.repository.root, {})
 
     def refresh(self) -> None:
-        """At once, in place of a read that is under way."""
+        """Read the status now, in place of a read that is under way."""
         self._git_news = True
         self._read()
 
@@ -155,7 +157,7 @@ class Tracker(QObject):
             self._watches.pop().close()
 
     def _on_paths(self, paths: set[str]) -> None:
-        """On the watcher's thread."""
+        """Note changed paths, on the watcher's thread."""
         style, git_folder = self.repository.host.paths, self.repository.common_dir
         news = git_news = False
         for path in paths:

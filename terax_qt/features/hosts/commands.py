@@ -29,7 +29,7 @@ def new_terminal(window: Window) -> None:
     _pick(window, lambda host: _open_terminal(window, host, host.home))
 
 
-def new_tmux_terminal(window: Window) -> None:
+def new_in_tmux(window: Window) -> None:
     host, folder = _place_in_front(window)
     if not link_of(host):
         raise TeraxError("This is for a tab on another host. This machine has no link to lose.")
@@ -113,7 +113,10 @@ def _item(name: str) -> Item:
 
 
 def _connect(window: Window, then: Callable[[Host], object], name: str) -> None:
-    """Nothing opens until it has answered, so a mistyped name leaves nothing behind."""
+    """Connect to a host, then open it.
+
+    Nothing opens until it has answered, so a mistyped name leaves nothing behind.
+    """
     workbench, news = window.workbench, f"Connecting to {name}…"
 
     def connect(cancel: Cancel) -> Host:

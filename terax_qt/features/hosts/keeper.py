@@ -14,7 +14,7 @@ LOOK_MS = 30_000
 
 
 class Keeper:
-    """Made on any thread. The link keeps it alive."""
+    """Reconnects a host whose link has dropped. Made on any thread; the link keeps it alive."""
 
     def __init__(self, workbench: Workbench, host: Host) -> None:
         assert isinstance(host, RemoteHost)

@@ -16,7 +16,7 @@ MAX_QUESTION_LENGTH = 2000
 
 
 def ask_in_window(workbench: Workbench, host: RemoteHost, question: str) -> str | None:
-    """On the thread that carries ssh's questions. None: the user gave up."""
+    """Show ssh's question and wait, on its thread. Return None if the user gives up."""
     answer: str | None = None
     with contextlib.suppress(Cancelled):
         answer = workbench.tasks.wait_for_answer(partial(_show, workbench, host, question))
@@ -44,7 +44,7 @@ def _show(
         )
 
     def withdraw(_: object) -> None:
-        """The server stopped waiting, or the attempt was cancelled."""
+        """Close the question: the server stopped waiting, or the attempt was cancelled."""
         if host.link.state not in ("connecting", "up"):
             dialog.reject()
 

@@ -25,13 +25,13 @@ _MENU = (
 
 
 def hosts_in_front(window: Window) -> list[Host]:
-    """The front pane's, those of the panes beside it, and the space's."""
+    """List the hosts of the front pane, the panes beside it and the space."""
     panes = [window.tab.pane, *window.tab.panes()] if window.tab else []
     return list(dict.fromkeys([*(pane.host for pane in panes), window.host]))
 
 
 class HostItem(Button):
-    """Hidden while everything in front is on this machine."""
+    """The host's item in the status bar, hidden while everything in front is local."""
 
     def __init__(self, window: Window) -> None:
         super().__init__("", self._show_menu, look="flat")
@@ -72,6 +72,8 @@ class HostItem(Button):
 
 
 class LinkStrip(Surface):
+    """Says that a host is connecting or offline, and offers to retry."""
+
     def __init__(self, window: Window) -> None:
         self._glyph, self.label = Glyph("link-break"), Label(wrap=True, selectable=True)
         self.button = Button("Reconnect", partial(window.run, "host.reconnect"))

@@ -1,36 +1,30 @@
 """The window's side of `terax-qt mcp`: its questions, its sessions and the audit log."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.hosts import ask_socket
 from terax_qt.ui.control_server import ControlReply, ControlServer
 from terax_qt.ui.frame.side import Panel
 from terax_qt.ui.workbench import Workbench
 
 if TYPE_CHECKING:
-    from PySide6.QtWidgets import QWidget
-
-    from terax_qt.features.mcp_server.ask_server import AskServer
-    from terax_qt.ui.workbench import Window
+    from terax_qt.features.mcp_server import ask_server, panel
+else:
+    ask_server, panel = lazy_modules(__package__, "ask_server panel")
 
 PANEL = "mcp"
 
 
 def install(workbench: Workbench) -> None:
-    @cache
-    def ask_server() -> AskServer:
-        from terax_qt.features.mcp_server.ask_server import AskServer
-
-        return AskServer(workbench)
+    asks = cache(lambda: ask_server.AskServer(workbench))
 
     def handle(verb: str, arguments: dict[str, Any], reply: ControlReply) -> None:
-        ask_server().handle(verb, arguments, reply)
+        asks().handle(verb, arguments, reply)
 
     def listen() -> None:
         try:
@@ -41,20 +35,17 @@ def install(workbench: Workbench) -> None:
         except (TeraxError, OSError) as error:
             workbench.toast(f"MCP clients cannot ask in this window: {error}", "error")
 
-    def build_panel(window: Window) -> QWidget:
-        from terax_qt.features.mcp_server.panel import SessionsPanel
-
-        return SessionsPanel(window, ask_server())
-
     workbench.window_opened.connect(listen, Qt.ConnectionType.SingleShotConnection)
-    workbench.panels.append(Panel(PANEL, "MCP", "share-network", "left", build_panel))
+    workbench.panels.append(
+        Panel(PANEL, "MCP", "share-network", "left", lambda it: panel.SessionsPanel(it, asks()))
+    )
     register = workbench.actions.register
     register("mcp.sessions", "Show the sessions of MCP clients", remote=True)(
         lambda window: window.show_panel(PANEL)
     )
     register("mcp.approve", "Approve an MCP client's request", "Mod+Alt+Enter")(
-        lambda _: ask_server().questions.queue.approve()
+        lambda _: asks().questions.queue.approve()
     )
     register("mcp.deny", "Deny an MCP client's request", "Mod+Alt+X")(
-        lambda _: ask_server().questions.queue.deny()
+        lambda _: asks().questions.queue.deny()
     )

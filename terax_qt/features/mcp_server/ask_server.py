@@ -21,12 +21,16 @@ from terax_qt.ui.workbench import Workbench
 
 @dataclass
 class AttachedServer:
+    """An MCP server that has reported to the window."""
+
     report: Report | None = None
     attending: ControlReply | None = None
     to_end: list[str] = field(default_factory=list)
 
 
 class AskServer(QObject):
+    """Answers the requests of MCP servers."""
+
     changed = Signal()
 
     def __init__(self, workbench: Workbench) -> None:

@@ -35,6 +35,8 @@ SETUP = "claude mcp add terax -- terax-qt mcp"
 
 
 class ActivityRow(QWidget):
+    """Shows one session or stream, with a button that ends it."""
+
     def __init__(self, ask_server: AskServer, server: str, id: str) -> None:
         super().__init__()
         self.glyph, self.title = Glyph("terminal"), ElidedLabel()
@@ -57,6 +59,8 @@ class ActivityRow(QWidget):
 
 
 class SessionsPanel(QWidget):
+    """The side panel that shows what MCP clients are doing."""
+
     def __init__(self, window: Window, ask_server: AskServer) -> None:
         super().__init__()
         self._workbench, self._ask_server = window.workbench, ask_server

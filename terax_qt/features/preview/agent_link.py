@@ -22,6 +22,8 @@ SETTLE_SECONDS = 0.3
 
 
 class AgentLink:
+    """Implements the agent's `Preview` over a preview tab."""
+
     def __init__(self, window: Window, watcher: Watcher) -> None:
         self._window, self._watcher = window, watcher
         self._on_gui = partial(window.workbench.tasks.call, timeout=PATIENCE_SECONDS)
@@ -54,7 +56,7 @@ class AgentLink:
         return self._on_gui(pane.screenshot)
 
     def _pane(self) -> PreviewPane | None:
-        """The one in front, else the one that it opened, else the newest."""
+        """Find the preview in front, else the one that the agent opened, else the newest."""
         panes = opening.previews(self._window)
         wanted = (self._window.pane, self._opened, *reversed(panes))
         return next((pane for each in wanted for pane in panes if pane is each), None)

@@ -39,7 +39,7 @@ def show_page(
     window: Window | None = None,
     focus: bool = True,
 ) -> PreviewPane:
-    """In the preview that already shows that server, else in a new one beside a lone pane."""
+    """Open a page in the preview that shows its server, else in a new one beside a lone pane."""
     url, window = typed_address(url), window or workbench.window
     host = host or window.host
     for pane in previews(window):

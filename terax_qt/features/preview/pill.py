@@ -9,6 +9,8 @@ MAX_SHOWN = 3
 
 
 class ServerPill(Button):
+    """Lists the running dev servers, and opens one."""
+
     def __init__(self, window: Window, watcher: Watcher) -> None:
         super().__init__("", self._open, icon="globe", look="flat")
         self._window, self._watcher = window, watcher

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from terax_qt.core.lazy import lazy_modules
 from terax_qt.features.preview import suffixes
 from terax_qt.ui.pane import PaneKind
-from terax_qt.ui.workbench import StatusItem, Workbench
+from terax_qt.ui.workbench import StatusItem, Window, Workbench
 
 if TYPE_CHECKING:
     from terax_qt.agent.window import Preview
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from terax_qt.features.preview.viewers import markdown, media
     from terax_qt.features.preview.watcher import Watcher
     from terax_qt.features.preview.web import pane
-    from terax_qt.ui.workbench import Window
 else:
     agent_link, opening, pill = lazy_modules(__package__, "agent_link opening pill")
     markdown, media, pane = lazy_modules(__package__, "viewers.markdown viewers.media web.pane")

@@ -22,6 +22,8 @@ MAX_ANNOUNCED = 64
 
 
 class DevServer(NamedTuple):
+    """A server that was started from a terminal."""
+
     host: Host
     port: int
     url: str
@@ -52,6 +54,8 @@ class Source:
 
 
 class Watcher(QObject):
+    """Finds the dev servers that terminals start."""
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         self.servers: list[DevServer] = []
@@ -69,7 +73,10 @@ class Watcher(QObject):
     def follow(
         self, host: Host, pid: int, label: str
     ) -> tuple[Callable[[bytes], None], Callable[[], None]]:
-        """From any thread. Returns what takes a command's output, and what hears of its end."""
+        """Watch a background command for servers.
+
+        From any thread. Returns what takes a command's output, and what hears of its end.
+        """
         source, post = (
             Source(host, lambda: pid, lambda: label, self._wake),
             self._workbench.tasks.post,

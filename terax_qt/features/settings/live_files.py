@@ -15,6 +15,8 @@ SETTLE_MS = 120
 
 
 class LiveFiles(QObject):
+    """Watches the settings and theme files, and reloads them."""
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         self._workbench = workbench
@@ -35,7 +37,10 @@ class LiveFiles(QObject):
         self._tell()
 
     def _watch(self) -> None:
-        """Again after each change: saving by rename leaves the old watch on a file that is gone."""
+        """Watch the files.
+
+        Again after each change: saving by rename leaves the old watch on a file that is gone.
+        """
         path = self._workbench.settings.path
         with contextlib.suppress(OSError):
             catalogue.user_folder().mkdir(parents=True, exist_ok=True)

@@ -18,7 +18,11 @@ _FIRST = ("theme", "ui", "terminal", "shell", "blocks", "editor")
 
 
 class SettingsPage(Pane):
+    """The tab that edits the settings."""
+
     kind = "settings"
+    tab_title = "Settings"
+    tab_icon = "gear-six"
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench.local)
@@ -52,12 +56,6 @@ class SettingsPage(Pane):
         self.sections.itemClicked.connect(self._section_chosen)
         workbench.settings_changed.connect(self._refresh)
         self._show()
-
-    def title(self) -> str:
-        return "Settings"
-
-    def icon(self) -> str:
-        return "gear-six"
 
     def save_state(self) -> State:
         return {}

@@ -33,6 +33,8 @@ def heading(word: str) -> str:
 
 
 class SettingRow(Surface):
+    """Shows and edits one setting."""
+
     def __init__(self, settings: Settings, setting: Setting[Any], choices: tuple[str, ...]) -> None:
         super().__init__("background", line="bottom")
         self._settings, self.setting = settings, setting
@@ -49,12 +51,7 @@ class SettingRow(Surface):
         keeps_room.setRetainSizeWhenHidden(True)
         self.reset.setSizePolicy(keeps_room)
         words = column(
-            row(
-                Label(name),
-                ElidedLabel(setting.key, "muted", mono=True),
-                STRETCH,
-                spacing=8,
-            ),
+            row(Label(name), ElidedLabel(setting.key, "muted", mono=True), STRETCH, spacing=8),
             Label(setting.doc.replace("`", ""), "muted", "small", wrap=True),
             self.error,
             spacing=4,

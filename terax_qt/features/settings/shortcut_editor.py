@@ -20,7 +20,11 @@ ROOM_FOR_IDS = 800
 
 
 class ShortcutEditor(Pane):
+    """The tab that edits key bindings."""
+
     kind = "shortcuts"
+    tab_title = "Shortcuts"
+    tab_icon = "keyboard"
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench.local)
@@ -60,12 +64,6 @@ class ShortcutEditor(Pane):
         shares = {_TITLE: 0.3, _ID: 0.2, _KEYS: 0.22} if roomy else {_TITLE: 0.4, _KEYS: 0.32}
         for index, share in shares.items():
             self.table.setColumnWidth(index, round(self.width() * share))
-
-    def title(self) -> str:
-        return "Shortcuts"
-
-    def icon(self) -> str:
-        return "keyboard"
 
     def save_state(self) -> State:
         return {}

@@ -19,7 +19,11 @@ _STARTS = (
 
 
 class Welcome(Pane):
+    """The tab that is shown on first launch."""
+
     kind = "welcome"
+    tab_title = "Welcome"
+    tab_icon = "hand-waving"
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench.local)
@@ -49,12 +53,6 @@ class Welcome(Pane):
         )
         self.setLayout(column(page))
         self.setFocusProxy(done)
-
-    def title(self) -> str:
-        return "Welcome"
-
-    def icon(self) -> str:
-        return "hand-waving"
 
     def _run(self, action_id: str) -> None:
         window = self._workbench.window_of(self)

@@ -29,6 +29,8 @@ _EXAMPLE = "Such as: python files changed yesterday, what is using port 3000, åŽ
 
 
 class SuggestBox(Surface):
+    """Turns a phrase into a suggested command."""
+
     def __init__(self, workbench: Workbench, pane: ShellPane) -> None:
         super().__init__("card")
         for other in pane.findChildren(SuggestBox):
@@ -89,7 +91,7 @@ class SuggestBox(Surface):
         self._pause.start()
 
     def _enter(self) -> None:
-        """Only a command that has been on screen is taken."""
+        """Accept the suggestion, but only one that has been on screen."""
         if self._found and self._found.command:
             try:
                 self._pane.insert_command(self._found.command)
@@ -184,7 +186,7 @@ class SuggestBox(Surface):
         self._place()
 
     def _place(self) -> None:
-        """Below the prompt, or above it where there is no room."""
+        """Place the box below the prompt, or above it where there is no room."""
         pane, cursor = self._pane, self._pane.cursor_rect()
         width = min(self.fontInfo().pixelSize() * 48, pane.width() - 24)
         if layout := self.layout():

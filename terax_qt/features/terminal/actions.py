@@ -12,10 +12,21 @@ from terax_qt.ui.actions import Actions
 from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
+    from terax_qt.features.terminal.blocks.commands import BlockCommands
     from terax_qt.features.terminal.terminal import TerminalWidget
+    from terax_qt.vt.blocks.block import Block
+
+    _BlockAction = Callable[[BlockCommands], Callable[[Block], object]]
 
 ZOOM_STEP = 1.1
 _MAC = sys.platform == "darwin"
+_ON_A_BLOCK: tuple[tuple[str, str, str, _BlockAction], ...] = (
+    ("copy_command", "Copy the block's command", "", lambda it: it.copy_command),
+    ("copy_output", "Copy the block's output", "Mod+Alt+C", lambda it: it.copy_output),
+    ("rerun", "Rerun the block's command", "Mod+Alt+R", lambda it: it.rerun),
+    ("attach", "Attach the block to the agent", "Mod+Alt+A", lambda it: it.attach),
+    ("explain", "Explain and fix the block", "Mod+Alt+E", lambda it: it.explain),
+)
 
 
 def register_all(actions: Actions) -> None:
@@ -56,14 +67,8 @@ def register_all(actions: Actions) -> None:
     add("terminal.reset", "Reset the terminal", lambda it: it.model.reset())
     add("block.previous", "Previous block", lambda it: it.overlay.step(-1), "Mod+Up")
     add("block.next", "Next block", lambda it: it.overlay.step(1), "Mod+Down")
-    for name, title, keys in (
-        ("copy_command", "Copy the block's command", ()),
-        ("copy_output", "Copy the block's output", ("Mod+Alt+C",)),
-        ("rerun", "Rerun the block's command", ("Mod+Alt+R",)),
-        ("attach", "Attach the block to the agent", ("Mod+Alt+A",)),
-        ("explain", "Explain and fix the block", ("Mod+Alt+E",)),
-    ):
-        add(f"block.{name}", title, partial(_on_block, name), *keys, remote=name == "rerun")
+    for name, title, keys, run in _ON_A_BLOCK:
+        add(f"block.{name}", title, partial(_on_block, run), *keys.split(), remote=name == "rerun")
 
 
 def _start_agents(window: Window) -> None:
@@ -72,8 +77,8 @@ def _start_agents(window: Window) -> None:
     LauncherForm(window)
 
 
-def _on_block(command: str, terminal: TerminalWidget) -> None:
-    getattr(terminal.overlay.commands, command)(terminal.overlay.current())
+def _on_block(run: _BlockAction, terminal: TerminalWidget) -> None:
+    run(terminal.overlay.commands)(terminal.overlay.current())
 
 
 def _zoom(terminal: TerminalWidget, steps: int) -> None:

@@ -22,6 +22,8 @@ _COUNTED = {"attention": ("needs attention", "need attention"), "message": ("mes
 
 
 class Bell(Button):
+    """Lists the terminals that have something to report."""
+
     def __init__(self, window: Window) -> None:
         workbench = self._workbench = window.workbench
         tip = workbench.actions.with_hint("Notifications and coding agents", ACTION)
@@ -54,7 +56,7 @@ class Bell(Button):
 
 
 def show_list(window: Window) -> None:
-    """The most pressing first, so that Enter goes to it."""
+    """List the terminals, the most pressing first, so that Enter goes to it."""
     workbench, order = window.workbench, list(LOOKS)
     states = {pane: pane.terminal.attention.state for pane in _terminals(workbench)}
     listed = [pane for pane, state in states.items() if pane.model.name or state != "idle"]

@@ -34,7 +34,7 @@ def record(workbench: Workbench, model: TerminalModel, block: Block) -> None:
 
 
 def search(terminal: TerminalWidget) -> Picker:
-    """Picking a command puts it on the line without running it."""
+    """Open the history's picker. Picking a command puts it on the line without running it."""
     workbench, here = terminal.workbench, terminal.model.folder
     history, searching = CommandHistory(workbench.database), Cancel()
 

@@ -72,12 +72,15 @@ def _name(event: QKeyEvent) -> str:
 
 
 def is_input(typed: Input) -> bool:
-    """Of what the view announces, a modifier or a release is not."""
+    """Whether an event is input. A modifier or a key release is not."""
     return not isinstance(typed, Key) or not (typed.action == RELEASE or is_modifier(typed))
 
 
 def notice_enter(activity: Activity, event: QKeyEvent) -> bool:
-    """Before the key is sent, or a quick program's next status would be taken for the old one."""
+    """Tell the status that the user pressed Enter.
+
+    Before the key is sent, or a quick program's next status would be taken for the old one.
+    """
     if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
         activity.answer()
     return False

@@ -20,6 +20,8 @@ SHELLS = ("bash", "zsh", "fish", "pwsh", "nu", "powershell", "cmd")
 
 
 class Plan(NamedTuple):
+    """The program, folder and options that a terminal starts with."""
+
     folder: str
     argv: tuple[str, ...] = ()  # empty: the profile's, else the default shell
     profile: str = ""
@@ -36,14 +38,17 @@ class Plan(NamedTuple):
         return cls(folder, argv, profile, tmux=bool(state.get("tmux")), secrets=secrets)
 
     def shell_state(self) -> dict[str, Any]:
-        """For a split or a restore. A shell is started again; any other program is not."""
+        """Return the state that starts a like terminal.
+
+        For a split or a restore. A shell is started again; any other program is not.
+        """
         is_shell = len(self.argv) == 1 and shell_name(self.argv[0]) in SHELLS
         state = {"profile": self.profile, "argv": list(self.argv) if is_shell else []}
         return state | ({"tmux": True} if self.tmux else {})
 
 
 class Launcher:
-    """`open_pty` blocks, and is called on the session's own thread."""
+    """Starts a pane's program. `open_pty` blocks, and is called on the session's own thread."""
 
     def __init__(
         self, host: Host, plan: Plan, settings: Settings, socket_path: str, private: bool = False

@@ -37,6 +37,8 @@ _LINK_LOST_NOTE = (
 
 
 class TerminalPane(ShellPane):
+    """The tab that shows a terminal."""
+
     def __init__(
         self, workbench: Workbench, host: Host, state: State, plan: Plan | None = None
     ) -> None:

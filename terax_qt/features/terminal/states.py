@@ -6,6 +6,8 @@ from terax_qt.ui.theme import Tone
 
 
 class Look(NamedTuple):
+    """The words, icon and colour of one state."""
+
     words: str
     icon: str
     tone: Tone

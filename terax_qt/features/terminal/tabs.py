@@ -42,7 +42,10 @@ def _installed_shells(host: Host) -> list[Item]:
 
 
 def _open(window: Window, state: State) -> None:
-    """In the folder of the terminal in front. What a private one visited stays private."""
+    """Open a terminal.
+
+    In the folder of the terminal in front. What a private one visited stays private.
+    """
     from terax_qt.features.terminal.pane import TerminalPane
 
     front = window.pane

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 def look_for_update(workbench: Workbench, asked: bool) -> None:
-    """A check that the user did not ask for speaks only when there is news."""
+    """Check for a new version. If the user did not ask, speak only when there is one."""
     chosen_feed = workbench.settings[update_settings.FEED]
 
     def look(cancel: Cancel) -> tuple[str, str | None, Asset | None]:

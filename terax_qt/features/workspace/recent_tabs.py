@@ -15,6 +15,8 @@ _HELD = (
 
 
 class RecentTabs(Picker):
+    """The picker that switches between recent tabs."""
+
     @classmethod
     def open(cls, window: Window, step: int) -> None:
         tabs = window.space.recent

@@ -16,6 +16,8 @@ from terax_qt.ui.workbench import Window
 
 
 class SpaceForm(Dialog):
+    """Creates or edits a space."""
+
     def __init__(
         self, window: Window, title: str, accept: str, space: Space, then: Callable[[Space], object]
     ) -> None:

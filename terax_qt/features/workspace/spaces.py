@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from terax_qt.core import wording
 from terax_qt.hosts.base import shorten
 from terax_qt.ui import dialogs
 from terax_qt.ui.picker import Item, Picker
@@ -31,7 +32,7 @@ def _switch(window: Window) -> None:
             space.title(),
             partial(window.switch_space, space),
             _whereabouts(space),
-            f"{len(space.tabs)} tab{'' if len(space.tabs) == 1 else 's'}",
+            wording.count(len(space.tabs), "tab"),
             "check-circle-fill" if space is window.space else "circle",
             ansi[COLOURS.get(space.colour, 4)],
         )

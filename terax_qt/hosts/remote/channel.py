@@ -4,8 +4,7 @@ import contextlib
 import os
 import shlex
 import threading
-from io import BufferedReader
-from typing import IO, cast
+from typing import IO
 
 from terax_qt.hosts.base import Process
 from terax_qt.hosts.remote.transport import Offline, Transport
@@ -32,7 +31,7 @@ def quote(word: str) -> str:
 
 
 def quote_path(path: str) -> str:
-    """`~` stands for the home folder of a host that has not been reached yet."""
+    """Quote a path for the remote shell. `~` stands for a home folder that is not known yet."""
     if path == "~" or path.startswith("~/"):
         return '"$HOME"' + quote(path[1:] or "/.")
     return quote(path if path.startswith("/") else f"./{path}")
@@ -78,10 +77,3 @@ def read_until(pipe: IO[bytes] | None, mark: str) -> tuple[bytes, bool]:
             return bytes(said + line[: -len(end)]), True
         said += line
     return bytes(said), False
-
-
-def read_some(pipe: IO[bytes] | None) -> bytes:
-    """Empty at the end, and once the pipe has been closed."""
-    with contextlib.suppress(OSError, ValueError):
-        return cast(BufferedReader, pipe).read1(1 << 16)
-    return b""

@@ -7,15 +7,8 @@ from collections.abc import Callable
 
 from terax_qt.core import paths
 from terax_qt.hosts.base import Process, System
-from terax_qt.hosts.remote.channel import (
-    decode,
-    encode,
-    new_mark,
-    open_channel,
-    quote,
-    read_some,
-    read_until,
-)
+from terax_qt.hosts.pipes import read_some
+from terax_qt.hosts.remote.channel import decode, encode, new_mark, open_channel, quote, read_until
 from terax_qt.hosts.remote.errors import os_error
 from terax_qt.hosts.remote.transport import Offline, Transport
 
@@ -26,7 +19,10 @@ _PLAIN_BYTES = frozenset(range(32, 127)) - set(b"\\%'-") | {10}
 
 
 class Connection:
-    """The first shell owns the folder. When it ends, so has the connection, on both sides."""
+    """The shells and temporary folder of one connection to a host.
+
+    The first shell owns the folder. When it ends, so has the connection, on both sides.
+    """
 
     def __init__(self, transport: Transport, on_end: Callable[["Connection", str], object]) -> None:
         self.transport = transport
@@ -123,7 +119,10 @@ class Connection:
             shell.close()
 
     def _login_path(self) -> str:
-        """Interactive too, since many people set PATH in `.bashrc`. The mark skips greetings."""
+        """Read the remote login shell's PATH.
+
+        Interactive too, since many people set PATH in `.bashrc`. The mark skips greetings.
+        """
         mark = new_mark()
         ask = quote(f"echo {mark}; printenv PATH; echo {mark}")
         script = f"echo $$ >{quote(self.folder)}/pid-login; exec {quote(self.shell)} -l -i -c {ask}"
@@ -174,7 +173,7 @@ _ENVIRONMENT = "env -0 2>/dev/null || env | tr '\\n' '\\0'"
 
 
 def write_command(data: bytes, path: str) -> str:
-    """For small files."""
+    """Return the shell command that writes a small file."""
     escaped = "".join(chr(byte) if byte in _PLAIN_BYTES else f"\\{byte:03o}" for byte in data)
     return f"printf '{escaped}' >{quote(path)}"
 
@@ -184,5 +183,5 @@ def _script(name: str) -> str:
 
 
 def _unix_lines(data: bytes) -> bytes:
-    """A checkout on Windows may have changed them."""
+    """Convert line endings to LF, since a checkout on Windows may have changed them."""
     return data.replace(b"\r\n", b"\n")

@@ -13,6 +13,8 @@ _DETACH_KEYS = "--detach-keys=ctrl-^,ctrl-^,ctrl-@,ctrl-_"
 
 
 class DockerTransport(Transport):
+    """Starts programs in a Docker container."""
+
     env: ClassVar[EnvChanges] = {"DOCKER_CLI_HINTS": "false"}
     logs_in = False  # /etc/profile would replace the PATH that the image sets
 

@@ -19,7 +19,10 @@ _CODES = {
 
 
 def os_error(said: str, path: str) -> OSError:
-    """Only the end of a line counts, since the file's name comes before it."""
+    """Convert a remote tool's message to an `OSError`.
+
+    Only the end of a line counts, since the file's name comes before it.
+    """
     lines = said.strip().splitlines() or ["Input/output error"]
     for line in reversed(lines):
         for words, code in _CODES.items():

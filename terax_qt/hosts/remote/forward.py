@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 
 from terax_qt.hosts.base import Forward, Process
-from terax_qt.hosts.remote.channel import read_some
+from terax_qt.hosts.pipes import read_some
 
 MAX_CONNECTIONS = 64
 # For `sh -c`: joins its pipes to the port of `localhost` that its argument names.
@@ -22,7 +22,10 @@ exec nc localhost "$1"
 
 
 def forward(port: int, dial: Callable[[int], Process]) -> Forward:
-    """The same number where it is free, because dev servers put theirs into their pages."""
+    """Forward a remote port.
+
+    The same number where it is free, because dev servers put theirs into their pages.
+    """
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError:
@@ -54,7 +57,10 @@ def forward(port: int, dial: Callable[[int], Process]) -> Forward:
 
 
 def _carry(client: socket.socket, dial: Callable[[], Process]) -> None:
-    """No answer ends in a reset, which a browser takes for a server that is away."""
+    """Copy one connection both ways.
+
+    No answer ends in a reset, which a browser takes for a server that is away.
+    """
     client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _linger(True))
     with contextlib.closing(dial()) as far:
         threading.Thread(target=_upload, args=(client, far), daemon=True).start()

@@ -35,7 +35,10 @@ _DETAILS = re.compile(r"([0-9A-Fa-f]+) (\d+) (-?\d+) [^/.]*(?:\.(\d{9}))?[^/]*/(
 
 
 class RemoteHost:
-    """Until it has been reached, its home is `~` and it is taken for Linux."""
+    """A host that is reached through a `Transport`.
+
+    Until it has been reached, its home is `~` and it is taken for Linux.
+    """
 
     paths: PathStyle = posixpath
 
@@ -161,7 +164,10 @@ class RemoteHost:
         rows: int,
         pixels: Pixels = NO_PIXELS,
     ) -> Pty:
-        """Its program outlasts a lost link. The same `name` then returns to it."""
+        """Start a program inside tmux.
+
+        Its program outlasts a lost link. The same `name` then returns to it.
+        """
         return TmuxPty(
             self.link.connection(), self._tmux, name, argv, cwd, env, (cols, rows, pixels)
         )
@@ -183,7 +189,7 @@ def _describe(path: str, details: bytes) -> FileInfo:
 
 
 def _parse(details: bytes) -> list[FileInfo]:
-    """A name's second line is about the target of a link."""
+    """Parse a listing. A name's second line is about the target of a link."""
     found: dict[str, FileInfo] = {}
     for hexadecimal, size, seconds, fraction, name in _DETAILS.findall(decode(details)):
         mode = int(hexadecimal, 16)

@@ -17,6 +17,8 @@ RETRY_SECONDS = (0.5, 1, 2, 4, 8, 15)
 
 
 class Link:
+    """Holds the connection to a remote host."""
+
     def __init__(self, name: str, transport: Transport) -> None:
         self.name, self.transport = name, transport
         self.state: State = "idle"
@@ -38,7 +40,10 @@ class Link:
         return self.latest
 
     def connect(self) -> None:
-        """May ask the user. Callers who come during an attempt share its outcome."""
+        """Connect, asking the user if need be.
+
+        Callers who come during an attempt share its outcome.
+        """
         failures, shared = self._failures, self.state == "connecting"
         with self._attempt:
             if self.state == "up":
@@ -53,7 +58,7 @@ class Link:
             raise self._offline()
 
     def connect_or_leave_to_window(self) -> None:
-        """For a launch. With no terminal to ask on, the window will ask for a password."""
+        """Connect during a launch. With no terminal to ask on, leave the password to the window."""
         try:
             self.connect()
         except Offline as error:
@@ -62,7 +67,7 @@ class Link:
             self.close()
 
     def close(self) -> None:
-        """The next use connects again."""
+        """Disconnect. The next use connects again."""
         self._closed.set()
         if self.latest:
             self.latest.close()

@@ -20,7 +20,10 @@ _open: WeakValueDictionary[str, RemoteHost] = WeakValueDictionary()
 
 
 def remote_host(local: Host, name: str) -> RemoteHost:
-    """Not connected yet. Only a bare `wsl` blocks, to find the default distribution."""
+    """Create a remote host.
+
+    Not connected yet. Only a bare `wsl` blocks, to find the default distribution.
+    """
     kind, _, target = (part.strip() for part in name.partition(":"))
     kind = kind.lower()
     if kind == "wsl" and not target:

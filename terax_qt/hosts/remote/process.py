@@ -13,15 +13,8 @@ from collections.abc import Callable, Sequence
 from typing import IO
 
 from terax_qt.hosts.base import EnvChanges
-from terax_qt.hosts.remote.channel import (
-    decode,
-    encode,
-    new_mark,
-    open_channel,
-    quote,
-    quote_path,
-    read_some,
-)
+from terax_qt.hosts.pipes import read_some
+from terax_qt.hosts.remote.channel import decode, encode, new_mark, open_channel, quote, quote_path
 from terax_qt.hosts.remote.connection import Connection
 from terax_qt.hosts.remote.errors import os_error
 from terax_qt.hosts.remote.transport import Offline
@@ -49,7 +42,7 @@ def preparation(connection: Connection, argv: Sequence[str], cwd: str, env: EnvC
 
 
 def check_started(answer: str, argv: Sequence[str], cwd: str) -> int:
-    """The far process's ID."""
+    """Wait for the remote process to start, and return its id."""
     if answer == "folder":
         raise FileNotFoundError(errno.ENOENT, "No such folder", cwd)
     if answer == "program":
@@ -77,6 +70,8 @@ def family(connection: Connection, pid: int) -> list[str]:
 
 
 class RemoteProcess:
+    """A process on a remote host."""
+
     def __init__(
         self,
         connection: Connection,
@@ -143,7 +138,10 @@ class RemoteProcess:
         return bytes(stdout), bytes(stderr)
 
     def kill(self, grace: float = 0) -> None:
-        """Without `grace` it returns at once, since the GUI thread cancels through it."""
+        """End the process.
+
+        Without `grace` it returns at once, since the GUI thread cancels through it.
+        """
         if grace:
             self._signal("TERM")
             self.wait(grace)

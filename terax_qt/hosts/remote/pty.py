@@ -15,6 +15,8 @@ _START_POLL_SECONDS = 0.02
 
 
 class RemotePty:
+    """A remote program's terminal."""
+
     def __init__(
         self,
         connection: Connection,
@@ -84,7 +86,10 @@ class RemotePty:
             return self._exit_code
 
     def hang_up(self, running: bool) -> bool:
-        """Docker leaves a program running when its client goes. False if the link is lost."""
+        """End the remote program.
+
+        Docker leaves a program running when its client goes. False if the link is lost.
+        """
         try:
             targets = family(self._connection, self._leader) if running else [f"-{self._leader}"]
             ids = " ".join(targets)

@@ -47,6 +47,8 @@ class _Shared:
 
 
 class SshTransport(Transport):
+    """Starts programs over SSH."""
+
     # For a far program that is started through a terminal.
     env: ClassVar[EnvChanges] = {"TERM": "xterm-256color"}
 

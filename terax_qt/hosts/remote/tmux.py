@@ -16,7 +16,10 @@ END_SECONDS = 2
 
 
 class Servers:
-    """Those that this process has used on one host. Closing ends one; losing the link does not."""
+    """Tracks the tmux servers on one host.
+
+    Those that this process has used on one host. Closing ends one; losing the link does not.
+    """
 
     def __init__(self) -> None:
         self.names: set[str] = set()
@@ -73,7 +76,7 @@ class TmuxPty(RemotePty):
         return code
 
     def _await_program(self) -> int | None:
-        """None if it has ended already."""
+        """Wait for the program's id, or return None if it has ended already."""
         deadline = time.monotonic() + START_SECONDS
         while time.monotonic() < deadline:
             said = _tmux(self._connection, self._name, '"$@" display -p "#{pane_pid}"; :').strip()
@@ -86,6 +89,6 @@ class TmuxPty(RemotePty):
 
 
 def _tmux(connection: Connection, name: str, script: str) -> str:
-    """In `script`, "$@" is tmux."""
+    """Run a script in which "$@" is tmux."""
     whole = f"{connection.prelude}; set -- tmux -L {quote(name)}; {script}"
     return decode(connection.call("eval", quote(whole)))

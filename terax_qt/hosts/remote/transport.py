@@ -12,12 +12,16 @@ Ask = Callable[[str], str | None]
 
 
 class Offline(ConnectionError):
+    """The host cannot be reached."""
+
     def __init__(self, reason: str, needs_user: bool = False) -> None:
         super().__init__(errno.ENOTCONN, reason)
         self.needs_user = needs_user  # trying again unattended would be of no use
 
 
 class Transport:
+    """The base of the ways to start a program on another machine."""
+
     env: ClassVar[EnvChanges] = {}
     # Whether programs there expect the PATH that a login sets up.
     logs_in = True
@@ -34,7 +38,7 @@ class Transport:
         return nullcontext()
 
     def close(self) -> None:
-        """The link has ended. It may be connected again."""
+        """Release what the ended link used. It may be connected again."""
 
     def spawn(self, argv: Sequence[str]) -> Process:
         return self.local.spawn(self.command(argv, False), self.local.home, self.env)

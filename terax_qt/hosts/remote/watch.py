@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 
 
 class RemoteWatch:
+    """Reports changes in remote folders."""
+
     def __init__(
         self, poller: "Poller", folder: str, on_change: Callable[[set[str]], object], deep: bool
     ) -> None:
@@ -37,7 +39,7 @@ class RemoteWatch:
 
 
 class Poller:
-    """Its thread exists only while something is watched."""
+    """Polls the watched remote folders. Its thread exists only while something is watched."""
 
     def __init__(self, link: Link) -> None:
         self._link = link

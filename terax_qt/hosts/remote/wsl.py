@@ -14,6 +14,8 @@ _DRIVE = re.compile(r"([A-Za-z]):(?:[\\/](.*))?", re.DOTALL)
 
 
 class WslTransport(Transport):
+    """Starts programs in a WSL distribution."""
+
     env: ClassVar[EnvChanges] = {"WSL_UTF8": None}  # so that its own words are always UTF-16
 
     def command(self, argv: Sequence[str], terminal: bool) -> list[str]:
@@ -26,6 +28,8 @@ class WslTransport(Transport):
 
 
 class WslHost(RemoteHost):
+    """A WSL distribution, whose paths translate to and from Windows'."""
+
     def __init__(self, local: Host, distribution: str) -> None:
         super().__init__(f"wsl:{distribution}", WslTransport(local, distribution))
         self.distribution = distribution
@@ -58,7 +62,7 @@ class WslHost(RemoteHost):
 
 
 def distributions(local: Host) -> list[str]:
-    """The default first. Docker Desktop's own are not for working in."""
+    """List the distributions, the default first, without Docker Desktop's own."""
     argv = ["wsl.exe", "--list", "--verbose"]
     listed = run(local, argv, local.home, env=WslTransport.env, timeout=10)
     rows = listed.stdout.decode("utf-16", "replace").splitlines()[1:] * (not listed.exit_code)

@@ -5,7 +5,7 @@ from terax_qt.services.files import is_binary
 
 
 class Overlap(Exception):
-    """Both changed the same lines, or a file that has no lines."""
+    """Both sides changed the same lines, or a file that has no lines."""
 
 
 def merge(base: bytes | None, ours: bytes | None, theirs: bytes | None) -> bytes | None:

@@ -13,6 +13,8 @@ def ending_of(line: str) -> str:
 
 
 class Diff:
+    """The hunks between two texts, which can be applied one by one."""
+
     def __init__(self, old: str, new: str, hunks: list[Hunk] | None = None) -> None:
         self.old = old
         self.new = new

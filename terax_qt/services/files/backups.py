@@ -17,6 +17,8 @@ from terax_qt.core.atomic import set_aside, write_atomically
 
 
 class Header(NamedTuple):
+    """Which file a backup is of, and how that file is encoded."""
+
     version: Literal[1]
     host: str
     name: str  # the path, or an id for a buffer that has none
@@ -26,6 +28,8 @@ class Header(NamedTuple):
 
 
 class Backups:
+    """Writes, lists and claims the recovery copies of unsaved files."""
+
     def __init__(self) -> None:
         self.folder = paths.data_dir() / "unsaved"
 
@@ -76,7 +80,7 @@ def _key(host: str, name: str) -> str:
 
 
 def _owner(pid: int) -> str:
-    """With its start time, because process ids are used again."""
+    """Name this process by its id and start time, because process ids are used again."""
     import psutil
 
     try:

@@ -23,6 +23,8 @@ _CHARSETS = {
 
 
 class Indent(NamedTuple):
+    """How a file is indented."""
+
     tabs: bool
     size: int
     tab_width: int
@@ -33,6 +35,8 @@ class Indent(NamedTuple):
 
 
 class Conventions(NamedTuple):
+    """A file's indentation, line ending, encoding and rules for saving."""
+
     indent: Indent
     line_ending: str | None = None  # for a file that has no line ending yet
     encoding: Encoding = UTF_8  # for a new file

@@ -53,6 +53,8 @@ _MARKED = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 
 
 class Encoding(NamedTuple):
+    """A codec's name, and whether the file starts with a byte order mark."""
+
     name: str
     bom: bool = False
 
@@ -70,6 +72,8 @@ UTF_8 = Encoding("utf-8")
 
 
 class Decoded(NamedTuple):
+    """A file's text, and the encoding that it was read in."""
+
     text: str
     encoding: Encoding
     lossy: bool
@@ -77,11 +81,11 @@ class Decoded(NamedTuple):
 
 
 class BinaryFile(TeraxError):
-    pass
+    """The file is not text."""
 
 
 class Unencodable(TeraxError):
-    pass
+    """The text has a character that the file's encoding lacks."""
 
 
 def is_binary(data: bytes) -> bool:
@@ -89,7 +93,7 @@ def is_binary(data: bytes) -> bool:
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    """With `encoding` named, binary data is decoded too."""
+    """Decode a file's bytes. With `encoding` named, binary data is decoded too."""
     marked = _marked_encoding(data)
     if encoding:
         return _decode_as(data, marked if marked and marked[0] == encoding else Encoding(encoding))

@@ -24,6 +24,8 @@ _ESCAPES = {"$$": "$", "\\$": "$", "\\n": "\n", "\\t": "\t", "\\\\": "\\"}
 
 
 class FindQuery(NamedTuple):
+    """What to find, and how to match it."""
+
     text: str
     match_case: bool = False
     whole_word: bool = False
@@ -31,19 +33,23 @@ class FindQuery(NamedTuple):
 
 
 class Match(NamedTuple):
+    """Where one match is."""
+
     start: int
     end: int
     character: int  # where it starts in the text that patterns see
 
 
 class Found(NamedTuple):
+    """The matches near a position, and whether there are more."""
+
     matches: list[Match]
     more_before: bool = False
     more_after: bool = False
 
 
 class Haystack:
-    """Cheap to make. Its methods block."""
+    """A text that can be searched. It is cheap to make; its methods block."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data

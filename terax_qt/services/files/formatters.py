@@ -38,6 +38,8 @@ PRESETS = {
 
 
 class Formatter(NamedTuple):
+    """The command that formats a file."""
+
     name: str
     argv: list[str]
     folder: str
@@ -52,7 +54,9 @@ def find_formatter(
     choice: str = "",
     trusts: Callable[[str], bool] = lambda _: False,
 ) -> Formatter | None:
-    """`choice` is a preset's name or a command. None: no preset for the language is installed.
+    """Choose a file's formatter.
+
+    `choice` is a preset's name or a command. None: no preset for the language is installed.
 
     In a project that `trusts` accepts, the formatter is found and run in the project's environment.
     """

@@ -20,7 +20,10 @@ _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>\n*|\Z)", re.DOTALL)
 
 
 def prompt_for(name: str, language: str, before: str, after: str) -> str | None:
-    """None when the cursor is on a secret. Give more text than is sent: a cut can hide one."""
+    """Build the prompt for an inline suggestion.
+
+    None when the cursor is on a secret. Give more text than is sent: a cut can hide one.
+    """
     before, after = (ENDING.sub("\n", side).replace(CURSOR, "") for side in (before, after))
     whole = redact(before + after)
     before, found, after = redact(before + CURSOR + after).partition(CURSOR)
@@ -31,7 +34,10 @@ def prompt_for(name: str, language: str, before: str, after: str) -> str | None:
 
 
 def insertion(answer: str, before: str, after: str) -> str:
-    """Chat models add fences, and repeat the text on either side, whatever they are told."""
+    """Extract the text to insert from a model's answer.
+
+    Chat models add fences, and repeat the text on either side, whatever they are told.
+    """
     before, after = ENDING.sub("\n", before[-BEFORE_CHARACTERS:]), ENDING.sub("\n", after)
     text = _THINKING.sub("", ENDING.sub("\n", answer)).replace(CURSOR, "")
     if fenced := _FENCED.search(text):
@@ -53,7 +59,10 @@ def _without_beginning(text: str, before: str) -> str:
 
 
 def _without_ending(text: str, after: str) -> str:
-    """A bracket that the text itself opened is its own, and no repetition."""
+    """Drop what repeats the text after the cursor.
+
+    A bracket that the text itself opened is its own, and no repetition.
+    """
     ends = [ending.start() for ending in re.finditer(r"\n|\Z", after[:AFTER_CHARACTERS])]
     for end in reversed(ends):
         said = after[:end].rstrip()

@@ -9,6 +9,8 @@ from terax_qt.core import paths
 
 
 class Language(NamedTuple):
+    """How files of one language are highlighted, commented and indented."""
+
     id: str
     name: str
     lsp_id: str
@@ -48,7 +50,7 @@ def plain_text() -> Language:
 
 
 def language_for(file_name: str, first_line: str = "") -> Language:
-    """`file_name` may be a whole path."""
+    """Find a file's language. `file_name` may be a whole path."""
     name = re.split(r"[/\\]", file_name)[-1].lower()
     by_file = _index("files")
     # The last is for the likes of Dockerfile.dev and .env.local.

@@ -11,6 +11,8 @@ _MAX_COMPARED = 10**10
 
 
 class LineChange(NamedTuple):
+    """A range of old lines, and the range of new lines that replaces it."""
+
     old_start: int
     old_end: int
     new_start: int

@@ -17,7 +17,7 @@ def is_notebook(path: str) -> bool:
 
 
 class Notebook:
-    """Cells count from 1."""
+    """A Jupyter notebook. Cells count from 1."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -43,7 +43,7 @@ class Notebook:
         cell["source"] = source if isinstance(cell["source"], str) else split_lines(source)
 
     def insert(self, number: int, source: str, kind: str) -> None:
-        """The new cell gets that number."""
+        """Insert a cell, which gets that number."""
         if number != len(self._cells) + 1:
             self._cell(number)
         cell: dict[str, Any] = {"cell_type": kind, "metadata": {}, "source": split_lines(source)}

@@ -33,12 +33,16 @@ class Version(NamedTuple):
 
 
 class Content(NamedTuple):
+    """A file's text as it was read, with the version on disk."""
+
     version: Version
     data: bytes = b""  # the text as UTF-8, whatever the file's encoding
     endings: tuple[str, ...] = ()  # those that it uses, the commonest first
 
 
 class Opened(NamedTuple):
+    """Everything that is known of a file when it is opened."""
+
     content: Content
     real_path: str | None
     language: Language
@@ -49,7 +53,10 @@ class Opened(NamedTuple):
 def open_file(
     host: Host, path: str | None, name: str, default_indent: Indent, backups: Backups
 ) -> Opened:
-    """`name` is what its backup goes by. A backup opens even if the host cannot be reached."""
+    """Read a file for editing.
+
+    `name` is what its backup goes by. A backup opens even if the host cannot be reached.
+    """
     if backup := backups.claim(host.name, name):
         header, text = backup
         version = Version(header.base, None, Encoding(header.encoding, header.bom))
@@ -82,7 +89,7 @@ def read_content(host: Host, path: str, encoding: str | None = None) -> Content:
 
 
 def look_again(host: Host, path: str, known: Version, encoding: str | None) -> Content | None:
-    """None where size and time say that nothing has changed."""
+    """Read the file again, or return None where its size and time show no change."""
     info = host.stat(path)
     if info and info.size > ALWAYS_COMPARED_BYTES and _same(info, known.info):
         return None

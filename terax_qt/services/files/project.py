@@ -9,7 +9,7 @@ _TOOL_FOLDERS = (("node_modules", ".bin"), (".venv", "bin"), ("venv", "bin"), ("
 
 
 def folders_above(host: Host, path: str) -> Iterator[str]:
-    """Nearest first."""
+    """List the folders above a path, nearest first."""
     while (parent := host.paths.dirname(path)) != path:
         yield (path := parent)
 

@@ -11,16 +11,18 @@ _ANY_ENDING = r"(?:\r\n|\r(?!\n)|(?<!\r)\n)"
 
 
 class Replaced(NamedTuple):
+    """The new text, and how many places were replaced."""
+
     text: str
     count: int  # type: ignore[assignment]  # hides tuple.count
 
 
 class NoMatch(TeraxError):
-    pass
+    """The text to replace is not in the file."""
 
 
 class ManyMatches(TeraxError):
-    pass
+    """The text to replace is in the file more than once."""
 
 
 def literal_pattern(piece: str) -> str:

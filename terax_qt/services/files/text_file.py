@@ -21,6 +21,8 @@ MAX_TEXT_BYTES = 256 * MEGABYTE
 
 
 class TextFile(NamedTuple):
+    """A file's text, with what is needed to save it again."""
+
     text: str
     encoding: Encoding = UTF_8
     info: FileInfo | None = None  # as it was read; None saves over whatever is there
@@ -29,7 +31,7 @@ class TextFile(NamedTuple):
 
 
 class TooLarge(TeraxError):
-    pass
+    """The file is over the size limit."""
 
 
 def read_text(

@@ -10,6 +10,8 @@ from terax_qt.services.git.status import read_status
 
 
 class Branch(NamedTuple):
+    """A local or remote branch."""
+
     name: str
     remote: bool
     current: bool
@@ -19,22 +21,26 @@ class Branch(NamedTuple):
 
 
 class Stash(NamedTuple):
+    """One entry of the stash."""
+
     id: str
     time: int
     subject: str
 
 
 class Worktree(NamedTuple):
+    """One checkout of a repository."""
+
     path: str
     branch: str
 
 
 class NotMerged(GitError):
-    pass
+    """Deleting the branch would lose commits."""
 
 
 def list_branches(repository: Repository) -> list[Branch]:
-    """Local ones first, and the most recent first."""
+    """List the branches: local ones first, and the most recent first."""
     shape = "%(refname)%00%(symref)%00%(HEAD)%00%(committerdate:unix)%00%(upstream:track,nobracket)%00%(subject)"  # noqa: E501
     output = repository.line("for-each-ref", f"--format={shape}", "refs/heads", "refs/remotes")
     branches = []
@@ -70,7 +76,7 @@ def delete_branch(job: Job, name: str, force: bool = False) -> None:
 
 
 def end_operation(job: Job, how: str) -> None:
-    """`how` is `--continue` or `--abort`."""
+    """End a merge or rebase with `--continue` or `--abort`."""
     operation = read_status(job.repository).operation
     if not operation:
         raise GitError("No merge or rebase is in progress.")
@@ -91,7 +97,10 @@ def stash(job: Job, message: str) -> None:
 
 
 def use_stash(job: Job, verb: str, chosen: Stash) -> None:
-    """`verb` is pop, apply or drop. Stashes are renumbered all the time, so look it up now."""
+    """Pop, apply or drop a stash.
+
+    `verb` is pop, apply or drop. Stashes are renumbered all the time, so look it up now.
+    """
     ids = [found.id for found in list_stashes(job.repository)]
     if chosen.id not in ids:
         raise GitError("That stash no longer exists.")
@@ -109,7 +118,7 @@ def list_worktrees(repository: Repository) -> list[Worktree]:
 
 
 def add_worktree(job: Job, branch: str) -> str:
-    """Beside the main worktree, on `branch`, which is made if it is new. Returns its folder."""
+    """Add a worktree beside the main one, on `branch`, made if it is new. Return its folder."""
     repository = job.repository
     branch = _valid_name(repository, branch)
     path = f"{list_worktrees(repository)[0].path}-{branch.replace('/', '-')}"

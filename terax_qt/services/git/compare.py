@@ -17,6 +17,8 @@ _MODES = {"100644": "regular", "100755": "executable", LINK: "link", SUBMODULE: 
 
 
 class Comparison(NamedTuple):
+    """One changed file's diff, with notes on what a diff cannot show."""
+
     change: Change
     diff: Diff | None  # None when the content cannot be shown
     notes: tuple[str, ...]
@@ -76,7 +78,7 @@ def codec_for(*contents: bytes) -> str:
 
 
 def read_blob(repository: Repository, object_name: str, limit: int = MAX_BYTES) -> bytes | None:
-    """None when it is larger than `limit`."""
+    """Read a blob, or return None when it is larger than `limit`."""
     content = bytearray()
     for chunk in repository.git.stream("cat-file", "blob", object_name):
         content += chunk

@@ -9,6 +9,8 @@ from terax_qt.services.git.status import Change
 
 
 class Details(NamedTuple):
+    """A commit's author, message and changed files."""
+
     id: str
     parents: list[str]
     author: str
@@ -18,6 +20,8 @@ class Details(NamedTuple):
 
 
 class Blame(NamedTuple):
+    """The commit that last changed a line."""
+
     id: str
     author: str
     time: int
@@ -54,7 +58,10 @@ def former_names(repository: Repository, name: str) -> set[str]:
 def blame_line(
     repository: Repository, name: str, line: int, unsaved: str | None, cancel: Cancel
 ) -> Blame | None:
-    """`line` counts from 0. None for a line that is in no commit yet."""
+    """Find the commit that last changed a line.
+
+    `line` counts from 0. None for a line that is in no commit yet.
+    """
     options = ["--porcelain", f"-L{line + 1},+1", *([] if unsaved is None else ["--contents=-"])]
     contents = (unsaved or "").encode(errors="replace")
     output = repository.git.read(

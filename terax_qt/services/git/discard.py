@@ -25,7 +25,10 @@ KEPT_DAYS = 14
 
 
 class Discarded(msgspec.Struct):
-    """Stored as JSON beside its folder, so that it can be undone after a restart."""
+    """A record of discarded changes.
+
+    Stored as JSON beside its folder, so that it can be undone after a restart.
+    """
 
     folder: str
     left: dict[str, str]  # by each file's quoted name: its fingerprint as the discard left it
@@ -128,7 +131,10 @@ def _remember(repository: Repository, folder: str, names: list[str], in_place: b
 
 
 def _fingerprint(repository: Repository, name: str, by_content: bool) -> str:
-    """By content for a file that was edited in place, since undoing a later edit rewrites it."""
+    """Identify a file's current version.
+
+    By content for a file that was edited in place, since undoing a later edit rewrites it.
+    """
     info = repository.host.stat(path := repository.path(name))
     if info and by_content and info.kind == "file":
         return hashlib.sha256(repository.host.read_bytes(path)).hexdigest()
@@ -136,7 +142,7 @@ def _fingerprint(repository: Repository, name: str, by_content: bool) -> str:
 
 
 def _as_on_disk(repository: Repository, comparison: Comparison, on_disk: bytes, text: str) -> bytes:
-    """`text` is in the form that git stores; the file may have other endings, or a filter."""
+    """Convert `text` from the form that git stores to the file's line endings and filter."""
     assert comparison.diff
     stored = comparison.diff.new.encode(comparison.codec)
     if on_disk and on_disk == stored:

@@ -6,25 +6,27 @@ from terax_qt.core.errors import TeraxError
 
 
 class GitError(TeraxError):
+    """A git command failed."""
+
     def __init__(self, message: str, output: str = "") -> None:
         super().__init__(message)
         self.output = output
 
 
 class GitMissing(GitError):
-    pass
+    """Git is not installed on the host."""
 
 
 class NotARepository(GitError):
-    pass
+    """The folder is in no repository."""
 
 
 class DubiousOwnership(GitError):
-    pass
+    """Git refuses the repository because another user owns it."""
 
 
 class Locked(GitError):
-    pass
+    """Another git process holds the repository's lock."""
 
 
 class Outdated(GitError):
@@ -32,7 +34,7 @@ class Outdated(GitError):
 
 
 class Untrusted(GitError):
-    pass
+    """The command would run the repository's own programs, and it is not trusted."""
 
 
 _EXPLANATIONS = {

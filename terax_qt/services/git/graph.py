@@ -17,6 +17,8 @@ Node = tuple[bytes, Sequence[bytes], bytes]  # id, parents, and the name of its 
 
 
 class Row(NamedTuple):
+    """One commit's dot and the lines around it."""
+
     lane: int
     colour: int
     passing: list[Edge]  # straight through the row
@@ -89,5 +91,5 @@ def layout(nodes: Iterable[Node]) -> list[Row]:
 
 
 def _colour(name: bytes) -> int:
-    """From the branch's name, else its last commit, so that new commits recolour nothing."""
+    """Pick a colour from the branch's name or last commit, so that new commits recolour nothing."""
     return TRUNK if name in _TRUNK_NAMES else crc32(name) | 1 << 32

@@ -24,11 +24,15 @@ _BRANCH = re.compile(rb"refs/(?:heads|remotes/[^/]+)/(?!HEAD\b)([^,]+)")
 
 
 class Ref(NamedTuple):
+    """A branch or tag that points at a commit."""
+
     kind: Literal["head", "branch", "remote", "tag"]
     name: str
 
 
 class Commit(NamedTuple):
+    """One row of the history."""
+
     id: str
     refs: list[Ref]
     time: int
@@ -38,6 +42,8 @@ class Commit(NamedTuple):
 
 
 class HistoryQuery(NamedTuple):
+    """Which commits to list."""
+
     text: str = ""  # in the message, the author or the start of the hash
     author: str = ""
     path: str = ""  # any part of a path
@@ -66,7 +72,10 @@ class HistoryQuery(NamedTuple):
 
 
 class History:
-    """One thread runs `load`; another may read the rows below `len` meanwhile."""
+    """The commits of one query.
+
+    One thread runs `load`; another may read the rows below `len` meanwhile.
+    """
 
     def __init__(self, query: HistoryQuery) -> None:
         self.query = query

@@ -9,7 +9,10 @@ from terax_qt.services.git.repository import Repository
 
 
 class Job(NamedTuple):
-    """Both callbacks come on other threads. `ask` returns None to give up, and may block."""
+    """The progress and question callbacks of a long git command.
+
+    Both callbacks come on other threads. `ask` returns None to give up, and may block.
+    """
 
     repository: Repository
     cancel: Cancel

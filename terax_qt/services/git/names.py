@@ -15,5 +15,5 @@ def fields(output: bytes) -> list[str]:
 
 
 def printable(text: str) -> str:
-    """For display: Qt refuses the surrogates that stand for such bytes."""
+    """Replace the surrogates that stand for undecodable bytes, which Qt refuses to display."""
     return encode(text).decode("utf-8", "replace")

@@ -5,7 +5,8 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import IO
 
-CHUNK_BYTES = 1 << 16
+from terax_qt.hosts.pipes import read_some
+
 MAX_MESSAGE_BYTES = 1 << 18
 
 
@@ -16,9 +17,7 @@ def in_background(work: Callable[..., object], *arguments: object) -> threading.
 
 
 def chunks(pipe: IO[bytes]) -> Iterator[bytes]:
-    read = getattr(pipe, "read1", pipe.read)
-    while chunk := read(CHUNK_BYTES):
-        yield chunk
+    return iter(lambda: read_some(pipe), b"")
 
 
 def feed(pipe: IO[bytes], data: bytes) -> None:

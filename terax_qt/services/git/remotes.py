@@ -28,7 +28,7 @@ def pull(job: Job) -> None:
 
 
 def push(job: Job) -> None:
-    """A branch without an upstream gets one of the same name."""
+    """Push the branch. One without an upstream gets one of the same name."""
     repository = job.repository
     branch = _branch(repository)
     if repository.config(f"branch.{branch}.merge"):
@@ -47,7 +47,10 @@ def commit_page(repository: Repository, commit_id: str) -> str:
 
 
 def commit_url(remote_url: str, commit_id: str) -> str | None:
-    """A host with an unfamiliar name gets the form that GitHub, Gitea and GitLab all accept."""
+    """Return a commit's web address.
+
+    A host with an unfamiliar name gets the form that GitHub, Gitea and GitLab all accept.
+    """
     if short := re.fullmatch(r"(?:[^@/]+@)?([^:/\\]{2,}):(?!//)/?(.+)", remote_url):
         remote_url = f"ssh://{short[1]}/{short[2]}"
     try:

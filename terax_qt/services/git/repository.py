@@ -8,7 +8,10 @@ from terax_qt.services.git.runner import GitRunner, top_level
 
 
 class Repository:
-    """Names of files are as git has them: relative to `root`, with `/`."""
+    """One worktree of a git repository.
+
+    Names of files are as git has them: relative to `root`, with `/`.
+    """
 
     def __init__(self, host: Host, folder: str, is_trusted: Callable[[str], bool]) -> None:
         self.host = host
@@ -22,7 +25,7 @@ class Repository:
         return self.host.paths.normpath(self.host.paths.join(self.root, name))
 
     def name(self, path: str) -> str | None:
-        """Never blocks. None for a path outside the worktree."""
+        """Return git's name for a path, or None outside the worktree. Never blocks."""
         paths = self.host.paths
         if not is_inside(paths, path, self.root):
             return None

@@ -34,6 +34,8 @@ _recent_enough: set[str] = set()
 
 
 class GitRunner:
+    """Runs git in one repository."""
+
     def __init__(
         self,
         host: Host,

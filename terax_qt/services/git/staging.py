@@ -31,7 +31,10 @@ def stage(repository: Repository, changes: Iterable[Change]) -> None:
 
 
 def unstage(repository: Repository, changes: Iterable[Change]) -> None:
-    """`git reset` is slow with many names, so it gets only those whose flags it must look after."""
+    """Unstage files.
+
+    `git reset` is slow with many names, so it gets only those whose flags it must look after.
+    """
     entries: dict[str, str] = {}
     for change in changes:
         if change.old_name:

@@ -20,6 +20,8 @@ _OPERATIONS = {
 
 
 class Change(NamedTuple):
+    """One changed file."""
+
     group: Group
     name: str
     letter: str  # A, M, D, R, C or T as in git, "?" when untracked, both sides for a conflict
@@ -31,12 +33,16 @@ class Change(NamedTuple):
 
 
 class Operation(NamedTuple):
+    """A merge, rebase or similar operation that is under way."""
+
     command: str
     progress: str = ""  # "2 of 5"
     message: str = ""  # what git proposes for the commit
 
 
 class Status(NamedTuple):
+    """The state of a worktree."""
+
     branch: str | None  # None when HEAD is detached
     commit: str | None  # None before the first commit
     upstream: str | None

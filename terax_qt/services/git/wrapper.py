@@ -14,6 +14,8 @@ from git.cmd import Git  # noqa: E402
 
 
 class HostGit(Git):
+    """Runs GitPython's commands on a `Host`."""
+
     def __init__(self, host: Host, folder: str) -> None:
         super().__init__()
         self._host = host

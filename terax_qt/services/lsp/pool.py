@@ -66,13 +66,15 @@ class ServedFile:
 
 
 class LanguageServers:
+    """Starts, shares and stops language servers."""
+
     def __init__(
         self,
         settings: Settings,
         trust: Trust,
         on_change: Callable[[str | None], object] = lambda _: None,
     ) -> None:
-        """`on_change` is called on other threads, with a path or with None for any."""
+        """`on_change` is called on other threads, with a path, or with None for all paths."""
         self._settings, self._trust, self._on_change = settings, trust, on_change
         self._lock = threading.Lock()
         self._servers: dict[_Key, LanguageServer] = {}
@@ -81,7 +83,7 @@ class LanguageServers:
         self._closed = False
 
     def plan(self, host: Host, path: str, language: Language) -> Plan:
-        """Blocks, and starts nothing."""
+        """Work out which servers would serve a file. Blocks, and starts nothing."""
         plan = Plan(host, path, language)
         specs = specs_for(self._settings, language.id)
         enabled = self._settings[lsp_settings.ENABLED]

@@ -9,6 +9,8 @@ _PYTHON_ROOTS = ("pyrightconfig.json", "pyproject.toml", "setup.py", "setup.cfg"
 
 
 class ServerSpec(NamedTuple):
+    """How to start one language server, and what it serves."""
+
     name: str
     command: tuple[str, ...]
     languages: tuple[str, ...]

@@ -47,7 +47,7 @@ CAPABILITIES = {
 
 
 class ServerError(TeraxError):
-    pass
+    """A language server failed or refused a request."""
 
 
 def level(diagnostic: Diagnostic) -> str:
@@ -88,7 +88,7 @@ def to_uri(host: Host, path: str) -> str:
 
 
 def to_path(host: Host, uri: str) -> str | None:
-    """None for what is not a file."""
+    """Convert a URI to a path, or return None if it names no file."""
     parts = urlsplit(uri)
     if parts.scheme != "file":
         return None

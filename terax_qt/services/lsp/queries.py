@@ -35,6 +35,8 @@ _TSSERVER_SEVERITIES = {"error": 1, "warning": 2}
 
 
 class SourceLocation(NamedTuple):
+    """A place in a file, with the text of its line."""
+
     path: str
     line: int  # from 0
     column: int  # in characters, from 0
@@ -42,7 +44,7 @@ class SourceLocation(NamedTuple):
 
 
 class Unsupported(ServerError):
-    pass
+    """No running server offers this request."""
 
 
 def trigger_characters(file: ServedFile) -> set[str]:
@@ -89,7 +91,7 @@ def references(file: ServedFile, at: Position, cancel: Cancel) -> list[SourceLoc
 
 
 def rename(file: ServedFile, at: Position, name: str, cancel: Cancel) -> dict[str, list[TextEdit]]:
-    """The edits by path. Nothing is changed yet."""
+    """Ask for a rename's edits, by path. Nothing is changed yet."""
     answer = parse(_ask(file, "rename", at, cancel, newName=name) or {}, WorkspaceEdit)
     by_uri: list[tuple[str, Any]] = (
         [] if answer.document_changes else [*(answer.changes or {}).items()]
@@ -135,7 +137,10 @@ def fresh_diagnostics(file: ServedFile, timeout: float) -> list[Diagnostic]:
 
 
 def _ask_or_await(server: LanguageServer, path: str, deadline: float) -> list[Diagnostic]:
-    """pyright first publishes an empty list for a new file, but answers in full when asked."""
+    """Get a file's diagnostics.
+
+    pyright first publishes an empty list for a new file, but answers in full when asked.
+    """
     if server.spec.answers_diagnostics or server.capabilities.get("diagnosticProvider"):
         params, left = {"textDocument": server.identify(path)}, deadline - time.monotonic()
         with contextlib.suppress(ServerError):
@@ -145,7 +150,10 @@ def _ask_or_await(server: LanguageServer, path: str, deadline: float) -> list[Di
 
 
 def _ask_tsserver(server: LanguageServer, path: str, deadline: float) -> list[Diagnostic]:
-    """It publishes in instalments, without a version, and never for a file that stays clean."""
+    """Get diagnostics from TypeScript's server.
+
+    It publishes in instalments, without a version, and never for a file that stays clean.
+    """
     found = []
     for check in ("syntacticDiagnosticsSync", "semanticDiagnosticsSync"):
         call = {"command": _TSSERVER_REQUEST, "arguments": [check, {"file": path}]}

@@ -23,7 +23,10 @@ Message = dict[str, Any]
 
 
 class RpcConnection:
-    """`handle(method, params)` answers the server, or raises `NotImplementedError`."""
+    """A JSON-RPC connection to a process.
+
+    `handle(method, params)` answers the server, or raises `NotImplementedError`.
+    """
 
     def __init__(self, name: str, process: Process, handle: Callable[[str, Any], object]) -> None:
         self.name = name

@@ -34,6 +34,8 @@ State = Literal["starting", "running", "restarting", "failed", "stopped"]
 
 @dataclass
 class Document:
+    """A file that is open in a server, with its diagnostics."""
+
     language: str
     text: str
     version: int
@@ -43,6 +45,8 @@ class Document:
 
 
 class LanguageServer:
+    """Runs one language server and keeps its documents in step."""
+
     def __init__(
         self, host: Host, spec: ServerSpec, root: str, on_change: Callable[[str | None], object]
     ) -> None:
@@ -109,7 +113,7 @@ class LanguageServer:
         return connection.request(method, params, cancel, timeout)
 
     def await_diagnostics(self, path: str, timeout: float) -> list[Diagnostic]:
-        """Of the text as it is now; none if they do not come in time."""
+        """Wait for the diagnostics of the text as it is now. Return none if they come too late."""
         with self._changed:
             document = self.documents[path]
             self._changed.wait_for(

@@ -10,7 +10,7 @@ from terax_qt.services.lsp.protocol import ServerError
 
 
 def column_of(line: str, utf16_units: int) -> int:
-    """In characters."""
+    """Convert a position's UTF-16 column to characters."""
     if line.isascii():
         return max(0, min(utf16_units, len(line)))
     return len(line.encode("utf-16-le")[: 2 * max(0, utf16_units)].decode("utf-16-le", "ignore"))

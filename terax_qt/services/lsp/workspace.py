@@ -17,6 +17,8 @@ _ACKNOWLEDGED = ("client/unregisterCapability", "window/workDoneProgress/create"
 
 
 class Workspace:
+    """Answers a language server's requests about its root folder."""
+
     def __init__(
         self, host: Host, spec: ServerSpec, root: str, notify: Callable[[str, object], object]
     ) -> None:

@@ -22,6 +22,8 @@ _RECHECK_SECONDS = 0.25
 
 
 class Priority(IntEnum):
+    """How soon a request is served."""
+
     CHAT = 0
     QUICK = 1  # completions, suggestions, commit messages
     BACKGROUND = 2  # sub-agents and teams
@@ -54,7 +56,10 @@ def _leaves_by_proxy(url: str) -> bool:
 
 
 def _is_nearby(url: str) -> bool:
-    """By the address as written: looking a name up would already tell someone."""
+    """Whether the server is on this machine or its network.
+
+    By the address as written: looking a name up would already tell someone.
+    """
     name = urlsplit(url).hostname or ""
     try:
         return not ipaddress.ip_address(name).is_global
@@ -70,6 +75,8 @@ class _Line:
 
 
 class RequestQueue:
+    """Limits how many requests run at once, and orders those that wait."""
+
     def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
         self._settings = settings
         self._clock = clock

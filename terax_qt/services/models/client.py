@@ -31,6 +31,8 @@ LIST_SECONDS = 15.0
 
 
 class Gateway:
+    """Sends requests to the gateway process."""
+
     def __init__(self, settings: Settings, process: GatewayProcess | None = None) -> None:
         self.settings = settings
         self.process = process or GatewayProcess(lambda: settings[models.IDLE_MINUTES] * 60)
@@ -45,7 +47,7 @@ class Gateway:
     def model(
         self, name: str = "", base_url: str | None = None, *, priority: Priority = Priority.CHAT
     ) -> Model:
-        """Never blocks. An empty name means the setting `models.default`."""
+        """Look up a model without blocking. An empty name means the setting `models.default`."""
         name = name.strip() or self.settings[models.DEFAULT].strip()
         if not name:
             raise ModelError(
@@ -59,7 +61,7 @@ class Gateway:
         return _GatewayModel(self, self.provider(provider_id, base_url), model, priority)
 
     def provider(self, id: str, base_url: str | None = None) -> Provider:
-        """Never blocks."""
+        """Look up a provider without blocking."""
         provider = providers.find(self.settings, id)
         if provider is None:
             known = [*(one.id for one in providers.listed(self.settings)), providers.COMPATIBLE]
@@ -103,7 +105,7 @@ class Gateway:
         return self.call(wire.FindKeys(endpoints), wire.KeyStatus, cancel)
 
     def warm_up(self, cancel: Cancel) -> None:
-        """Pay for the slow start now, while the user is still typing."""
+        """Start the gateway now, while the user is still typing."""
         self.call(wire.WarmUp(), type(None), cancel)
 
     def endpoint(self, provider: Provider, key: str = "") -> wire.Endpoint:
@@ -168,14 +170,14 @@ class _GatewayModel:
 
 
 def _masked(message: Message) -> Message:
-    """The last guard: whatever put a learned secret into a request, it is not sent."""
+    """Mask learned secrets in a request, as a last guard against whatever put them there."""
     if message.role == "assistant":  # providers sign these, and refuse one that was changed
         return message
     return msgspec.structs.replace(message, text=mask_known(message.text))
 
 
 def checked(provider: Provider) -> Provider:
-    """With its URL tidied, or a `ModelError` that says what is wrong with it."""
+    """Return the provider with its URL tidied, or raise a `ModelError` that says what is wrong."""
     url = _tidy_url(provider)
     if not url:
         raise ModelError(f"{provider.id} needs a URL: pass --base-url or set models.urls.", "setup")
@@ -192,7 +194,7 @@ def checked(provider: Provider) -> Provider:
 
 
 def _tidy_url(provider: Provider) -> str:
-    """People paste the address of the completions route as often as the base URL."""
+    """Reduce the address of a completions route, which people often paste, to the base URL."""
     url = provider.url.strip().rstrip("/").removesuffix("/chat/completions")
     if provider.id in ("ollama", "anthropic"):
         return re.sub(r"/(v1|api)$" if provider.id == "ollama" else r"/v1$", "", url)

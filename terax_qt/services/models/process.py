@@ -73,7 +73,7 @@ class _Child:
 
 
 class GatewayProcess:
-    """Safe on any thread."""
+    """Starts the gateway on demand and exchanges messages with it. Safe on any thread."""
 
     def __init__(self, idle_seconds: Callable[[], float]) -> None:
         self._idle_seconds = idle_seconds

@@ -13,6 +13,8 @@ _OWN_KEY_PREFIX = "TERAX_QT_KEY_"
 
 
 class Provider(NamedTuple):
+    """A service that offers models."""
+
     id: str
     title: str
     url: str

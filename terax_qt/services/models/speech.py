@@ -36,7 +36,7 @@ def transcribe(gateway: Gateway, wav: bytes, cancel: Cancel) -> str:
 
 
 def _transcribe_here(wav: bytes, model: str, language: str, cancel: Cancel) -> str:
-    """In a process of its own, which Esc can end and which gives its memory back."""
+    """Transcribe in a local process, which Esc can end and which gives its memory back."""
     if importlib.util.find_spec("faster_whisper") is None:
         raise ModelError(
             'Dictation on this machine needs the voice extra: pip install ".[voice]"', "setup"

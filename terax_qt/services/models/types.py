@@ -13,17 +13,23 @@ ErrorKind = Literal["setup", "key", "unreachable", "outage", "rate", "context", 
 
 
 class ToolCall(Struct, frozen=True):
+    """A model's request to run a tool."""
+
     id: str
     name: str
     arguments: str  # as the model wrote it, so not always valid JSON
 
 
 class Image(Struct, frozen=True):
+    """A picture in a message."""
+
     media_type: str
     data: bytes
 
 
 class Message(Struct, frozen=True, omit_defaults=True):
+    """One message of a conversation."""
+
     role: Literal["system", "user", "assistant", "tool"]
     text: str = ""
     images: tuple[Image, ...] = ()
@@ -35,12 +41,16 @@ class Message(Struct, frozen=True, omit_defaults=True):
 
 
 class ToolSpec(Struct, frozen=True):
+    """A tool as it is described to the model."""
+
     name: str
     description: str
     parameters: dict[str, Any]
 
 
 class Usage(Struct, frozen=True):
+    """The tokens and cost of one request."""
+
     input_tokens: int = 0  # the cached ones included
     output_tokens: int = 0
     cached_tokens: int = 0
@@ -48,24 +58,34 @@ class Usage(Struct, frozen=True):
 
 
 class ModelInfo(Struct, frozen=True):
+    """A model's context window and abilities."""
+
     context_window: int
     images: bool = True
     local: bool = False
 
 
 class TextDelta(Struct, frozen=True, tag=True):
+    """More of the answer."""
+
     text: str
 
 
 class ReasoningDelta(Struct, frozen=True, tag=True):
+    """More of the reasoning."""
+
     text: str
 
 
 class ToolCallStarted(Struct, frozen=True, tag=True):
+    """The model has begun to write a tool call."""
+
     name: str
 
 
 class Retrying(Struct, frozen=True, tag=True):
+    """The request failed, and will be sent again after a delay."""
+
     seconds: float
     reason: str
 
@@ -82,13 +102,18 @@ StreamEvent = TextDelta | ReasoningDelta | ToolCallStarted | Retrying | Reply
 
 
 class ModelError(TeraxError):
+    """A request to a model failed."""
+
     def __init__(self, message: str, kind: ErrorKind = "other") -> None:
         super().__init__(message)
         self.kind: ErrorKind = kind
 
 
 class Model(Protocol):
-    """Methods block, may be called on any thread, and raise `ModelError` or `Cancelled`."""
+    """A model that can be asked for replies.
+
+    Methods block, may be called on any thread, and raise `ModelError` or `Cancelled`.
+    """
 
     @property
     def name(self) -> str: ...

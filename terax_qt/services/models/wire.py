@@ -10,11 +10,15 @@ from terax_qt.services.models.types import ErrorKind, Message, StreamEvent, Tool
 
 
 class Endpoint(Struct, frozen=True):
+    """A provider, and the key to use with it."""
+
     provider: Provider
     key: str = ""  # one that the client holds in memory; else the gateway looks it up
 
 
 class ModelTarget(Struct, frozen=True):
+    """A model at an endpoint."""
+
     endpoint: Endpoint
     model: str
     context_window: int | None
@@ -22,11 +26,15 @@ class ModelTarget(Struct, frozen=True):
 
 
 class KeyStatus(Struct, frozen=True):
+    """Whether the keychain works, and where each provider's key comes from."""
+
     keychain: str | None
     sources: dict[str, Literal["keychain", "environment", "memory"]]  # by provider id
 
 
 class Complete(Struct, tag=True):
+    """Asks for a model's reply."""
+
     target: ModelTarget
     messages: list[Message]
     tools: list[ToolSpec]
@@ -36,25 +44,36 @@ class Complete(Struct, tag=True):
 
 
 class Describe(Struct, tag=True):
+    """Asks for a model's limits."""
+
     target: ModelTarget
 
 
 class ListModels(Struct, tag=True):
+    """Asks for an endpoint's models."""
+
     endpoint: Endpoint
     timeout: float
 
 
 class StoreKey(Struct, tag=True):
-    """An empty key deletes the stored one. The result says whether there is a keychain."""
+    """Asks to store a key.
+
+    An empty key deletes the stored one. The result says whether there is a keychain.
+    """
 
     endpoint: Endpoint
 
 
 class FindKeys(Struct, tag=True):
+    """Asks which endpoints have a key."""
+
     endpoints: list[Endpoint]
 
 
 class Transcribe(Struct, tag=True):
+    """Asks for the words in a recording."""
+
     endpoint: Endpoint
     model: str
     wav: bytes
@@ -62,18 +81,22 @@ class Transcribe(Struct, tag=True):
 
 
 class WarmUp(Struct, tag=True):
-    pass
+    """Asks the gateway to load its libraries ahead of use."""
 
 
 class Abort(Struct, tag=True):
-    pass
+    """Cancels the request with the same id."""
 
 
 class Done(Struct, tag=True):
+    """A request's result."""
+
     result: Any = None
 
 
 class Failed(Struct, tag=True):
+    """A request's error."""
+
     message: str
     kind: ErrorKind
 
@@ -94,7 +117,7 @@ def frame(number: int, body: Request | Response) -> bytes:
 
 
 def read_frame(pipe: IO[bytes]) -> bytes | None:
-    """None once the other side has gone."""
+    """Read one message, or return None once the other side has gone."""
     size = int.from_bytes(pipe.read(4), "big")
     data = pipe.read(size)
     return data if size and len(data) == size else None
@@ -104,7 +127,7 @@ _AS_IS: dict[str, Any] = {"builtin_types": (bytes,)}
 
 
 def _encodable(value: Any) -> Any:
-    """File names that are not UTF-8 reach a prompt as lone surrogates."""
+    """Replace lone surrogates, which come from file names that are not UTF-8."""
     if isinstance(value, str):
         return value.encode(errors="replace").decode()
     if isinstance(value, dict):

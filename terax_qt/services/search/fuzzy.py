@@ -22,12 +22,17 @@ PER_TIER = 80
 
 
 class FuzzyMatch(NamedTuple):
+    """A path, and the positions of the letters that matched."""
+
     path: str
     positions: tuple[int, ...]
 
 
 class FuzzyIndex:
-    """Words of a query match in any order, each as a subsequence. Any thread may call."""
+    """Searches a list of paths.
+
+    Words of a query match in any order, each as a subsequence. Any thread may call.
+    """
 
     def __init__(self, paths: Iterable[str] = ()) -> None:
         self._lock = threading.Lock()
@@ -64,7 +69,10 @@ class FuzzyIndex:
         return [match for *_, match in heapq.nsmallest(limit, scored)]
 
     def _matching(self, terms: list[str], cancel: Cancel) -> Sequence[int]:
-        """Shortest first. A query that only grew looks at the last one's matches alone."""
+        """List the paths that match.
+
+        Shortest first. A query that only grew looks at the last one's matches alone.
+        """
         if len(self._by_length) < len(self._paths):
             self._by_length += range(len(self._by_length), len(self._paths))
             self._by_length.sort(key=list(map(len, self._paths)).__getitem__)

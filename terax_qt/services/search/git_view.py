@@ -15,6 +15,8 @@ from terax_qt.services.git.runner import GitRunner
 
 
 class GitView:
+    """Runs git over a folder to learn which files are ignored."""
+
     def __init__(self, host: Host, folder: str, cancel: Cancel) -> None:
         self._host = host
         self._folder = folder
@@ -35,7 +37,10 @@ class GitView:
         return git.stream(*arguments, ok=(0, 1), cancel=self._cancel)
 
     def unignored(self) -> Generator[list[str], None, None]:
-        """With no index every file is untracked, so git lists just what is on disk."""
+        """List the files that are not ignored.
+
+        With no index every file is untracked, so git lists just what is on disk.
+        """
         no_index = self._host.paths.join(self._empty, "index")
         git = GitRunner(self._host, self._folder, env={**self._env, "GIT_INDEX_FILE": no_index})
         listing = git.stream("ls-files", "-z", "-o", "--exclude-standard", cancel=self._cancel)
@@ -56,7 +61,10 @@ class GitView:
                 cancel.cancel()
 
     def _is_covered(self) -> bool:
-        """False in an ignored folder too: whoever opens one wants to see what it holds."""
+        """Whether a repository covers the folder.
+
+        False in an ignored folder too: whoever opens one wants to see what it holds.
+        """
         inside, _, prefix = self._read(
             "rev-parse", "--is-inside-work-tree", "--show-prefix", ok=(0, 128)
         ).partition(b"\n")

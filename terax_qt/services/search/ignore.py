@@ -69,7 +69,7 @@ def glob_filter(query: SearchQuery) -> Callable[[str], bool]:
 
 
 def _parse_patterns(lines: list[str]) -> GitIgnoreSpec:
-    """Like git, passes over a line that is no pattern."""
+    """Parse an ignore file. Like git, skip a line that is no pattern."""
     from pathspec import GitIgnoreSpec  # here, on a worker
 
     spec = GitIgnoreSpec([])

@@ -15,6 +15,8 @@ _DIGITS = re.compile(r"[0-9]+")
 
 
 class TreeEntry(NamedTuple):
+    """One file or folder in the explorer."""
+
     path: str
     name: str
     is_folder: bool
@@ -23,7 +25,7 @@ class TreeEntry(NamedTuple):
 
 
 def natural_key(name: str) -> str:
-    """`a2` before `a10`, whatever the case. One string, because those sort fastest."""
+    """A sort key that puts `a2` before `a10`, whatever the case. One string sorts fastest."""
     padded = _DIGITS.sub(lambda digits: digits[0].zfill(24), name.casefold())
     return padded.replace(".", "\1") + "\0" + name
 

@@ -14,6 +14,8 @@ _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
 
 class SearchQuery(NamedTuple):
+    """A pattern, its options and the files to search."""
+
     pattern: str
     regex: bool = False
     case_sensitive: bool = False
@@ -33,7 +35,7 @@ class Hit(NamedTuple):
 
 
 class BadQuery(TeraxError):
-    pass
+    """The pattern or a glob is invalid."""
 
 
 def make_hit(path: str, number: int, line: str, spans: Iterable[tuple[int, int]]) -> Hit:

@@ -31,7 +31,7 @@ _ESCAPE = re.compile(r"\\(u[\da-fA-F]{4}|.)")
 
 
 def secrets_in_file(text: str, name: str) -> set[str]:
-    """`name` is the file's name without its folder."""
+    """Extract the secret values in a file. `name` is the file's name without its folder."""
     text = re.sub(r"\r\n?", "\n", text)
     found: set[str] = set()
     for kind, body in _PEM_BLOCK.findall(text):
@@ -57,7 +57,10 @@ def secrets_in_file(text: str, name: str) -> set[str]:
 
 
 def secrets_in_value(name: str, value: str, in_secret_file: bool = False) -> set[str]:
-    """In a secret file, a value that looks generated counts under any name but a setting's."""
+    """Extract the secrets in one value.
+
+    In a secret file, a value that looks generated counts under any name but a setting's.
+    """
     found = set(_url_passwords(value))
     for inner_name, inner in _INNER_ASSIGNMENT.findall(value):
         if heuristics.names_a_password(inner_name) and not is_path(inner):
@@ -104,5 +107,8 @@ def _url_passwords(text: str) -> Iterator[str]:
 
 
 def _random_tokens(text: str, split: bool = False) -> Iterator[str]:
-    """With `split`, a slash parts tokens, as in a URL. Otherwise it is a letter of base64."""
+    """Find the tokens that look generated.
+
+    With `split`, a slash parts tokens, as in a URL. Otherwise it is a letter of base64.
+    """
     return filter(looks_random, _TOKEN.findall(text.replace("/", " ") if split else text))

@@ -21,7 +21,7 @@ _SYSTEM_BACKENDS = {
 
 
 class KeychainError(TeraxError):
-    pass
+    """The keychain is missing, locked or refused the request."""
 
 
 def name() -> str | None:

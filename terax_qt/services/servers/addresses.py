@@ -23,7 +23,10 @@ class Announcements:
         self._tail = b""
 
     def feed(self, data: bytes) -> dict[int, str]:
-        """By port. An address that the last read cut short comes again, whole."""
+        """Return the addresses in new output.
+
+        By port. An address that the last read cut short comes again, whole.
+        """
         data = self._tail + data
         self._tail = data[-_KEPT_BYTES:]
         if b"://" not in data or not re.search(rb"://[l01\[\x1b\r]", data):
@@ -61,7 +64,7 @@ def local_port(url: str) -> int | None:
 
 
 def typed_address(text: str) -> str:
-    """`5173`, `localhost:5173` and `example.com` are all addresses."""
+    """Turn what the user typed, such as `5173` or `example.com`, into a URL."""
     url = re.sub(r"^:?(?=\d{1,5}(/|$))", "localhost:", text.strip())
     if "://" not in url:
         url = f"http://{url}" if local_port(f"http://{url}") else f"https://{url}"

@@ -11,6 +11,8 @@ _LISTENING = re.compile(rb"^ *\d+: \w+:(\w{4}) \S+ 0A(?: +\S+){5} +(\d+)", re.MU
 
 
 class Network(NamedTuple):
+    """One sandbox's network, and the way to connect into it."""
+
     host: Host
     pid: int  # of a process in it
     dial: Callable[[int], Process]  # a process whose pipes are a connection to that port

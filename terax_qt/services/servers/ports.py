@@ -14,6 +14,8 @@ _MAC_OWNERS = "lsof -nP -iTCP -sTCP:LISTEN -Fpn; ps -axo pid=,ppid="
 
 
 class Ports:
+    """Lists a host's listening ports."""
+
     def __init__(self, host: Host) -> None:
         self._host = host
         self._sockets: dict[bytes, int] = {}

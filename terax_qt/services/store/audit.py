@@ -8,6 +8,8 @@ MAX_ENTRIES = 100_000
 
 
 class AuditEntry(NamedTuple):
+    """One recorded tool call."""
+
     at: float
     client: str
     host: str
@@ -19,11 +21,13 @@ class AuditEntry(NamedTuple):
 
 
 class Audit:
+    """Records and lists the calls of MCP clients."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def begin(self, entry: AuditEntry) -> int:
-        """Before the call does anything, so that a crash leaves a trace of it."""
+        """Record a call before it does anything, so that a crash leaves a trace of it."""
         with self._database.transaction() as db:
             sql = "INSERT INTO mcp_audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
             number = db.execute(sql, entry).lastrowid or 0
@@ -35,6 +39,6 @@ class Audit:
         self._database.query(sql, (outcome, asked, number))
 
     def latest(self, count: int = MAX_ENTRIES) -> list[AuditEntry]:
-        """Newest first."""
+        """List the latest calls, newest first."""
         sql = f"SELECT {', '.join(AuditEntry._fields)} FROM mcp_audit ORDER BY id DESC LIMIT ?"
         return [AuditEntry(*row) for row in self._database.query(sql, (count,))]

@@ -10,6 +10,8 @@ MAX_TITLE = 200
 
 
 class ChatInfo(NamedTuple):
+    """A stored chat's title, folder and date."""
+
     id: str
     title: str
     root: str
@@ -21,6 +23,8 @@ _SELECT = "SELECT id, title, root, host, updated FROM chats"
 
 
 class Chats:
+    """Reads and writes stored chats."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -30,7 +34,7 @@ class Chats:
         raise TeraxError(f"There is no stored chat with the id {id}")
 
     def events(self, id: str) -> list[tuple[int, float, bytes]]:
-        """Each with its id and its time."""
+        """Read a chat's events, each with its id and its time."""
         sql = "SELECT id, at, event FROM chat_events WHERE chat = ? ORDER BY id"
         return [tuple(row) for row in self._database.query(sql, (id,))]
 
@@ -74,7 +78,7 @@ class Chats:
             db.execute("DELETE FROM checkpoint_steps WHERE chat = ?", (id,))
 
     def list(self, query: str = "") -> "list[ChatInfo]":
-        """Newest first: those whose title or messages hold every word of `query`."""
+        """List the chats whose title or messages hold every word of `query`, newest first."""
         found = [ChatInfo(*row) for row in self._database.query(f"{_SELECT} ORDER BY updated DESC")]
         for word in query.casefold().split():
             sql = "SELECT DISTINCT chat FROM chat_events WHERE instr(words, ?)"

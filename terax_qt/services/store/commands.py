@@ -11,6 +11,8 @@ _COLUMNS = "host, command, folder, exit_code, started_at, duration"
 
 
 class CommandRun(NamedTuple):
+    """One run of a command."""
+
     host: str
     command: str
     folder: str
@@ -20,6 +22,8 @@ class CommandRun(NamedTuple):
 
 
 class CommandHistory:
+    """Records and searches the commands that the user has run."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -31,7 +35,10 @@ class CommandHistory:
             db.execute("DELETE FROM commands WHERE id <= ?", (newest - MAX_COMMANDS,))
 
     def search(self, query: str, here: str = "", limit: int = 200) -> list[CommandRun]:
-        """Newest first. Every word must be in the command or its folder, or be a filter."""
+        """Search the history.
+
+        Newest first. Every word must be in the command or its folder, or be a filter.
+        """
         conditions: list[str] = ["1"]
         values: list[object] = []
         for word in query.casefold().split()[:MAX_QUERY_WORDS]:

@@ -20,10 +20,12 @@ _DAMAGED = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
 
 
 class StoreError(TeraxError):
-    pass
+    """The database cannot be opened or written."""
 
 
 class Database:
+    """The app's SQLite database."""
+
     def __init__(
         self, path: Path | None = None, on_damage: Callable[[str], object] = lambda _: None
     ) -> None:
@@ -122,7 +124,7 @@ def _version(connection: sqlite3.Connection) -> int:
 
 
 def _statements(version: int) -> Iterator[str]:
-    """One at a time, because `executescript` would commit the migration halfway."""
+    """Split a script into statements, because `executescript` would commit a migration halfway."""
     for script in sorted(paths.bundled("resources", "store", str(version)).glob("*.sql")):
         statement = ""
         for line in script.read_text(encoding="utf-8").splitlines(keepends=True):

@@ -8,12 +8,14 @@ from terax_qt.services.store.database import Database
 
 
 class StoredLayout(NamedTuple):
+    """The saved windows, and the state of each pane."""
+
     windows: list[dict[str, Any]]
     pane_states: dict[str, dict[str, Any]]
 
 
 def load(database: Database) -> StoredLayout | None:
-    """None before the first run."""
+    """Read the stored layout, or return None before the first run."""
     rows = database.query("SELECT windows FROM layout")
     if not rows:
         return None

@@ -13,6 +13,8 @@ should make add fix use new file files code test tests task"""
 
 
 class Lesson(NamedTuple):
+    """A problem, and the fix that solved it."""
+
     problem: str
     environment: str
     fix: str
@@ -27,6 +29,8 @@ class Lesson(NamedTuple):
 
 
 class Lessons:
+    """Stores and searches lessons."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -53,7 +57,7 @@ class Lessons:
         return [Lesson(*row) for row in self._database.query(sql, (expression,))]
 
     def list(self, query: str = "") -> "list[Lesson]":
-        """Newest first: those with a word that starts like each word of `query`."""
+        """List the lessons with a word that starts like each word of `query`, newest first."""
         if words := _words(query):
             return self._matching(" ".join(f'"{word}"*' for word in words), "rowid DESC")
         return [Lesson(*row) for row in self._database.query(f"{_SELECT} ORDER BY rowid DESC")]

@@ -5,7 +5,10 @@ from terax_qt.services.store.database import Database
 
 
 class Trust:
-    """Trust in a folder covers all that lies under it. Every method blocks."""
+    """Records which folders the user trusts.
+
+    Trust in a folder covers all that lies under it. Every method blocks.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -46,7 +46,7 @@ def transform(state: State, region: Region, change: Callable[[str], str]) -> Non
 
 
 def start_insert(state: State, region: Region, command: VimCommand) -> None:
-    """What is typed on the first row is copied to the others."""
+    """Start inserting in a block. What is typed on the first row is copied to the others."""
     append, changes = command.name == "A", command.operator == "c"
     times, ends_at = (1, None) if changes else (command.times, region.start)
     cell = region.cells.stop if append else region.cells.start

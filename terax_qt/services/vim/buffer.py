@@ -5,19 +5,26 @@ from typing import NamedTuple, Protocol
 
 
 class Pos(NamedTuple):
-    """Both from 0. A column counts code points; the line's length stands for its line break."""
+    """A position in the buffer.
+
+    Both from 0. A column counts code points; the line's length stands for its line break.
+    """
 
     line: int
     col: int
 
 
 class Edit(NamedTuple):
+    """One change to the text."""
+
     start: Pos
     removed: str
     added: str
 
 
 class Indentation(NamedTuple):
+    """How the buffer is indented."""
+
     width: int
     tab_width: int
     tabs: bool
@@ -28,7 +35,10 @@ class VimError(Exception):
 
 
 class VimBuffer(Protocol):
-    """Lines without their endings, at least one. In text, a line break is always `\\n`."""
+    """The text that vim edits.
+
+    Lines without their endings, at least one. In text, a line break is always `\\n`.
+    """
 
     # Called after every change to the text, whoever made it.
     on_edit: Callable[[Edit], object]
@@ -47,6 +57,8 @@ class VimBuffer(Protocol):
 
 
 class VimWindow(Protocol):
+    """The scrolling, clipboard and actions that vim commands use."""
+
     def visible_lines(self) -> range: ...
     def scroll_to(self, first_line: int) -> None: ...
     def clipboard(self) -> str: ...

@@ -10,6 +10,8 @@ MAX_HISTORY = 200
 
 
 class CommandLine:
+    """Edits a vim command or search, with its history."""
+
     def __init__(self, state: State, command: VimCommand, typed: str = "") -> None:
         self.command = command
         self.before, self.after = typed, ""

@@ -35,6 +35,8 @@ _COMMAND = re.compile(r"\s*([a-zA-Z]+|[&<>]|)(!?)\s*(.*)", re.DOTALL)
 
 
 class Ex:
+    """Parses and runs ex commands."""
+
     def __init__(self, state: State, run_keys: Callable[[str], object]) -> None:
         self._state = state
         self._run_keys = run_keys

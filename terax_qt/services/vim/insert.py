@@ -28,6 +28,8 @@ class Typed(NamedTuple):
 
 
 class Insertion:
+    """One stay in insert or replace mode, recorded so that it can be repeated."""
+
     def __init__(self, state: State, request: InsertRequest) -> None:
         self.request = request
         self.wants_register = False

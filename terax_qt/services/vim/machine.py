@@ -39,7 +39,10 @@ class _Change:
 
 
 class Vim:
-    """With `editor_types`, `press` leaves ordinary typing in insert mode to its caller."""
+    """The vim state machine.
+
+    With `editor_types`, `press` leaves ordinary typing in insert mode to its caller.
+    """
 
     def __init__(
         self, buffer: VimBuffer, window: VimWindow, shared: Shared, editor_types: bool = False
@@ -78,7 +81,7 @@ class Vim:
         return self.mode == "REPLACE" and bool(keys.character(key) or key == keys.BACKSPACE)
 
     def press(self, key: str) -> bool:
-        """False when the key is the editor's to handle."""
+        """Handle a key. Return False when it is the editor's to handle."""
         if self.recording:
             self._recorded.append(key)
         if not self.takes(key):
@@ -94,7 +97,7 @@ class Vim:
         return True
 
     def place_cursor(self, cursor: Pos, anchor: Pos | None = None) -> None:
-        """The editor moved it: by typing, the mouse, or a command of its own."""
+        """Follow a cursor that the editor moved: by typing, the mouse, or a command of its own."""
         state = self.state
         if self.insertion:
             self._move_while_inserting(cursor)
@@ -243,7 +246,7 @@ class Vim:
             insertion.press(key)
 
     def _move_while_inserting(self, cursor: Pos) -> None:
-        """Away from what was typed, a new insertion begins, with an undo step of its own."""
+        """Start a new insertion, with its own undo step, when the cursor leaves what was typed."""
         insertion, state = self.insertion, self.state
         assert insertion
         if not insertion.holds(cursor):

@@ -6,6 +6,8 @@ MAX_JUMPS = 100
 
 
 class Marks:
+    """Holds a buffer's marks and jumps."""
+
     def __init__(self) -> None:
         self.places: dict[str, Pos] = {"'": Pos(0, 0)}
         self._jumps: list[Pos] = []
@@ -48,7 +50,7 @@ class Marks:
 
 
 def _moved(place: Pos, start: Pos, old_end: Pos, new_end: Pos) -> Pos | None:
-    """None when its line is gone."""
+    """Return where an edit moves a mark, or None when its line is gone."""
     whole_lines = start.col == old_end.col == new_end.col == 0
     if place.line > old_end.line or (whole_lines and place.line == old_end.line):
         return Pos(place.line + new_end.line - old_end.line, place.col)

@@ -108,7 +108,7 @@ def shift(state: State, command: VimCommand, region: Region, steps: int = 1) -> 
 
 
 def transform(state: State, region: Region, change: Callable[[str], str]) -> None:
-    """`change` gets the region's part of each line."""
+    """Replace the region's part of each line with what `change` makes of it."""
     if region.shape == "block":
         blocks.transform(state, region, change)
     else:

@@ -38,7 +38,7 @@ _SHORTHANDS = {
 
 
 def parse(typed: list[str], visual: bool, recording: bool) -> VimCommand | None:
-    """None while more keys are needed."""
+    """Parse a command, or return None while more keys are needed."""
     try:
         return _parse(iter(typed), visual, recording)
     except StopIteration:

@@ -10,7 +10,10 @@ READ_ONLY = (".", ":", "/")
 
 
 class Register(NamedTuple):
-    """Whole lines end in a line break; the rows of a block are separated by one."""
+    """The text in one register.
+
+    Whole lines end in a line break; the rows of a block are separated by one.
+    """
 
     text: str
     shape: Shape = "char"
@@ -22,6 +25,8 @@ def is_register(name: str) -> bool:
 
 
 class Registers:
+    """Holds yanked, deleted and recorded text."""
+
     def __init__(self) -> None:
         self.contents: dict[str, Register] = {}
         self.unnamed_is_clipboard = False

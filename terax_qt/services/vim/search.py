@@ -17,7 +17,7 @@ Span = tuple[Pos, Pos]
 
 
 def pattern_of(state: State, search: Search, case: str = "") -> regex.Pattern[str]:
-    """`case` is a flag of `:s`: i ignores case, I does not."""
+    """Compile a vim pattern. `case` is a flag of `:s`: i ignores case, I does not."""
     options = state.shared.options
     ignore_case = case == "i" or (options["ignorecase"] and not case)
     smart_case = options["smartcase"] and search.smart_case and not case
@@ -25,7 +25,7 @@ def pattern_of(state: State, search: Search, case: str = "") -> regex.Pattern[st
 
 
 def remember(state: State, pattern: str, forward: bool | None = None, offset: str = "") -> Search:
-    """An empty pattern means the last one."""
+    """Store the last search. An empty pattern means the previous one."""
     last = state.shared.search
     if not (pattern or last):
         raise VimError("No previous pattern")
@@ -40,7 +40,7 @@ def remember(state: State, pattern: str, forward: bool | None = None, offset: st
 def matches(
     state: State, search: Search, rows: range, case: str = "", seconds: float = MATCH_SECONDS
 ) -> Iterator[tuple[Span, regex.Match[str]]]:
-    """Those that start in `rows`."""
+    """List the matches that start in `rows`."""
     reach = REACH_LINES if spans_lines(search.pattern) else 0
     body = "\n".join(state.buffer.lines(rows.start, min(rows.stop + reach, state.last_line + 1)))
     number = seen = line_start = 0

@@ -16,7 +16,7 @@ SCAN_LINES = 2000
 
 
 class VimCommand(NamedTuple):
-    """`"a2dfx` is register a, count 2, operator d, name f and argument x."""
+    """A parsed command. `"a2dfx` is register a, count 2, operator d, name f and argument x."""
 
     name: str
     count: int = 0  # type: ignore[assignment]
@@ -41,7 +41,10 @@ class MotionTarget(NamedTuple):
 
 
 class Region(NamedTuple):
-    """`end` is exclusive, but whole lines and blocks include its line. `cells` span a block."""
+    """The text that an operator works on.
+
+    `end` is exclusive, but whole lines and blocks include its line. `cells` span a block.
+    """
 
     start: Pos
     end: Pos
@@ -54,6 +57,8 @@ class Region(NamedTuple):
 
 
 class Search(NamedTuple):
+    """The last search, for `n` and `N`."""
+
     pattern: str
     forward: bool = True
     offset: str = ""
@@ -82,7 +87,7 @@ class Shared:
 
 
 class InsertRequest(NamedTuple):
-    """Left by a command that ends in insert mode."""
+    """Asks for insert mode after a command has ended."""
 
     times: int = 1
     opens_lines: bool = False
@@ -93,6 +98,8 @@ class InsertRequest(NamedTuple):
 
 
 class State:
+    """The cursor, mode and memory of one vim window."""
+
     def __init__(self, buffer: VimBuffer, window: VimWindow, shared: Shared) -> None:
         self.buffer = buffer
         self.window = window
@@ -174,13 +181,13 @@ class State:
         self.set_lines(number, [self.line(number)], [new])
 
     def set_lines(self, first: int, old: list[str], new: list[str]) -> None:
-        """Line for line, so that marks and line endings stay."""
+        """Replace lines one for one, so that marks and line endings stay."""
         for number, (was, now) in enumerate(zip(old, new, strict=True), first):
             if was != now:
                 self.buffer.replace(Pos(number, 0), Pos(number, len(was)), now)
 
     def insert_lines(self, number: int, lines: str) -> None:
-        """`lines` end in a line break, and the first gets `number`."""
+        """Insert whole lines. `lines` end in a line break, and the first gets `number`."""
         if number > self.last_line:
             self.insert(self.line_end(self.last_line), "\n" + lines[:-1])
         else:

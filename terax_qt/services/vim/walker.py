@@ -6,7 +6,7 @@ from terax_qt.services.vim.state import State
 
 
 class Walker:
-    """It also rests on each line's break, which counts as blank.
+    """Steps through the text by character. It rests on each line break, which counts as blank.
 
     Every move answers whether it could be made; a failed one stays as far as it came.
     """

@@ -15,12 +15,16 @@ _GRACE_SECONDS = 2
 
 
 class LogPiece(NamedTuple):
+    """Part of a background command's output, and where to read next."""
+
     text: str
     next_offset: int
     dropped: int  # bytes that left the ring before they were read
 
 
 class BackgroundShell:
+    """Runs a background command and keeps its latest output."""
+
     def __init__(
         self,
         id: int,

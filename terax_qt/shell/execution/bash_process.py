@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.hosts.base import Process
-from terax_qt.shell.execution.launcher import OnOutput, read_some
+from terax_qt.hosts.pipes import read_some
+from terax_qt.shell.execution.launcher import OnOutput
 from terax_qt.shell.execution.oneshot import shell_status
 from terax_qt.shell.execution.output import Capture
 from terax_qt.shell.execution.state import REPORT, State, parse_report
@@ -23,12 +24,16 @@ _MAX_REPORT_BYTES = 16 << 20
 
 
 class BashReply(NamedTuple):
+    """A command's output and exit code, and the shell's state after it."""
+
     capture: Capture
     exit_code: int | None  # None when the time ran out
     state: State | None  # None when the shell is gone
 
 
 class BashProcess:
+    """Runs commands one after another in the same bash."""
+
     def __init__(self, process: Process) -> None:
         self._process = process
         self._mark = b"\0" + os.urandom(12).hex().encode()

@@ -5,11 +5,12 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import IO, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import EnvChanges, Host, Process
 from terax_qt.hosts.local_process import tethered
+from terax_qt.hosts.pipes import read_some
 from terax_qt.shell.sandbox.profiles import Mount
 from terax_qt.shell.sandbox.sandbox import Sandbox
 
@@ -43,6 +44,8 @@ class RunOptions(NamedTuple):
 
 
 class Launcher:
+    """Builds the command line and environment of an agent's process, and starts it."""
+
     def __init__(self, host: Host, sandbox: Sandbox) -> None:
         self.host = host
         self.sandbox = sandbox
@@ -105,14 +108,11 @@ def check_command(command: str) -> None:
         raise TeraxError(f"A command may be at most {MAX_COMMAND_BYTES:,} bytes; use a script file")
 
 
-def read_some(pipe: IO[bytes]) -> bytes:
-    """Whatever has arrived; empty at the end."""
-    data: bytes = getattr(pipe, "read1", pipe.read)(1 << 16)
-    return data
-
-
 def start_reading(process: Process, on_output: OnOutput) -> threading.Thread:
-    """The thread closes the pipe itself: a daemon may hold it open long after the command."""
+    """Read a pipe on a thread.
+
+    The thread closes the pipe itself: a daemon may hold it open long after the command.
+    """
 
     def read() -> None:
         with contextlib.suppress(OSError), process.stdout:

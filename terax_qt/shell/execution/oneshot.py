@@ -47,5 +47,5 @@ def run_once(
 
 
 def shell_status(exit_code: int) -> int:
-    """A signal as a shell reports it."""
+    """Convert an exit code to what a shell reports, such as 137 for SIGKILL."""
     return exit_code if exit_code >= 0 else 128 - exit_code

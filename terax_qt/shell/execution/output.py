@@ -12,6 +12,8 @@ _TIMES = re.compile(r"(?<!\d)\d++(?:[.:]\d+| ?ms)|\b0x[0-9a-f]{6,}")
 
 
 class Outcome(NamedTuple):
+    """What a finished command printed and returned."""
+
     output: str
     exit_code: int | None  # None when the time ran out
     cwd: str
@@ -21,13 +23,13 @@ class Outcome(NamedTuple):
 
 
 def plain_text(data: bytes) -> str:
-    """Without colours, and with only the last state of a progress line."""
+    """Remove colours, and keep only the last state of a progress line."""
     lines = _ESCAPES.sub("", data.decode(errors="replace")).split("\n")
     return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
 
 
 def without_times(text: str) -> str:
-    """To compare two runs: durations, clock times and addresses differ when nothing else does."""
+    """Remove durations, clock times and addresses, so that two runs can be compared."""
     return _TIMES.sub("", text)
 
 

@@ -35,6 +35,8 @@ $__report = (@($__before) + '' + $PWD.ProviderPath + @(__environment)) -join [ch
 
 
 class PlainSession(ShellSession):
+    """A shell session that keeps only its folder between commands."""
+
     def __init__(self, launcher: Launcher, root: str) -> None:
         super().__init__(launcher, root)
         self._is_sh = launcher.shell == "sh"

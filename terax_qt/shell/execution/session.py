@@ -18,7 +18,10 @@ _REPLACED = "The shell ended. The next command gets a new one, with the state fr
 
 
 class ShellSession:
-    """Hold `lock` from judging a command until it has run, so that `cwd` cannot move between."""
+    """A shell that keeps its state between commands.
+
+    Hold `lock` from judging a command until it has run, so that `cwd` cannot move between.
+    """
 
     def __init__(self, launcher: Launcher, root: str) -> None:
         self.lock = threading.RLock()
@@ -43,11 +46,11 @@ class ShellSession:
         return self._state.meaning_changes() or (["shell settings"] if self._altered else [])
 
     def mark_altered(self) -> None:
-        """For what no report shows, such as a trap or `hash -p`."""
+        """Note a change that no report shows, such as a trap or `hash -p`."""
         self._altered = True
 
     def words_for(self, command: str) -> list[str]:
-        """To run it beside this shell, with the same folder, variables and functions."""
+        """Return the words that run a command beside this shell, with its folder and variables."""
         state = self._state
         script = (
             f"{state.restoring_script()}\n[[ . -ef {shlex.quote(self.cwd)} ]] || exit\n{command}"

@@ -23,6 +23,8 @@ MAX_BACKGROUND = 64
 
 
 class Shells:
+    """Runs one-shot, persistent and background commands."""
+
     def __init__(self, host: Host, root: str, settings: Settings, origin: str = "") -> None:
         """With `origin`, `root` is a copy that links to folders there."""
         self.sandbox = Sandbox(host, root, settings, origin)
@@ -49,7 +51,7 @@ class Shells:
             return self._sessions[name]
 
     def forget_session(self, name: str) -> None:
-        """The caller closes it. The next use of the name starts afresh."""
+        """Remove a session, for the caller to close. The next use of the name starts afresh."""
         with self._lock:
             self._sessions.pop(name, None)
 

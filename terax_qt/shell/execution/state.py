@@ -34,13 +34,15 @@ _STEERS_PROGRAMS = re.compile(
 
 
 class State(NamedTuple):
+    """A shell's folder, variables, aliases and functions."""
+
     cwd: str
     variables: dict[str, str]  # the line that sets, or unsets, each
     aliases: dict[str, str]
     functions: dict[str, str]
 
     def since(self, fresh: "State") -> "State":
-        """Only what differs from a new shell."""
+        """Return only what differs from a new shell."""
         variables = _changed(self.variables, fresh.variables)
         for name in fresh.variables.keys() - self.variables.keys():
             variables[name] = f"unset {name}"

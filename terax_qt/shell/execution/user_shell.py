@@ -24,6 +24,8 @@ _PASS_EXIT_CODE = "\nif (-not $?) { exit $(if ($LASTEXITCODE) { $LASTEXITCODE } 
 
 
 class UserCall(NamedTuple):
+    """The aliases and functions that a command needs, and the script that defines them."""
+
     shell: str  # the user's
     names: tuple[str, ...]  # the aliases and functions that the command calls
     expansions: tuple[str, ...]  # what those aliases stand for, with their arguments
@@ -105,7 +107,7 @@ def _script(
 
 
 def _alias_text(definition: Definition) -> str:
-    """From `alias NAME='TEXT'` or `Set-Alias NAME 'TEXT'`."""
+    """Extract an alias's text from `alias NAME='TEXT'` or `Set-Alias NAME 'TEXT'`."""
     with contextlib.suppress(ValueError, IndexError):
         first, *_, last = shlex.split(definition.source)
         return last.partition("=")[2] if first == "alias" else last

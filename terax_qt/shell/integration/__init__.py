@@ -11,16 +11,13 @@ from terax_qt.hosts.shell_environment import shell_name
 from terax_qt.hosts.shell_report import report_script
 from terax_qt.vt.blocks.marks import Secrets
 
-SCRIPTS = {
-    "bash": "terax.bash",
-    "zsh": "terax.zsh",
-    "fish": "terax.fish",
-    "pwsh": "terax.ps1",
-}
+SCRIPTS = {"bash": "terax.bash", "zsh": "terax.zsh", "fish": "terax.fish", "pwsh": "terax.ps1"}
 _LOGIN_FLAGS = ("-l", "--login")
 
 
 class ShellLaunch(NamedTuple):
+    """The arguments and variables that start a shell with integration."""
+
     argv: list[str]
     env: dict[str, str]
 
@@ -28,7 +25,9 @@ class ShellLaunch(NamedTuple):
 def prepare(
     host: Host, argv: Sequence[str], env: Mapping[str, str], secrets: Secrets, reports: bool = True
 ) -> ShellLaunch | None:
-    """None unless `argv` starts a known shell interactively. Blocks on a remote host.
+    """Add shell integration to a command line.
+
+    None unless `argv` starts a known shell interactively. Blocks on a remote host.
 
     With `reports`, the shell also reports its environment.
     """

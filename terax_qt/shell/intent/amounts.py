@@ -30,6 +30,8 @@ _MINUTES = {
 
 
 class Size(NamedTuple):
+    """An amount of data."""
+
     bytes: int
 
     def scaled(self) -> tuple[int, int]:
@@ -43,6 +45,8 @@ class Size(NamedTuple):
 
 
 class Age(NamedTuple):
+    """A length of time."""
+
     minutes: int
 
     def __str__(self) -> str:
@@ -67,7 +71,7 @@ class Period(NamedTuple):
 
 
 def midnight(days_ago: int) -> str:
-    """As find and git read it."""
+    """Write a day's start as find and git read it."""
     if days_ago < 2:
         return f"{('today', 'yesterday')[days_ago]} 00:00"
     year, month, day = time.localtime()[:3]

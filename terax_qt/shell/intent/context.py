@@ -7,11 +7,15 @@ Dialect = Literal["gnu", "bsd", "powershell"]
 
 
 class Recent(NamedTuple):
+    """The last command, and the files that it named."""
+
     command: str = ""
     files: tuple[str, ...] = ()  # relative to the folder, or absolute
 
 
 class Context(NamedTuple):
+    """The shell, system and folder that a command is suggested for."""
+
     shell: str = "bash"
     system: str = "linux"
     folder: str | None = None
@@ -22,7 +26,7 @@ class Context(NamedTuple):
 
 
 def dialect_of(context: Context) -> Dialect | None:
-    """None for a shell that no template is written for."""
+    """Return the shell's dialect, or None if no template is written for it."""
     if context.shell in ("pwsh", "powershell"):
         return "powershell"
     if context.shell in ("cmd", "nu", "xonsh", "elvish", "csh", "tcsh"):

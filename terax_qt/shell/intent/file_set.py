@@ -19,7 +19,7 @@ class Unfit(Exception):
 
 
 class FileSet:
-    """A mode says what the template can take.
+    """The files that a phrase selects. A mode says what the template can take.
 
     "" takes anything. `plain` takes files alone, and `work` also leaves `.git` out. `some`, for
     templates that change things, also needs a limit, and takes empty folders and links too.

@@ -10,6 +10,8 @@ Template = dict[str, Any]
 
 
 class Library(NamedTuple):
+    """The words and templates that phrases are matched against."""
+
     words: dict[str, list[tuple[tuple[str, ...], str]]]  # by first key: all keys, and the meaning
     verbs: list[str]
     endings: dict[str, list[str]]  # by kind of file

@@ -21,6 +21,8 @@ _NO_SLOTS: Slots = frozenset()
 
 
 class Match(NamedTuple):
+    """A template that fits a phrase, with the values of its slots."""
+
     doubt: int
     template: Template
     slots: dict[str, object]
@@ -31,7 +33,7 @@ class _TooTangled(Exception):
 
 
 def matches(phrase: Phrase) -> list[Match]:
-    """The least doubtful first, and among equals the earlier template."""
+    """List the matching templates, the least doubtful first, then the earlier."""
     matcher = _Matcher(phrase)
     try:
         found = [
@@ -146,7 +148,7 @@ def _is_one_word(group: Group) -> bool:
 
 
 def _merge(slots: Slots, more: Slots) -> Slots | None:
-    """None when both fill one slot."""
+    """Join two sets of slots, or return None when both fill the same one."""
     if not (slots and more):
         return slots or more
     return slots | more if dict(slots).keys().isdisjoint(dict(more)) else None

@@ -48,7 +48,7 @@ def by_model(
 
 
 def _unwrapped(reply: str) -> str:
-    """Small models fence their JSON, and some think aloud before it."""
+    """Extract the JSON from an answer. Small models fence it, and some think aloud before it."""
     reply = reply.rpartition("</think>")[2].strip()
     fenced = re.fullmatch(r"```\w*(.*)```", reply, re.DOTALL)
     return fenced[1] if fenced else reply

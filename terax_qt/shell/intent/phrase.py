@@ -12,6 +12,8 @@ _ARTICLES = ("the", "my", "a", "an", "的")
 
 
 class Phrase:
+    """The tokens of a request, with their possible meanings."""
+
     def __init__(self, text: str, library: Library, context: Context) -> None:
         self.library = library
         self.context = context

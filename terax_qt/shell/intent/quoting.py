@@ -4,12 +4,14 @@ from terax_qt.shell.intent.context import Context, dialect_of
 
 
 class Quoter:
+    """Quotes text for one kind of shell."""
+
     def __init__(self, context: Context) -> None:
         self.dialect = dialect_of(context)
         self._fish = context.shell == "fish"
 
     def inside(self, text: str) -> str:
-        """Between single quotes."""
+        """Escape text for use between single quotes."""
         if self.dialect == "powershell":
             return "".join(c * 2 if c in "'‘’‚‛" else c for c in text)
         if self._fish:
@@ -20,7 +22,7 @@ class Quoter:
         return f"'{self.inside(text)}'"
 
     def path(self, text: str) -> str:
-        """Never read as an option, and `~` is still the home folder."""
+        """Quote a path so that it is never read as an option, and `~` is still the home folder."""
         if text in (".", "..", "~", "/"):
             return text
         if text.startswith("~/") and self.dialect != "powershell":
@@ -29,5 +31,5 @@ class Quoter:
 
 
 def escape_glob(text: str, special: str = "*?[") -> str:
-    """In brackets, which find, grep, git, unzip and PowerShell all understand."""
+    """Escape wildcards with brackets, which find, grep, git, unzip and PowerShell all read."""
     return "".join(f"[{c}]" if c in special else c for c in text)

@@ -15,6 +15,8 @@ _LONG_LISTING = r"[-dl][-rwxsStT]{9}\S*(?:\s+\S+){7} (.+?)(?: -> .*)?"
 
 
 class Turn(NamedTuple):
+    """A finished command and its output."""
+
     command: str
     cwd: str
     exit_code: int | None
@@ -22,7 +24,7 @@ class Turn(NamedTuple):
 
 
 def recall(host: Host, folder: str, turns: Sequence[Turn]) -> Recent:
-    """`turns` are oldest first."""
+    """Find the last command and its files. `turns` are oldest first."""
     done = [turn for turn in turns if turn.exit_code is not None and turn.command.strip()][-TURNS:]
     last = done[-1].command if done else ""
     for turn in reversed(done):
@@ -37,7 +39,7 @@ def recall(host: Host, folder: str, turns: Sequence[Turn]) -> Recent:
 
 
 def _files(host: Host, turn: Turn) -> list[str]:
-    """All that the output names, or none: a part of a list is not the list."""
+    """List all the files that the output names, or none: part of a list would mislead."""
     lines = [line.rstrip() for line in turn.output.splitlines() if line.strip()]
     program, *arguments = _words(turn.command) or [""]
     if len(lines) > MAX_FILES or program in ("pwd", "cd", "which", "pushd", "popd"):

@@ -18,6 +18,8 @@ Source = Literal["rules", "model"]
 
 
 class Suggestion(NamedTuple):
+    """A suggested command, its explanation and its risk."""
+
     command: str | None
     explanation: str
     source: Source | None = None
@@ -27,7 +29,7 @@ class Suggestion(NamedTuple):
 
 
 def by_rules(text: str, context: Context, rules: Rules) -> Suggestion:
-    """Without a `source` when the rules do not cover the whole phrase."""
+    """Suggest a command by the templates. It has no `source` if they do not cover the phrase."""
     if len(text) > MAX_PHRASE:
         raise TeraxError(f"Say it in at most {MAX_PHRASE} characters")
     if not text.strip():
@@ -56,7 +58,7 @@ def by_rules(text: str, context: Context, rules: Rules) -> Suggestion:
 def judged(
     command: str, explanation: str, source: Source, origin: str, context: Context, rules: Rules
 ) -> Suggestion:
-    """A command that is refused is left out, so that no script can run it by mistake."""
+    """Add the verdict. A refused command is left out, so that no script runs it by mistake."""
     found = check(command, shell=context.shell, cwd=context.folder, home=context.home, rules=rules)
     refusal = ""
     if found.verdict == "block" or (found.secret and source == "model"):

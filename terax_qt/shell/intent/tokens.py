@@ -9,6 +9,8 @@ _FULL_STOPS = "。？！"
 
 
 class Token(NamedTuple):
+    """One word of a phrase."""
+
     text: str
     key: str  # for the vocabulary; empty when it was quoted
     spaced: bool  # a blank stands before it
@@ -51,7 +53,7 @@ def _continues(character: str) -> bool:
 
 
 def _closing(phrase: str, start: int, quote: str) -> int | None:
-    """The apostrophe in 'it's here' closes nothing."""
+    """Find the closing quote. The apostrophe in 'it's here' is not one."""
     for end in range(start + 1, len(phrase)):
         after = phrase[end + 1 : end + 2]
         if phrase[end] == quote and not (after.isascii() and after.isalnum()):

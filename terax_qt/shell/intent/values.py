@@ -19,6 +19,8 @@ MAX_LIST = 12
 
 
 class Path(NamedTuple):
+    """A path that a phrase names."""
+
     text: str
     is_file: bool = False  # as far as its looks tell
 

@@ -20,7 +20,10 @@ def check(
     home: str | None = None,
     rules: Rules = _DEFAULT_RULES,
 ) -> Judgement:
-    """`shell` is a name or a path. With `cwd` and `home`, the paths come back absolute."""
+    """Judge a command without running it.
+
+    `shell` is a name or a path. With `cwd` and `home`, the paths come back absolute.
+    """
     if len(command) > MAX_LENGTH:
         reason = f"Too long to check: more than {MAX_LENGTH} characters"
         return Judgement("block", model.FATAL, (reason,))

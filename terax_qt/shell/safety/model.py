@@ -19,6 +19,8 @@ FATAL = 100
 
 
 class Rules(NamedTuple):
+    """The user's lists of allowed and denied commands."""
+
     allow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
     confirm_threshold: int = DESTROYS
@@ -59,6 +61,8 @@ class NamedPath(NamedTuple):
 
 
 class Judgement(NamedTuple):
+    """A command's verdict, with the reasons for it."""
+
     verdict: Verdict
     score: int
     reasons: tuple[str, ...]

@@ -124,7 +124,7 @@ def holds_values(path: str) -> bool:
 
 
 def pattern_secret_reason(pattern: str) -> str | None:
-    """The same for a glob that singles secrets out, as `.e*` and `~/.s?h/*` do and `*` does not."""
+    """Like `secret_reason`, for a glob that singles secrets out, as `.e*` does and `*` does not."""
     pattern = _normal(pattern).replace("[^", "[!")
     if reason := secret_reason(pattern) or secret_reason(pattern.replace("*", "")):
         return reason

@@ -20,6 +20,8 @@ _SYSTEM_FOLDERS = ("/etc/", "/usr/", "/bin/", "/sbin/", "/lib/", "/boot/", "/pro
 
 
 class Finding(NamedTuple):
+    """One risk in a command."""
+
     score: int
     reason: str
     # The index of the step that an allow entry must match to lift it; None when nothing can.

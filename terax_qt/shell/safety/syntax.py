@@ -13,7 +13,7 @@ _QUOTED = ("string", "heredoc_body")
 
 @cache
 def _language() -> Language:
-    """Straight from the binding: its package takes longer to import than a check to run."""
+    """Load the grammar from its binding: its package takes longer to import than a check to run."""
     package = find_spec("tree_sitter_bash")
     folders = package.submodule_search_locations if package else None
     binding = PathFinder.find_spec("tree_sitter_bash._binding", folders)
@@ -70,7 +70,9 @@ def _spans_lines(token: Node | None) -> bool:
 
 
 def _mend(root: Node, source: bytes) -> bytes:
-    """The grammar parts words at backslash-newline, and joins lines at newline-backslash.
+    """Work around line continuations.
+
+    The grammar parts words at backslash-newline, and joins lines at newline-backslash.
 
     It also takes the brace of `{ls,-l}` for the start of a group.
     """

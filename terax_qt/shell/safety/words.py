@@ -21,6 +21,8 @@ _HARMLESS_OPERATORS = ("${", "}", ":-", "-", ":+", "+", "#", "##", "%", "%%", "/
 
 
 class WordReader:
+    """Expands the words of a command without running anything."""
+
     def __init__(self, survey: Survey, substitute: Callable[[Node], Flow]) -> None:
         self._survey = survey
         self._substitute = substitute

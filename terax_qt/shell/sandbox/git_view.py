@@ -18,7 +18,10 @@ _QUIET = {"core.hooksPath": "/dev/null", "core.splitIndex": "false", "core.fsmon
 
 
 class IndexOverlay:
-    """One thread at a time may call it."""
+    """Keeps hidden files from showing as changed in the sandbox.
+
+    One thread at a time may call it.
+    """
 
     def __init__(self, host: Host, root: str) -> None:
         self._host, self._root = host, root

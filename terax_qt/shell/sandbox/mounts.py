@@ -12,6 +12,8 @@ from terax_qt.shell.sandbox.survey import Survey, Surveyor, app_folders, existin
 
 
 class MountPlanner:
+    """Chooses the paths that a sandbox shows, hides and makes read-only."""
+
     def __init__(self, host: Host, root: str, origin: str) -> None:
         self._host, self._root = host, root
         self._origin = origin  # readable too, when `root` is a copy that links to it
@@ -23,7 +25,10 @@ class MountPlanner:
         return self._surveyor.survey(folder or self._root)
 
     def for_command(self, writable: bool, own_folder: str, search_path: str) -> list[Mount]:
-        """`search_path` is the command's PATH, whose folders it must see."""
+        """Plan a command's mounts.
+
+        `search_path` is the command's PATH, whose folders it must see.
+        """
         host, found, temp = self._host, self.survey(), f"{own_folder}/tmp"
         mounts = [Mount(self._root, "writable" if writable else "read_only")]
         if host.system == "linux":
@@ -46,7 +51,7 @@ class MountPlanner:
     def for_agent(
         self, may_write: bool, state_folders: Sequence[str] | None, needed: Sequence[str]
     ) -> list[Mount]:
-        """For an outside agent. Both lists are relative to the home folder.
+        """Plan an outside agent's mounts. Both lists are relative to the home folder.
 
         `may_write` is about the workspace. Elsewhere it may write only to `state_folders`, or with
         None anywhere. Secrets are hidden, but for the folders that are `needed`.
@@ -100,7 +105,10 @@ class MountPlanner:
         return folders + files
 
     def _sockets(self) -> list[str]:
-        """A read-only mount does not stop a connection, so every named socket is covered."""
+        """List the sockets to hide.
+
+        A read-only mount does not stop a connection, so every named socket is covered.
+        """
         try:
             table = self._host.read_bytes("/proc/net/unix").decode(errors="surrogateescape")
         except OSError:

@@ -17,6 +17,8 @@ _SECONDS = 20
 
 
 class SharedNetwork:
+    """Keeps a sandbox's network namespace alive, and starts programs in it."""
+
     def __init__(self, host: Host, bubblewrap: str) -> None:
         """Raises `TeraxError` where the system does not let a process join a namespace."""
         self._host = host

@@ -6,7 +6,10 @@ Access = Literal["writable", "read_only", "scratch", "hidden_folder", "hidden_fi
 
 
 class Mount(NamedTuple):
-    """`scratch` is a shared folder such as /tmp, whose real contents are hidden."""
+    """One path as the sandbox shows it.
+
+    `scratch` is a shared folder such as /tmp, whose real contents are hidden.
+    """
 
     path: str
     access: Access
@@ -14,14 +17,17 @@ class Mount(NamedTuple):
 
 
 def _outer_first(mounts: list[Mount]) -> list[Mount]:
-    """In both sandboxes the later rule wins."""
+    """Sort mounts with outer paths first, since in both sandboxes the later rule wins."""
     return sorted(mounts, key=lambda mount: mount.path.rstrip("/").count("/"))
 
 
 def bubblewrap(
     program: str, mounts: list[Mount], cwd: str, shares_network: bool = False
 ) -> list[str]:
-    """With `shares_network` it stays in the network that it is started in."""
+    """Build bubblewrap's arguments.
+
+    With `shares_network` it stays in the network that it is started in.
+    """
     # Without --cap-drop, root could mount the rest writable again.
     words = [program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
     words += ["--share-net"] * shares_network

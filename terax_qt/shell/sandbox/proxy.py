@@ -24,7 +24,7 @@ _MAX_LISTENERS = 200
 
 
 class DomainRefused(Exception):
-    pass
+    """The domain is not on the allow list."""
 
 
 def resolve(name: str, port: int) -> list[str]:
@@ -59,6 +59,8 @@ def _matches(domain: str, name: str, port: int) -> bool:
 
 
 class DomainProxy:
+    """Forwards a sandbox's connections to allowed domains."""
+
     def __init__(self, domains: Callable[[], Sequence[str]]) -> None:
         self._domains = domains
         self._lock = threading.Lock()
@@ -70,7 +72,7 @@ class DomainProxy:
         self._thread.start()
 
     def listen_on_loopback(self) -> int:
-        """For a sandbox that shares our network."""
+        """Listen on a local port, for a sandbox that shares our network."""
         with self._lock:
             if not self._port:
                 listener = socket.create_server(("127.0.0.1", 0))
@@ -84,7 +86,7 @@ class DomainProxy:
         return [port for found in named if found and self._local_addresses(port := int(found[1]))]
 
     def receive_listeners(self, folder: str, proxy_port: int) -> str:
-        """For a sandbox with its own network: where `listen.py` hands over its ports.
+        """Open the socket on which `listen.py` hands over the ports of a sandbox's own network.
 
         Any but `proxy_port` leads straight to the same port of this machine.
         """

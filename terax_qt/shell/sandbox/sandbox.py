@@ -42,6 +42,8 @@ echo "$folder"
 
 
 class Sandbox:
+    """Confines an agent's commands to a workspace."""
+
     def __init__(self, host: Host, root: str, settings: Settings, origin: str = "") -> None:
         self.host = host
         self._root = root
@@ -118,7 +120,10 @@ class Sandbox:
         return [*words, "/bin/sh", "-c", script, "sh", *argv], outer
 
     def absent_guarded(self) -> list[str]:
-        """A mount can protect only what exists. Give these to `disarm` after the command."""
+        """List the guarded paths that do not exist yet.
+
+        A mount can protect only what exists. Give these to `disarm` after the command.
+        """
         candidates = (self.host.paths.join(self._root, name) for name in GUARDED_NAMES)
         return [path for path in candidates if not self.host.stat(path)]
 
@@ -185,7 +190,10 @@ class Sandbox:
             return self._folder
 
     def _shared_network(self) -> SharedNetwork | None:
-        """None where commands cannot share one. Each then has a loopback of its own."""
+        """Return the sandbox's network.
+
+        None where commands cannot share one. Each then has a loopback of its own.
+        """
         with self._lock:
             if self._network and not self._network.alive:
                 self._network.close()

@@ -10,11 +10,10 @@ from terax_qt.hosts.base import Host, is_inside
 from terax_qt.hosts.run import TimedOut, run
 from terax_qt.services.files.bin import data_folder
 from terax_qt.shell.safety.secret_paths import secret_globs, secret_reason
+from terax_qt.shell.secrets.walk import PRUNED, walk
 
 # Other programs run what these hold, outside any sandbox.
 GUARDED_NAMES = (".git", ".envrc", ".mcp.json")
-# Installed packages are large, and their certificates and sample keys are nobody's secret.
-_NOT_ENTERED = (".git", "node_modules", "site-packages", "__pycache__")
 _SECONDS = 5
 _SHALLOW = ("-maxdepth", "3")
 # Around the workspace, hidden folders and these hold toolchains and caches, not projects.
@@ -25,6 +24,8 @@ _KINDS = 'for it; do [ -d "$it" ] && printf d || { [ -e "$it" ] && printf f; } |
 
 
 class Survey(NamedTuple):
+    """The secret and guarded files under a folder."""
+
     secret: tuple[str, ...]
     guarded: tuple[str, ...]
 
@@ -47,7 +48,10 @@ def existing(host: Host, candidates: Sequence[str]) -> dict[str, bool]:
 
 
 class Surveyor:
-    """Remembers its verdict on each path, so that a second look costs only the listing."""
+    """Finds secret and guarded files.
+
+    Remembers its verdict on each path, so that a second look costs only the listing.
+    """
 
     def __init__(self, host: Host) -> None:
         self._host = host
@@ -94,19 +98,10 @@ class Surveyor:
 
     def _list(self, folder: str) -> list[str]:
         if self._host.system == "windows":
-            return self._walk(folder, int(_SHALLOW[1]))
-        skipped = [word for name in _NOT_ENTERED for word in ("-o", "-name", name)][1:]
-        tests = ["-print0", "(", *skipped, ")", "-prune"]
+            return walk(self._host, folder, int(_SHALLOW[1]))
+        tests = ["-print0", *PRUNED]
         try:
             found = run(self._host, ["find", folder, *tests], folder, timeout=_SECONDS)
         except TimedOut:
             found = run(self._host, ["find", folder, *_SHALLOW, *tests], folder, timeout=_SECONDS)
         return found.stdout.decode(errors="surrogateescape").split("\0")[1:-1]
-
-    def _walk(self, folder: str, depth: int) -> list[str]:
-        found = []
-        for info in self._host.list_folder(folder):
-            found.append(self._host.paths.join(folder, info.name))
-            if info.kind == "folder" and depth > 1 and info.name not in _NOT_ENTERED:
-                found += self._walk(found[-1], depth - 1)
-        return found

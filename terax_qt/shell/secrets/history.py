@@ -24,7 +24,7 @@ _STAGED = re.compile(r"100\d+ (\w+) \d\t([^\0]+)\0")
 
 
 class HistoryScanner:
-    """Reads each commit once. One thread at a time may call it."""
+    """Finds secret values in git's history, reading each commit once. For one thread at a time."""
 
     def __init__(self, folder: str) -> None:
         self._folder = folder

@@ -15,9 +15,8 @@ from terax_qt.services.secrets.variables import learn_variables
 from terax_qt.shell.safety.secret_paths import SECRET_NAME_GLOBS, holds_values
 from terax_qt.shell.secrets.contents import MAX_BYTES, learn_contents
 from terax_qt.shell.secrets.history import HistoryScanner
+from terax_qt.shell.secrets.walk import PRUNED, entries, walk
 
-# Installed packages are large, and their sample keys are nobody's secret.
-_NOT_ENTERED = (".git", "node_modules", "site-packages", "__pycache__")
 _SEARCH_SECONDS = 5
 _SHALLOW_DEPTH = 3
 # A search is repeated after this many times its own duration, or on request if it is quick.
@@ -62,7 +61,7 @@ def learn_files(host: Host, paths: Iterable[str]) -> None:
 def learn_folder(host: Host, folder: str) -> None:
     """Learn the secret files that lie directly in `folder`."""
     _learn_from_terminals()
-    learn_files(host, _entries(host, folder))
+    learn_files(host, entries(host, folder))
 
 
 def _learn_from_terminals() -> None:
@@ -74,13 +73,6 @@ def _learn_from_terminals() -> None:
 def _learn_file(host: Host, path: str, info: FileInfo | None) -> None:
     if info and info.kind == "file" and info.size:
         learn_contents(host.read_bytes(path, MAX_BYTES), host.paths.basename(path))
-
-
-def _entries(host: Host, folder: str) -> dict[str, FileInfo]:
-    try:
-        return {host.paths.join(folder, info.name): info for info in host.list_folder(folder)}
-    except OSError:
-        return {}
 
 
 class _FolderScanner:
@@ -103,7 +95,7 @@ class _FolderScanner:
                 self._search_took = time.monotonic() - started
                 rest = max(_REST_FACTOR * self._search_took, _MIN_REST_SECONDS)
                 self._search_due = time.monotonic() + rest
-            top = _entries(host, self._folder)
+            top = entries(host, self._folder)
             for path in self._files.union(filter(holds_values, top)):
                 with contextlib.suppress(OSError):
                     info = top.get(path) or host.stat(path)
@@ -126,11 +118,10 @@ class _FolderScanner:
 def _find(host: Host, folder: str, depth: int = 0) -> list[str]:
     """Paths under `folder` whose names may be secret. Raises `TimedOut` only without `depth`."""
     if host.system == "windows":
-        return _walk(host, folder, depth or _SHALLOW_DEPTH)
-    skipped = [word for name in _NOT_ENTERED for word in ("-o", "-name", name)][1:]
+        return walk(host, folder, depth or _SHALLOW_DEPTH)
     wanted = [word for glob in SECRET_NAME_GLOBS for word in ("-o", "-iname", glob)][1:]
     limit = ["-maxdepth", str(depth)] if depth else []
-    tests = ["(", *skipped, ")", "-prune", "-o", "(", *wanted, ")", "-print0"]
+    tests = [*PRUNED, "-o", "(", *wanted, ")", "-print0"]
     try:
         argv = ["find", "-H", folder, *limit, *tests]
         found = run(host, argv, folder, env={"LC_ALL": "C"}, timeout=_SEARCH_SECONDS)
@@ -139,14 +130,5 @@ def _find(host: Host, folder: str, depth: int = 0) -> list[str]:
             return []
         raise
     except (TeraxError, OSError):  # a container may have no `find`
-        return _walk(host, folder, depth or _SHALLOW_DEPTH)
+        return walk(host, folder, depth or _SHALLOW_DEPTH)
     return found.stdout.decode(errors="surrogateescape").split("\0")[:-1]
-
-
-def _walk(host: Host, folder: str, depth: int) -> list[str]:
-    found = []
-    for path, info in _entries(host, folder).items():
-        found.append(path)
-        if info.kind == "folder" and depth > 1 and info.name not in _NOT_ENTERED:
-            found += _walk(host, path, depth - 1)
-    return found

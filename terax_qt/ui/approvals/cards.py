@@ -43,6 +43,8 @@ _RISKS: dict[str, tuple[str, Tone]] = {
 
 
 class Card(Surface):
+    """The base of the cards that wait for an answer."""
+
     def __init__(self, window: Window, yes: str, no: str) -> None:
         super().__init__("card")
         hint = window.workbench.actions.with_hint
@@ -59,7 +61,7 @@ class Card(Surface):
         raise NotImplementedError
 
     def withdraw(self) -> None:
-        """The question is over, with or without an answer."""
+        """Remove the card: the question is over, with or without an answer."""
 
     def had_keyboard(self) -> bool:
         focused = self.window().focusWidget()
@@ -81,6 +83,8 @@ class Card(Surface):
 
 
 class ApprovalCard(Card):
+    """Asks whether a command or other tool call may run."""
+
     def __init__(
         self, window: Window, host: Host, request: Request, answer: Callable[[Answer], None]
     ) -> None:
@@ -146,6 +150,8 @@ class ApprovalCard(Card):
 
 
 class ReviewCard(Card):
+    """Stands for a pending review, and opens its tab."""
+
     def __init__(
         self,
         window: Window,
@@ -191,7 +197,10 @@ class ReviewCard(Card):
 
 
 def _open_tab(window: Window, space: Space, pane: Pane) -> None:
-    """It comes to the front, and takes the keyboard, only where that interrupts no typing."""
+    """Open the review's tab.
+
+    It comes to the front, and takes the keyboard, only where that interrupts no typing.
+    """
     if window.space is not space or window.pane_has_keyboard():
         window.add_quietly(pane, space)
     else:

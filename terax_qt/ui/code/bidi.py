@@ -36,6 +36,8 @@ class Piece(NamedTuple):
 
 
 class BidiRun(NamedTuple):
+    """A stretch of right-to-left text on one line."""
+
     area: QRect
     style: int
     pieces: list[Piece]
@@ -64,7 +66,7 @@ class Overlay:
         return QPointF(run.mirror(point.x()), point.y()) if run else point
 
     def paint(self, painter: QPainter, fresh: QRegion, font: QFont, warning: str) -> None:
-        """`fresh` is what Scintilla has just painted."""
+        """Draw the runs over the view. `fresh` is what Scintilla has just painted."""
         stale = self._view.viewport().visibleRegion().subtracted(fresh)
         for run in self.runs:
             if not fresh.intersects(run.area):

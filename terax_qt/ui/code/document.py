@@ -54,7 +54,7 @@ _LEXERS_THAT_DO_NOT_FOLD = ("batch", "caml", "makefile", "markdown")
 
 
 def send_bytes(target: ScintillaEdit, message: Scintilla.Message, first: int, data: bytes) -> None:
-    """The binding's own text arguments stop at a NUL."""
+    """Send Scintilla a message with bytes. The binding's own text arguments stop at a NUL."""
     target.send(message, first, ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value)
 
 
@@ -69,7 +69,9 @@ class _TextRange(ctypes.Structure):
 
 
 class CodeDocument(ScintillaEdit):
-    """Never shown. It is a widget because Scintilla offers lexers and folds through no other.
+    """A text with its styles and folds.
+
+    Never shown. It is a widget because Scintilla offers lexers and folds through no other.
 
     Positions are UTF-8 bytes and lines count from 0.
     """
@@ -113,11 +115,14 @@ class CodeDocument(ScintillaEdit):
         return next(text for text, mode in END_OF_LINE.items() if mode == self.eOLMode())
 
     def line_text(self, line: int) -> str:
-        """Without its ending."""
+        """Return a line's text without its ending."""
         return self.slice(self.positionFromLine(line), self.lineEndPosition(line))
 
     def position_of(self, line: int, column: int, *, utf16: bool = False) -> int:
-        """`column` counts characters or UTF-16 units. Both are held within the text."""
+        """Convert a line and column to a position.
+
+        `column` counts characters or UTF-16 units. Both are held within the text.
+        """
         if line >= self.lineCount():
             return self.length()
         start, end = self.positionFromLine(max(line, 0)), self.lineEndPosition(max(line, 0))
@@ -156,14 +161,14 @@ class CodeDocument(ScintillaEdit):
         return len(recent) == count and all(position >= end for position in recent)
 
     def indicate(self, indicator: int, spans: Iterable[tuple[int, int]]) -> None:
-        """In place of what it marked before."""
+        """Mark ranges with an indicator, in place of what it marked before."""
         self.setIndicatorCurrent(indicator)
         self.indicatorClearRange(0, self.length())
         for start, end in spans:
             self.indicatorFillRange(start, end - start)
 
     def set_text(self, text: str) -> None:
-        """A fresh start, with nothing to undo. Works when read-only."""
+        """Replace the text and clear the undo history. Works when read-only."""
         with self.unrecorded():
             self.clearAll()
             self.append(text.encode(errors="replace"))
@@ -182,7 +187,7 @@ class CodeDocument(ScintillaEdit):
         return start + len(data)
 
     def replace_all(self, edits: Iterable[tuple[int, int, str]]) -> None:
-        """One step to undo. Positions are from before any of them."""
+        """Make several edits as one step to undo. Positions are from before any of them."""
         with self.undo_group():
             for start, end, text in sorted(edits, key=lambda edit: edit[:2])[::-1]:
                 self.replace(start, end, text)
@@ -208,7 +213,7 @@ class CodeDocument(ScintillaEdit):
 
     @contextmanager
     def unannounced(self) -> Iterator[None]:
-        """Each announcement copies the text that was inserted."""
+        """Suspend change notifications, each of which copies the inserted text."""
         self.setModEventMask(0)
         try:
             yield

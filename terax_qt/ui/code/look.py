@@ -119,7 +119,10 @@ def _define_markers(view: ScintillaEdit, theme: Theme, size: int) -> None:
 
 
 def _blank(width: float, height: float) -> QImage:
-    """At 1× on every screen: Scintilla's Qt port crops a denser marker instead of scaling it."""
+    """Make an empty marker.
+
+    At 1× on every screen: Scintilla's Qt port crops a denser marker instead of scaling it.
+    """
     image = QImage(round(width), round(height), QImage.Format.Format_RGBA8888)
     image.fill(Qt.GlobalColor.transparent)
     return image

@@ -73,7 +73,7 @@ class SyntaxTree:
     def note_edit(
         self, start: int, point: tuple[int, int], removed: bytes, inserted: bytes
     ) -> None:
-        """`point` is the row and the byte column of `start`."""
+        """Tell the tree of an edit. `point` is the row and the byte column of `start`."""
         self._source = None
         if self._tree:
             ends = (start + len(removed), start + len(inserted))
@@ -105,7 +105,10 @@ def _after(point: tuple[int, int], text: bytes) -> tuple[int, int]:
 
 
 def _roles(tree: Tree, source: bytes, start: int, end: int) -> Iterator[tuple[Node, str]]:
-    """Outer nodes come first, so inner ones paint over them."""
+    """List the ranges of each syntax role.
+
+    Outer nodes come first, so inner ones paint over them.
+    """
     cursor = tree.walk()
     above: list[Place] = []
     while (node := cursor.node) and node.start_byte < end:

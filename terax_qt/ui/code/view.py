@@ -34,7 +34,10 @@ _MOVED = int(Sci.Update.Selection) | int(Sci.Update.Content)
 
 
 class CodeView(ScintillaEdit):
-    """Markers 0-15, indicators 20-31, styles 200-239 and margin 3 are free for its users."""
+    """Shows a `CodeDocument`.
+
+    Markers 0-15, indicators 20-31, styles 200-239 and margin 3 are free for its users.
+    """
 
     allows_ligatures = True
 
@@ -129,7 +132,10 @@ class CodeView(ScintillaEdit):
         self.setEdgeColumn(column)
 
     def set_change_marks(self, changes: Iterable[tuple[int, int, str]]) -> None:
-        """Each is a first line, a count, and `added`, `modified` or `removed` (above that line)."""
+        """Show git's marks in the gutter.
+
+        Each is a first line, a count, and `added`, `modified` or `removed` (above that line).
+        """
         for marker in look.CHANGE_MARKERS.values():
             self.markerDeleteAll(marker)
         for first, count, kind in changes:

@@ -7,6 +7,8 @@ from terax_qt.ui.theme import Tone
 
 
 class BarButton(NamedTuple):
+    """One button on a hunk's bar."""
+
     label: str
     then: Callable[[], object]
     tone: Tone = "foreground"
@@ -14,6 +16,8 @@ class BarButton(NamedTuple):
 
 
 class Bar(NamedTuple):
+    """The buttons and state shown above a hunk."""
+
     buttons: Sequence[BarButton] = ()
     state: str = ""  # in place of "Change 1 of 3"
     tone: Tone = "muted"

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class ChangesPane(FilesDiffPane):
+    """The tab that shows the agent's changes."""
+
     kind = "ai-changes"
 
     def __init__(
@@ -42,7 +44,7 @@ class ChangesPane(FilesDiffPane):
         return f"{self.subject()} (changes)"
 
     def step(self, hunks: int) -> None:
-        """Past a file's last change comes the next file's first."""
+        """Go to the next or previous change. Past a file's last comes the next file's first."""
         diff = self.view.diff
         if (diff and 0 <= self.view.current + hunks < len(diff.hunks)) or len(self.changes) == 1:
             super().step(hunks)

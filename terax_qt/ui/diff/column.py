@@ -38,6 +38,8 @@ _INVISIBLE = (
 
 
 class DiffColumn(CodeView):
+    """Shows one side of a diff, or both in one column."""
+
     document: RowsDocument
 
     allows_ligatures = False  # half of a joined `>=` could not be marked

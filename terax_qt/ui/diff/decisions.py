@@ -8,11 +8,15 @@ from terax_qt.services.diff import Diff
 
 
 class HunkRef(NamedTuple):
+    """Names one hunk of one file."""
+
     file: int
     hunk: int
 
 
 class Decisions:
+    """Records which hunks the user has accepted, rejected or edited."""
+
     def __init__(self, changes: Sequence[ProposedChange]) -> None:
         self.changes = changes
         self.diffs = [Diff(change.old or "", change.new) for change in changes]

@@ -14,6 +14,8 @@ from terax_qt.ui.workbench import Workbench
 
 
 class FilesDiffPane(DiffPane):
+    """The base of the tabs that show several files' diffs."""
+
     def __init__(
         self, workbench: Workbench, host: Host, paths: Sequence[str], bar: Callable[[int], Bar]
     ) -> None:
@@ -46,7 +48,7 @@ class FilesDiffPane(DiffPane):
         self.setLayout(column(splitter))
 
     def subject(self) -> str:
-        """For the title: the one file's name, or their number."""
+        """Name the one file, or count several, for the title."""
         if len(self._paths) == 1:
             return _one_line(self.host.paths.basename(self._paths[0]))
         return f"{len(self._paths):,} files"

@@ -25,7 +25,7 @@ class SideDocument(CodeDocument):
         self.set_language(language_for(name, text[:200].partition("\n")[0]))
 
     def update_folds(self) -> None:
-        """A diff has its own folds."""
+        """Do nothing: a diff has its own folds."""
 
     def styles_of(self, line: int) -> bytes | None:
         """A style for each byte of the line. None while the lexer is still far above it."""

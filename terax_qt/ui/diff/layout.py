@@ -24,6 +24,8 @@ class Stretch(NamedTuple):
 
 
 class DiffLayout:
+    """Maps a column's rows to lines, folds and bars."""
+
     def __init__(self, diff: Diff, column: Column, context: int, unfolded: Collection[int]) -> None:
         """`unfolded` holds the hunks whose preceding lines are all shown."""
         self.diff = diff

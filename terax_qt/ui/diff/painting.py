@@ -29,12 +29,14 @@ def line_colour(theme: Theme, kind: str) -> str:
 
 
 class Gutter(NamedTuple):
+    """The widths of a column's margin."""
+
     width: int
     number_width: int  # of one line number
 
 
 class DiffRowPainter:
-    """Made for one repaint. `targets` then holds what can be clicked."""
+    """Paints one repaint's rows. `targets` then holds what can be clicked."""
 
     def __init__(
         self,
@@ -95,7 +97,10 @@ class DiffRowPainter:
             self._mark_current(whole, stretch.hunk)
 
     def _ending(self, row: int, stretch: Stretch, offset: int) -> None:
-        """Without this, a line whose ending alone changed would look the same on both sides."""
+        """Draw a line's ending.
+
+        Without this, a line whose ending alone changed would look the same on both sides.
+        """
         column, diff = self._column, self._rows.diff
         old = diff.old_lines[min(stretch.old + offset, len(diff.old_lines) - 1)] if diff.old else ""
         new = diff.new_lines[min(stretch.new + offset, len(diff.new_lines) - 1)] if diff.new else ""

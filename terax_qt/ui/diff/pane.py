@@ -27,6 +27,8 @@ from terax_qt.ui.workbench import Workbench
 
 
 class DiffPane(Pane):
+    """The base of the tabs that show a diff."""
+
     def __init__(
         self, workbench: Workbench, host: Host, bar: Callable[[int], Bar] = lambda _: Bar()
     ) -> None:
@@ -44,7 +46,10 @@ class DiffPane(Pane):
 
     @cached_property
     def frame(self) -> Surface:
-        """Empty until `framed_view`. Placing it first spares the view a restyling."""
+        """The widget that will hold the view.
+
+        Empty until `framed_view`. Placing it first spares the view a restyling.
+        """
         return Surface("background")
 
     @cached_property
@@ -90,7 +95,10 @@ class DiffPane(Pane):
         return self.frame
 
     def show_in_place_of_view(self, widget: QWidget | None) -> None:
-        """It takes the keyboard. None deletes it, and brings the view back."""
+        """Show another widget where the view is.
+
+        It takes the keyboard. None deletes it, and brings the view back.
+        """
         before, self._stand_in = self._stand_in, widget
         shown = widget or self.view
         if widget:
@@ -115,7 +123,7 @@ class DiffPane(Pane):
 
 
 class _Heading(Surface):
-    """Short of room, it drops `spare` before any label is cut."""
+    """The line above a diff. Short of room, it drops `spare` before any label is cut."""
 
     def __init__(self, layout: QBoxLayout, spare: QWidget) -> None:
         super().__init__("background", layout, "bottom")

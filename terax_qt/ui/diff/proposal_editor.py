@@ -18,6 +18,8 @@ _EDITING_KEYS = (Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_N, Qt.Key.Key_Backspace)
 
 
 class ProposalEditor(CodeView):
+    """Edits a proposed file."""
+
     finished = Signal()
 
     allows_ligatures = False

@@ -20,6 +20,8 @@ _EDITING_NOTE = "Nothing is written until you accept. Esc shows the diff again"
 
 
 class ReviewPane(FilesDiffPane):
+    """The tab in which the user accepts or rejects edits."""
+
     kind = "ai-diff"
 
     def __init__(

@@ -19,6 +19,8 @@ LEAD_ROWS = 4  # above a hunk that is scrolled to
 
 
 class DiffView(QWidget):
+    """Shows one file's diff."""
+
     moved = Signal()  # the current hunk or the selection
 
     def __init__(
@@ -55,7 +57,7 @@ class DiffView(QWidget):
 
     @property
     def columns(self) -> tuple[DiffColumn, ...]:
-        """A file that is all new, or all gone, has nothing to put beside it."""
+        """The columns in use. A file that is all new, or all gone, has nothing to put beside it."""
         both = self.diff and self.diff.old and self.diff.new
         return self._pair if both and self._settings[diff_settings.SIDE_BY_SIDE] else self._pair[1:]
 

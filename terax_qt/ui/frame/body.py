@@ -12,6 +12,8 @@ MIN_CONTENT_WIDTH = 400
 
 
 class Body(QSplitter):
+    """Holds the tabs' area between the two side panels."""
+
     def __init__(self, window: BaseWindow, content: QWidget, panels: list[Panel]) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._window = window

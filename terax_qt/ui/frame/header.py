@@ -14,6 +14,8 @@ from terax_qt.ui.widgets import STRETCH, Button, IconButton, Label, Surface, res
 
 
 class Header(Surface):
+    """Holds the space's name, the tabs and the window's buttons."""
+
     def __init__(self, window: BaseWindow, body: Body) -> None:
         super().__init__("panel", line="bottom")
         self._window = window

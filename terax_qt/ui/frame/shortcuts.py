@@ -15,6 +15,8 @@ from terax_qt.ui.base_window import BaseWindow
 
 
 class Shortcuts(QObject):
+    """Runs the action that a key is bound to."""
+
     def __init__(self, window: BaseWindow) -> None:
         super().__init__(window)
         self._window = window

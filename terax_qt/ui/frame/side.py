@@ -22,6 +22,8 @@ class Panel(NamedTuple):
 
 
 class Side(Surface):
+    """Holds the panels of one side."""
+
     chosen = Signal(str)  # the id of the panel whose button was pressed
 
     def __init__(self, window: BaseWindow, panels: list[Panel], width: int) -> None:

@@ -10,6 +10,8 @@ from terax_qt.ui.widgets import STRETCH, Button, Surface, row
 
 
 class StatusBar(Surface):
+    """A window's status bar."""
+
     def __init__(self, window: BaseWindow) -> None:
         super().__init__("panel", line="top")
         self.setObjectName("status")

@@ -16,6 +16,8 @@ _RESIZE_STEP = 40
 
 
 class Tab(QWidget):
+    """Arranges the panes of one tab."""
+
     changed = Signal()  # its panes, their order, or anything that one of them says of itself
 
     def __init__(self, content: Pane | QSplitter, parent: QWidget | None = None) -> None:
@@ -38,7 +40,7 @@ class Tab(QWidget):
         return self._recent[0]
 
     def panes(self) -> list[Pane]:
-        """In reading order."""
+        """List the panes in reading order."""
         return list(_leaves(self._root))
 
     def title(self) -> str:
@@ -53,7 +55,7 @@ class Tab(QWidget):
             self.changed.emit()
 
     def add(self, pane: Pane, direction: Direction) -> None:
-        """Beside the active pane, to its right or below it."""
+        """Add a pane to the right of the active one, or below it."""
         self.set_zoomed(False)
         beside, orientation = self.pane, _orientation(direction)
         parent = _parent(beside)
@@ -75,7 +77,7 @@ class Tab(QWidget):
         self.activate(pane)
 
     def remove(self, pane: Pane) -> None:
-        """Any but the last one."""
+        """Remove a pane, which must not be the last one."""
         self.set_zoomed(False)
         parent = _parent(pane)
         pane.changed.disconnect(self.changed)

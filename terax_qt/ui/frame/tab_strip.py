@@ -18,6 +18,8 @@ _MENU = ("tab.rename", "tab.move_to_window", "", "tab.close", "tab.close_others"
 
 
 class TabStrip(QTabBar):
+    """Shows and reorders a space's tabs."""
+
     def __init__(self, window: BaseWindow) -> None:
         super().__init__()
         self._window = window

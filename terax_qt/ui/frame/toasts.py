@@ -15,6 +15,8 @@ _ICONS = {"error": "warning-circle", "warning": "warning", "success": "check-cir
 
 
 class Toasts:
+    """Shows short messages that go away by themselves."""
+
     def __init__(self, window: QWidget) -> None:
         self._window = window
         self.shown: dict[str, Surface] = {}

@@ -15,7 +15,7 @@ def user_folder() -> Path:
 
 
 def theme_paths() -> dict[str, Path]:
-    """By id, which is the file's name."""
+    """Find the theme files by id, which is the file's name."""
     folders = (paths.bundled("themes"), user_folder())
     return {path.stem.lower(): path for folder in folders for path in folder.glob("*.json")}
 
@@ -32,7 +32,7 @@ def default_path() -> Path:
 
 
 def variant(path: Path, mode: Mode) -> Stated:
-    """The one for `mode`, else the other."""
+    """Return the variant for `mode`, else the other one."""
     document: Any = read_json(path)
     # Tests check the bundled themes, which spares each launch the import of the validator.
     if path.parent != paths.bundled("themes"):

@@ -13,6 +13,8 @@ Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}\\Z")]
 
 
 class UiColours(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """The colours of the window's controls."""
+
     background: Colour
     foreground: Colour
     accent: Colour
@@ -27,6 +29,8 @@ class UiColours(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class StatedTerminal(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """The terminal's colours, some of which may be left out."""
+
     ansi: Annotated[list[Colour], Meta(min_length=16, max_length=16)]
     background: Colour | None = None
     foreground: Colour | None = None
@@ -35,12 +39,16 @@ class StatedTerminal(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class Variant(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A theme's colours for dark or for light mode."""
+
     ui: UiColours
     terminal: StatedTerminal
     syntax: dict[Token, Colour] = {}
 
 
 class Variants(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A theme's dark and light variants."""
+
     dark: Variant | None = None
     light: Variant | None = None
 
@@ -55,6 +63,8 @@ class Variants(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class ThemeFile(Struct, forbid_unknown_fields=True):
+    """The content of a theme file."""
+
     version: Literal[1]
     id: Annotated[str, Meta(pattern="^[a-z0-9][a-z0-9-]{0,63}\\Z")]
     name: Annotated[str, Meta(min_length=1, max_length=100)]

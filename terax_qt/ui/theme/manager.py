@@ -25,6 +25,8 @@ _WATCHED = {
 
 
 class ThemeManager(QObject):
+    """Applies the chosen theme, and announces changes."""
+
     changed = Signal()  # colours, fonts or zoom
     failed = Signal(str)
 
@@ -65,7 +67,7 @@ class ThemeManager(QObject):
         self.reload()
 
     def reload(self) -> None:
-        """A theme that cannot be read changes no colour."""
+        """Read the theme again. One that cannot be read changes no colour."""
         self.problem = None
         try:
             self.current, self.editor = self._chosen()

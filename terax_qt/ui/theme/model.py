@@ -41,6 +41,8 @@ _TOKEN_ANSI: dict[Token, int] = {
 
 
 class TerminalColours(NamedTuple):
+    """The terminal's default, cursor, selection and ANSI colours."""
+
     background: str
     foreground: str
     cursor: str
@@ -49,7 +51,10 @@ class TerminalColours(NamedTuple):
 
 
 class Theme(NamedTuple):
-    """All are `#rrggbb`. Each text colour is readable on each of the surfaces."""
+    """The colours that widgets use.
+
+    All are `#rrggbb`. Each text colour is readable on each of the surfaces.
+    """
 
     dark: bool
     background: str  # content
@@ -116,4 +121,4 @@ def resolve(variant: Stated) -> Theme:
 
 
 class ThemeError(TeraxError):
-    pass
+    """A theme file is invalid."""

@@ -76,7 +76,7 @@ def _style_sheet(theme: Theme, zoom: float) -> str:
 
 
 def _stroke_file(name: str, colour: str) -> str:
-    """A style sheet takes its pictures from files only."""
+    """Write an icon to a file, since a style sheet takes its pictures from files only."""
     path = paths.cache_dir() / "style" / f"{name}-{colour[1:]}.svg"
     if not path.exists():
         with contextlib.suppress(OSError):

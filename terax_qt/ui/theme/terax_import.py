@@ -51,7 +51,7 @@ _UI_SOURCES = {
 
 
 def convert(document: object, path: Path) -> file_format.ThemeFile:
-    """What the file leaves out comes from the default theme."""
+    """Convert a Terax theme. What the file leaves out comes from the default theme."""
     try:
         theirs = msgspec.convert(document, _Theme)
         stated: dict[Mode, _Variant | None] = {
@@ -99,7 +99,7 @@ def _variant(theirs: _Variant, mode: Mode) -> dict[str, object]:
 
 
 def _flatten(css: str, behind: str, where: str) -> str:
-    """As it looks on `behind`, since our colours are opaque."""
+    """Blend a colour over `behind`, since our colours are opaque."""
     try:
         colour = Color(css.strip())
     except ValueError:

@@ -39,6 +39,8 @@ _SIGN = re.compile(rf"^(?:{_WORKING_TITLE.pattern}|[✳◇✋] |\[ [!.] \] ) *")
 
 
 class Status(NamedTuple):
+    """A program's state, and its last message."""
+
     state: State = "idle"
     message: str = ""
     asking: bool = False  # it shows a question, which any Enter would answer
@@ -49,6 +51,8 @@ def without_sign(title: str) -> str:
 
 
 class Activity:
+    """Follows a program's state through its notifications and progress reports."""
+
     def __init__(self, session: PtySession) -> None:
         self.status = Status()
         self.changed: Event[[]] = Event()
@@ -64,14 +68,17 @@ class Activity:
         session.notified.connect(lambda title, body: self._on_call(body or title))
 
     def begin(self, is_agent: bool = False, state: State = "idle") -> None:
-        """A command starts."""
+        """Note that a command has started."""
         with self._session.locked():
             self._records, self._title_state, self._reports = {}, "idle", False
             self._is_agent = is_agent
             self._set(Status(state))
 
     def end(self, exit_code: int | None, failed: bool) -> None:
-        """The command has ended. An outcome that it reported stands until the next one."""
+        """Note that the command has ended.
+
+        An outcome that it reported stands until the next one.
+        """
         outcome = self.status if self.status.state in ("finished", "failed") else Status()
         if self._is_agent:
             outcome = Status("failed", f"exit {exit_code}") if failed else Status("finished")
@@ -79,7 +86,7 @@ class Activity:
         self._set(outcome)
 
     def answer(self) -> None:
-        """The user pressed Enter, so an outcome or a bell is old news."""
+        """Note that the user pressed Enter, which makes an outcome or a bell old news."""
         with self._session.locked():
             if self.status.state != "working" and not self.status.asking:
                 self._records.pop("", None)

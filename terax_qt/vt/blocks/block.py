@@ -17,6 +17,8 @@ _numbers = itertools.count()
 
 
 class Block:
+    """One command with its output and exit code."""
+
     def __init__(self, typed: str, cwd: str, machine: str) -> None:
         self.number = next(_numbers)
         self.command = typed.strip()
@@ -67,13 +69,13 @@ class Block:
         return f"{outcome} · " * bool(self.exit_code) + wording.duration(self.elapsed)
 
     def place(self, emulator: Emulator, top: Point) -> None:
-        """Its prompt starts at `top`, and its output at the cursor."""
+        """Anchor the block: its prompt starts at `top`, and its output at the cursor."""
         cursor = emulator.cursor()
         self._top, self._output_start = emulator.anchor(top), emulator.anchor(cursor)
         self._heading = _heading(emulator, top, min(cursor.row, top.row + 2))
 
     def top_row(self) -> int:
-        """-1 once its prompt has left the scrollback."""
+        """The block's first row, or -1 once its prompt has left the scrollback."""
         point = self._top and self._top.point
         return point.row if point else -1
 
@@ -94,7 +96,7 @@ class Block:
         return not (now.startswith(self._heading) or self._heading.startswith(now))
 
     def end_output(self, emulator: Emulator) -> None:
-        """What follows the cursor belongs to the next prompt."""
+        """End the output at the cursor. What follows belongs to the next prompt."""
         if not self._end and not emulator.alternate:
             self.output = self.read_output(emulator)
             self._end = emulator.anchor(emulator.cursor())
@@ -110,7 +112,7 @@ class Block:
             self._output_start = None
 
     def read_output(self, emulator: Emulator) -> str:
-        """So far, while it runs."""
+        """Read the output, or the part so far if the command still runs."""
         if self._end or not self.running:
             return self.output
         screen_top = Point(emulator.total_rows - emulator.rows, 0)

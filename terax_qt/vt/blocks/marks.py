@@ -19,6 +19,8 @@ _UNSIGNED = {"top": 0, "input": 0, "more": 0}
 
 
 class Secrets(NamedTuple):
+    """The tokens that prove a mark came from our shell integration."""
+
     own: str  # the pane's shell takes it out of the environment at once
     guest: str  # stays in the environment, for shells inside ssh, sudo or tmux
 
@@ -28,6 +30,8 @@ class Secrets(NamedTuple):
 
 
 class Mark(NamedTuple):
+    """One parsed mark."""
+
     sender: Sender
     kind: str
     text: str = ""  # a prompt's folder, a start's command, or how much of a prompt is redrawn

@@ -6,6 +6,8 @@ from terax_qt.vt.session import PtySession
 
 
 class Prompt:
+    """Tracks where a prompt and its input are on the screen."""
+
     def __init__(self, session: PtySession) -> None:
         self._session = session
         self._anchors: dict[str, Anchor] = {}
@@ -42,7 +44,7 @@ class Prompt:
         self._put("redrawn", self._row_start() if self._redraws else None)
 
     def typed(self) -> str | None:
-        """From the screen, up to the cursor. None if the shell did not say where input starts."""
+        """Read the typed line from the screen. None if the shell did not say where input starts."""
         start, cursor = self._point("input"), self._emulator.cursor()
         if not start or start > cursor:
             return None

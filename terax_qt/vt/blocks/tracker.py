@@ -22,6 +22,8 @@ _FORGEABLE = (7, 133)  # the standard folder and prompt marks, which any output 
 
 
 class Placed(NamedTuple):
+    """A block, and the rows that it covers."""
+
     block: Block
     top: int  # -1 when its first rows were trimmed
     end: int  # exclusive
@@ -35,6 +37,8 @@ class _Shell:
 
 
 class BlockTracker:
+    """Keeps the blocks of one session."""
+
     def __init__(self, session: PtySession, secrets: Secrets) -> None:
         self.started: Event[[Block]] = Event()
         self.finished: Event[[Block]] = Event()
@@ -55,7 +59,7 @@ class BlockTracker:
 
     @property
     def cwd(self) -> str:
-        """Of the pane's own shell. Empty until its first prompt."""
+        """The folder of the pane's own shell. Empty until its first prompt."""
         return self._own.cwd
 
     @property

@@ -35,6 +35,8 @@ _IMAGE_REPLY = b"\x1b_G"
 
 
 class EvpEmulator(BufferReader[NativeLine]):
+    """A terminal emulator on the evp library."""
+
     name = "evp"
 
     def __init__(
@@ -120,7 +122,7 @@ class EvpEmulator(BufferReader[NativeLine]):
         return self._capture() if self.held_until is None else self._frame
 
     def modes(self) -> Modes:
-        """evp tells the keyboard's state only by how it encodes keys."""
+        """Read the input modes. evp tells the keyboard's state only by how it encodes keys."""
         encode, key, mods = self._keys.encode, evp.Key, evp.Mods
         shifted = encode(key.A, mods=mods.ALT | mods.SHIFT, text="A", unshifted_codepoint="a")
         plain = encode(key.A, text="a", unshifted_codepoint="a")

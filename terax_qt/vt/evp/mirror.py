@@ -17,6 +17,8 @@ MAX_STYLES = 100_000
 
 
 class Mirror:
+    """Keeps evp's rows in buffers that can be read by number."""
+
     def __init__(self, terminal: Any) -> None:
         self._terminal = terminal
         self._state, self._pens = evp.RenderState(terminal), Pens()
@@ -48,7 +50,7 @@ class Mirror:
             self._read(with_history=True)
 
     def prepare_to_leave(self) -> None:
-        """Before a resize or a change of screen, after which today's wraps cannot be read."""
+        """Read the wraps before a resize or a change of screen, after which they are lost."""
         self._read(with_history=True)
         self._find_wraps()
 

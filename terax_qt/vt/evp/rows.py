@@ -16,7 +16,7 @@ _FLAGS |= {"strikethrough": grid.STRIKE, "overline": grid.OVERLINE}
 
 
 class Pens(dict[int, Pen]):
-    """By the index that rows know a style by."""
+    """The styles of evp's rows, by index."""
 
     def __init__(self) -> None:
         self.delivered: list[Any] = []
@@ -30,6 +30,8 @@ class Pens(dict[int, Pen]):
 
 
 class NativeLine:
+    """One row of evp's."""
+
     links: tuple[str | None, ...] = ()
 
     def __init__(self, native: Any, pens: Pens, find_wraps: Callable[[], None]) -> None:
@@ -65,7 +67,9 @@ class NativeLine:
 
 
 def mark_wraps(lines: Sequence[Line], by_row: str, unwrapped: str) -> None:
-    """evp has no flag for it, but the line breaks that unwrapping removes are the wraps.
+    """Find which rows wrap.
+
+    evp has no flag for it, but the line breaks that unwrapping removes are the wraps.
 
     Both texts leave out blank rows at the end, and may start anywhere, so they are read backwards.
     """

@@ -96,54 +96,76 @@ def _fields(*groups: tuple[str, Any]) -> list[tuple[str, Any]]:
 
 
 class _Sized(Structure):
-    """The library reads a structure's version from its first field."""
+    """A structure whose first field is its size, from which the library reads its version."""
 
     def __init__(self, *values: Any) -> None:
         super().__init__(sizeof(self), *values)
 
 
 class Point(Structure):
+    """`GhosttyPoint`."""
+
     # ctypes cannot pass a union by value; this has the same layout and is passed the same way.
     _fields_ = _fields(("tag _gap", c_int), ("x", c_uint16), ("y", c_uint32), ("_rest", c_uint64))
 
 
 class PointCoordinate(Structure):
+    """`GhosttyPointCoordinate`."""
+
     _fields_ = _fields(("x", c_uint16), ("y", c_uint32))
 
 
 class TerminalScrollViewport(Structure):
+    """`GhosttyTerminalScrollViewport`."""
+
     _fields_ = _fields(("tag", c_int), ("value _rest", c_uint64))
 
 
 class TerminalScrollbar(Structure):
+    """`GhosttyTerminalScrollbar`."""
+
     _fields_ = _fields(("total offset len", c_uint64))
 
 
 class TerminalModeConfig(Structure):
+    """`GhosttyTerminalModeConfig`."""
+
     _fields_ = _fields(("mode", c_uint16), ("value", c_bool))
 
 
 class SizeReportSize(Structure):
+    """`GhosttySizeReportSize`."""
+
     _fields_ = _fields(("rows columns", c_uint16), ("cell_width cell_height", c_uint32))
 
 
 class CellsView(Structure):
+    """`GhosttyCellsView`."""
+
     _fields_ = _fields(("ptr", c_void_p), ("len", c_size_t))
 
 
 class SysImage(Structure):
+    """`GhosttySysImage`."""
+
     _fields_ = _fields(("width height", c_uint32), ("data", c_void_p), ("data_len", c_size_t))
 
 
 class GridRef(_Sized):
+    """`GhosttyGridRef`."""
+
     _fields_ = _fields(("size", c_size_t), ("node", c_void_p), ("x y", c_uint16))
 
 
 class Selection(_Sized):
+    """`GhosttySelection`."""
+
     _fields_ = _fields(("size", c_size_t), ("start end", GridRef), ("rectangle", c_bool))
 
 
 class TerminalSelectionFormatOptions(_Sized):
+    """`GhosttyTerminalSelectionFormatOptions`."""
+
     _fields_ = _fields(
         ("size", c_size_t),
         ("emit", c_int),
@@ -153,6 +175,8 @@ class TerminalSelectionFormatOptions(_Sized):
 
 
 class Style(_Sized):
+    """`GhosttyStyle`."""
+
     _fields_ = _fields(
         ("size", c_size_t),
         ("fg_color bg_color underline_color", c_uint64 * 2),
@@ -162,6 +186,8 @@ class Style(_Sized):
 
 
 class RenderStateCursor(_Sized):
+    """`GhosttyRenderStateCursor`."""
+
     _fields_ = _fields(
         ("size", c_size_t),
         ("viewport_has_value", c_bool),
@@ -172,6 +198,8 @@ class RenderStateCursor(_Sized):
 
 
 class RenderStateColors(_Sized):
+    """`GhosttyRenderStateColors`."""
+
     _fields_ = _fields(
         ("size", c_size_t),
         ("background foreground cursor", c_uint8 * 3),
@@ -181,6 +209,8 @@ class RenderStateColors(_Sized):
 
 
 class KittyGraphicsPlacementRenderInfo(_Sized):
+    """`GhosttyKittyGraphicsPlacementRenderInfo`."""
+
     _fields_ = _fields(
         ("size", c_size_t),
         ("pixel_width pixel_height grid_cols grid_rows", c_uint32),

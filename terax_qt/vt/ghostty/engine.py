@@ -32,6 +32,8 @@ _ALT_MODIFIER = 4
 
 
 class GhosttyEmulator(Terminal):
+    """A terminal emulator on libghostty-vt."""
+
     name = "ghostty"
     behind = False
 

@@ -1,15 +1,6 @@
 """Reads the images that programs placed with the kitty graphics protocol."""
 
-from ctypes import (
-    byref,
-    c_int32,
-    c_size_t,
-    c_uint32,
-    c_uint64,
-    c_void_p,
-    memmove,
-    string_at,
-)
+from ctypes import byref, c_int32, c_size_t, c_uint32, c_uint64, c_void_p, memmove, string_at
 from typing import Any
 
 from terax_qt.vt.ghostty import abi
@@ -19,6 +10,8 @@ from terax_qt.vt.images import MAX_PLACEMENTS_SHOWN, decode_png
 
 
 class Graphics:
+    """Lists the images on a terminal's screen."""
+
     def __init__(self, terminal: c_void_p) -> None:
         self._terminal = terminal
         self._iterator = abi.new_handle(self, "kitty_graphics_placement_iterator")

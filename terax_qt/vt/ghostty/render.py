@@ -22,6 +22,8 @@ _SPECIAL = re.compile(b"[^\x00\x04\x0c]")
 
 
 class RenderState:
+    """Reads the visible rows, cursor and colours of a terminal."""
+
     def __init__(self, terminal: c_void_p) -> None:
         self._terminal = terminal
         self._state = abi.new_handle(self, "render_state")

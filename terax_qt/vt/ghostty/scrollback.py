@@ -22,6 +22,8 @@ MIN_CELLS_TO_SPARE = 4 * PAGE_CELLS  # a short scrollback would be mostly spare
 
 
 class Scrollback:
+    """Sets the library's scrollback limit."""
+
     def __init__(self, terminal: Terminal) -> None:
         self.rows = 0
         self._terminal = terminal

@@ -27,6 +27,8 @@ _SIDE_MARGINS, _RESIZE_REPORTS = 69, 2048
 
 
 class StyleRoom:
+    """Enlarges a page's table of styles."""
+
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
         self._bytes_to_go = 0

@@ -26,6 +26,8 @@ _PALETTE = re.compile(rb"\A(?:\x1b\]4;[^\x1b]*\x1b\\)+")
 
 
 class Terminal:
+    """Wraps one of libghostty's terminals."""
+
     def __init__(self, cols: int, rows: int) -> None:
         self.cols, self.rows = cols, rows
         self._handle = abi.new_handle(self, "terminal", cols, rows)
@@ -192,6 +194,8 @@ class Terminal:
 
 
 class TrackedPoint:
+    """An anchor that the library moves with its text."""
+
     def __init__(self, terminal: Terminal, handles: list[c_void_p], offset: int) -> None:
         self._terminal = terminal
         self._handles = handles

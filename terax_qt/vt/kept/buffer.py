@@ -11,6 +11,8 @@ ScreenLine = TypeVar("ScreenLine", bound=Line)
 
 
 class ScreenBuffer(Generic[ScreenLine]):
+    """Holds the rows of one screen and its scrollback."""
+
     def __init__(self, refresh: Callable[[], object] = lambda: None) -> None:
         """`refresh` brings it up to date, for an engine that does so only when asked."""
         self.refresh = refresh
@@ -43,7 +45,7 @@ class ScreenBuffer(Generic[ScreenLine]):
         self._viewport = Mark(self, Point(max(row, 0), 0)) if row < len(self.history) else None
 
     def trim(self) -> None:
-        """In batches, because dropping the first row of a list moves all the others."""
+        """Drop old rows in batches, since dropping a list's first row moves all the others."""
         if (excess := len(self.history) - self.limit) > self.limit // 16:
             self.drop(excess)
 

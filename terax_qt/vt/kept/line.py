@@ -11,16 +11,20 @@ NO_PEN: Pen = (PLAIN, None)
 
 
 class Line(Protocol):
+    """One row, as an engine keeps it."""
+
     @property
     def row(self) -> Row: ...
     @property
     def wrapped(self) -> bool: ...
     @property
     def links(self) -> tuple[str | None, ...]:
-        """One for each run of the row, or none at all."""
+        """The hyperlink of each run of the row, or none at all."""
 
 
 class Packed(NamedTuple):
+    """A row in its compact form, for the scrollback."""
+
     row: Row = ()
     wrapped: bool = False
     links: tuple[str | None, ...] = ()

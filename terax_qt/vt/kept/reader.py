@@ -10,6 +10,8 @@ from terax_qt.vt.kept.buffer import Mark, ScreenBuffer, ScreenLine
 
 
 class BufferReader(Generic[ScreenLine]):
+    """Implements an emulator's reading methods over `ScreenBuffer`s."""
+
     cols: int
     rows: int
 
@@ -22,7 +24,7 @@ class BufferReader(Generic[ScreenLine]):
 
     @property
     def buffer(self) -> ScreenBuffer[ScreenLine]:
-        """The one in use."""
+        """The buffer of the screen in use."""
         raise NotImplementedError
 
     @property

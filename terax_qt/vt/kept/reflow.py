@@ -29,7 +29,10 @@ def refit(
 def _reflow(
     lines: Sequence[Line], cols: int, points: Iterable[Point]
 ) -> tuple[list[Line], dict[Point, Point]]:
-    """A point below the last line is left out of the answer."""
+    """Rewrap lines, and move points with them.
+
+    A point below the last line is left out of the answer.
+    """
     marked = defaultdict(list)
     for point in points:
         marked[point.row].append(point)

@@ -12,6 +12,8 @@ _INDEXES = {str(index): index for index in range(256)}
 
 
 class Colors:
+    """Holds the palette, with the program's changes over the theme's colours."""
+
     def __init__(self) -> None:
         self._changed: dict[int, int] = {}
         self.set_theme(DEFAULT_PALETTE)

@@ -7,7 +7,7 @@ from terax_qt.vt.kept.line import NO_PEN, Line, Packed, Pen, pack, unpack
 
 
 class LiveRow:
-    """A `Line`. Its lists end at the last column that was written."""
+    """A `Line` that can still be changed. Its lists end at the last column that was written."""
 
     __slots__ = ("_packed", "cells", "pens", "wrapped")
 
@@ -57,6 +57,6 @@ class LiveRow:
         self._packed = None
 
     def _cut(self, x: int) -> None:
-        """Half of a wide character cannot stay."""
+        """Blank a wide character that would be cut in half."""
         if 0 < x < len(self.cells) and not self.cells[x]:
             self.cells[x - 1 : x + 1] = "  "

@@ -16,6 +16,8 @@ from terax_qt.vt.portable.screen import Screen
 
 
 class PyteEmulator(BufferReader[LiveRow]):
+    """A terminal emulator in pure Python."""
+
     name = "pyte"
     behind = False
 

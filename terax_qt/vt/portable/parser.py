@@ -26,6 +26,8 @@ _OSC_END, _STRING_END = re.compile("[\x07\x18\x1a\x1b]"), re.compile("[\x18\x1a\
 
 
 class Listener(Protocol):
+    """Receives what the parser finds."""
+
     def draw(self, text: str) -> None: ...
     def control(self, name: str) -> None:
         """A control character, or an escape sequence without its ESC."""
@@ -37,6 +39,8 @@ class Listener(Protocol):
 
 
 class Parser:
+    """Parses a terminal's output."""
+
     def __init__(self) -> None:
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._unfinished = ""

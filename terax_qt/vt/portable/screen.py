@@ -18,6 +18,8 @@ CLUSTERING = 2027 << 5  # pyte shifts a private mode's number
 
 
 class Saved(NamedTuple):
+    """The state that DECSC saves."""
+
     x: int = 0
     y: int = 0
     pen: Pen = NO_PEN
@@ -27,7 +29,10 @@ class Saved(NamedTuple):
 
 
 class Screen(pyte.Screen):
-    """As in pyte, a cursor one past the last column waits there to wrap."""
+    """The portable engine's screen.
+
+    As in pyte, a cursor one past the last column waits there to wrap.
+    """
 
     def __init__(self, columns: int, lines: int) -> None:
         self.primary, self.other = ScreenBuffer[LiveRow](), ScreenBuffer[LiveRow]()

@@ -119,6 +119,14 @@ def test_conflicts_are_resolved_one_by_one_and_the_merge_goes_on(user, repo, con
     assert user.box.message.toPlainText() == ""
 
 
+def test_one_side_is_taken_for_a_whole_file(user, repo, conflicted):
+    user.open(repo)
+    user.click(user.open_diff("a.txt").buttons["theirs"])
+    user.answer("Use theirs")
+    user.until(user.panel.proceed.isEnabled)
+    assert repo.read("a.txt").decode() == f"their top\r\n{conflicted}their end\r\n"
+
+
 def test_a_rebase_is_shown_and_can_be_aborted(user, repo, conflicted):
     repo.git("merge", "--abort")
     repo.git("rebase", "other", check=False)

@@ -41,6 +41,8 @@ class _File(_Section):
 
 
 class ConfiguredServer(NamedTuple):
+    """One MCP server's entry, and the file that it came from."""
+
     name: str
     scope: Literal["global", "repository", "project"]
     entry: ServerConfig
@@ -48,6 +50,8 @@ class ConfiguredServer(NamedTuple):
 
 
 class Found(NamedTuple):
+    """The configured servers, and the mistakes in their files."""
+
     servers: list[ConfiguredServer]  # a later one's tools override those of an earlier scope
     problems: list[str]
 
@@ -57,7 +61,7 @@ def user_file() -> Path:
 
 
 def find_servers(local: Host, host: Host, root: str) -> Found:
-    """`root` has its links resolved. Nothing is started."""
+    """Read the configured servers. `root` has its links resolved. Nothing is started."""
     found = Found([], [])
     own_path, repository_path = str(user_file()), host.paths.join(root, REPOSITORY_FILE)
     own = _read(local, own_path, found)
@@ -74,7 +78,7 @@ def find_servers(local: Host, host: Host, root: str) -> Found:
 
 
 def _project_folder(key: str, host: Host) -> str | None:
-    """A key is a folder, after `HOST:` when it is on another host."""
+    """Return the folder that a key names. On another host, the key is `HOST:FOLDER`."""
     folder = key.removeprefix(f"{host.name}:")
     is_here = folder != key or host.name == "local"
     if not (is_here and (host.paths.isabs(folder) or folder.startswith("~"))):

@@ -28,7 +28,10 @@ _CLOSE_SECONDS = 2
 
 
 class McpConnection:
-    """Starts connecting at once. `settled` is set when it has its tools, or its `problem`."""
+    """A connection to one MCP server.
+
+    Starts connecting at once. `settled` is set when it has its tools, or its `problem`.
+    """
 
     def __init__(self, loop: EventLoop, server: ConfiguredServer, host: Host, folder: str) -> None:
         self.server = server
@@ -45,7 +48,7 @@ class McpConnection:
 
     @property
     def lost(self) -> bool:
-        """It worked once, and may again after a restart."""
+        """Whether it worked once and has failed since, so that a restart may help."""
         return bool(self.tools) and (self._client is None or bool(self._peer and self._peer.ended))
 
     def call(
@@ -108,7 +111,10 @@ class McpConnection:
 
     @contextlib.asynccontextmanager
     async def _over_pipes(self, entry: ServerConfig) -> AsyncIterator[Any]:
-        """The SDK's own transport would start the program on this machine, not on the host."""
+        """Speak MCP over a process's pipes.
+
+        The SDK's own transport would start the program on this machine, not on the host.
+        """
         await anyio.to_thread.run_sync(self._spawn, entry)
         peer = self._peer
         assert peer

@@ -15,6 +15,8 @@ from terax_qt.shell.safety import visible
 
 
 class Consent:
+    """Remembers which of a repository's servers the user has agreed to start."""
+
     def __init__(self, workspace: Workspace, database: Database, approver: Approver) -> None:
         self._project = (workspace.host.name, workspace.root)
         self._database = database

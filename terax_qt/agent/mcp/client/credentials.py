@@ -20,18 +20,20 @@ _SHORTEST_SECRET = 6
 
 
 def account(name: str) -> str:
-    """Apart from the providers' keys, which no server may ask for."""
+    """Name the keychain entry, apart from the providers' keys, which no server may ask for."""
     return f"mcp:{name.strip()}"
 
 
 class Credentials:
+    """Resolves the placeholders in a server's entry, and masks their values in text."""
+
     def __init__(self, host: Host, folder: str) -> None:
         self._host = host
         self._folder = folder
         self._secrets: set[str] = set()
 
     def fill(self, entry: ServerConfig) -> ServerConfig:
-        """All are fetched at once, within `SECONDS`."""
+        """Resolve all placeholders at once, within `SECONDS`."""
         texts = [entry.command, entry.url, entry.cwd, *entry.args]
         texts += [*entry.env.values(), *entry.headers.values()]
         wanted = {name for text in texts for name in _PLACEHOLDER.findall(text)}
@@ -56,7 +58,7 @@ class Credentials:
         )
 
     def hide(self, text: str) -> str:
-        """A server may repeat its credential in an error or a result."""
+        """Mask the credentials in `text`, since a server may repeat one in an error or a result."""
         for secret in sorted(self._secrets, key=len, reverse=True):
             text = text.replace(secret, MARK)
         return text

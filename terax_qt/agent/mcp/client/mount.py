@@ -22,6 +22,8 @@ _POLL_SECONDS = 0.05
 
 
 class Mount:
+    """Connects a chat to its MCP servers and offers their tools."""
+
     def __init__(
         self, workspace: Workspace, consent: Consent, say: Callable[[str], object]
     ) -> None:
@@ -33,7 +35,10 @@ class Mount:
         self._connections: list[McpConnection] = []
 
     def tools(self, taken: set[str], cancel: Cancel) -> list[ToolKind]:
-        """Call before each turn: it follows the files, and restarts a server that has ended."""
+        """Return the servers' tools.
+
+        Call before each turn: it follows the files, and restarts a server that has ended.
+        """
         wanted = self._wanted(cancel)
         if not (wanted or self._connections):
             return []

@@ -20,6 +20,8 @@ _NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_-]")
 
 
 class ServerTool(NamedTuple):
+    """One tool of an MCP server."""
+
     name: str
     connection: McpConnection
     tool: mcp_types.Tool
@@ -66,7 +68,10 @@ class _ServerCall(Tool):
 
 
 def name_tools(connections: Iterable[McpConnection], taken: set[str]) -> list[ToolKind]:
-    """A later scope overrides an earlier one. Other clashes get the server's name in front."""
+    """Give each server's tools unique names.
+
+    A later scope overrides an earlier one. Other clashes get the server's name in front.
+    """
     named: dict[str, ServerTool] = {}
     for connection in connections:
         server = connection.server

@@ -15,13 +15,18 @@ _NOBODY = "It needs approval, and no Terax Qt window is open to ask in."
 
 
 class AskTheClient(Exception):
-    """Nothing has been done yet. Call again with the answer in `Caller.answers`."""
+    """The client's user must be asked first.
+
+    Nothing has been done yet. Call again with the answer in `Caller.answers`.
+    """
 
     def __init__(self, question: str) -> None:
         self.question = question
 
 
 class OutsideApprover:
+    """Passes an MCP client's requests for permission to whoever can answer."""
+
     def __init__(self, link: WindowLink, settings: Settings) -> None:
         self._link, self._settings = link, settings
 

@@ -19,6 +19,8 @@ class ServerParts(NamedTuple):
 
 
 class ClientCall(Caller):
+    """The context that a served tool runs in."""
+
     def __init__(self, parts: ServerParts, client: str | None, name: str, can_elicit: bool) -> None:
         super().__init__(client, name, can_elicit)
         self.runtime, self.sessions, self.streams, self.link = parts

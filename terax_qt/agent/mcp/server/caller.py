@@ -4,7 +4,10 @@ from terax_qt.core.cancel import Cancel
 
 
 class Caller(Cancel):
-    """It is the call's `Cancel`, which is how the approver learns whose question it has."""
+    """The client behind one call.
+
+    It is the call's `Cancel`, which is how the approver learns whose question it has.
+    """
 
     def __init__(self, client: str | None, name: str, can_elicit: bool) -> None:
         super().__init__()

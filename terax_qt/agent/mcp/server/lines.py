@@ -17,6 +17,8 @@ _KEY_LINE = re.compile(r"[A-Za-z\d+/]{40,}=*|(?<![^\s:|])[A-Za-z\d+/]+=+$|^[A-Za
 
 
 class LineBuffer:
+    """Keeps the latest lines of a stream, to be read by number."""
+
     def __init__(self) -> None:
         self.bytes_seen = 0
         self._lock = threading.Lock()
@@ -41,7 +43,7 @@ class LineBuffer:
             self._unfinished = b""
 
     def after(self, number: int, room: int) -> tuple[list[tuple[int, str]], int]:
-        """As many as fit in `room` characters, and the number of the newest line of all."""
+        """Return the later lines that fit in `room` characters, and the newest line's number."""
         found: list[tuple[int, str]] = []
         with self._lock:
             skipped = max(number + 1 - self._first, 0)

@@ -25,11 +25,15 @@ LOOK_SECONDS, REPORT_SECONDS = 1.0, 0.15
 
 
 class NoWindow(TeraxError):
+    """The call needs a window, and none is open."""
+
     def __init__(self) -> None:
         super().__init__("No Terax Qt window is open")
 
 
 class WindowLink:
+    """Lets an MCP server ask the window for approvals, panes and unsaved text."""
+
     def __init__(
         self, host: str, report: Callable[[], Report], end: Callable[[str], object]
     ) -> None:
@@ -65,7 +69,7 @@ class WindowLink:
         return None
 
     def diagnostics(self, path: str) -> list[str]:
-        """None, because they would let a client start language servers in the window."""
+        """Return nothing: asking for diagnostics would let a client start language servers."""
         return []
 
     def require_window(self) -> str:

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Activity(NamedTuple):
+    """One session or stream, as the window lists it."""
+
     id: str
     is_stream: bool
     name: str
@@ -14,6 +16,8 @@ class Activity(NamedTuple):
 
 
 class Report(NamedTuple):
+    """A server's workspace, mode and activities."""
+
     host: str
     root: str
     mode: str

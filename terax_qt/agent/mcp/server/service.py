@@ -31,12 +31,16 @@ MAX_AUDITED, MAX_REPORTED = 4000, 300  # characters of a command
 
 
 class ToolReply(NamedTuple):
+    """A tool's result as the client gets it."""
+
     text: str
     structured: dict[str, Any] | None
     failed: bool
 
 
 class Service:
+    """Runs the tool calls of all clients of one MCP server."""
+
     def __init__(
         self, workspace: Workspace, settings: Settings, database: Database, mode: Mode
     ) -> None:

@@ -17,11 +17,13 @@ _POLL_SECONDS = 0.1
 
 
 class Busy(TeraxError):
-    pass
+    """The session is already running a command."""
 
 
 @dataclass
 class ClientShell:
+    """A persistent shell, and who used it last."""
+
     id: str
     name: str  # empty for a client's own
     shell: ShellSession
@@ -32,6 +34,8 @@ class ClientShell:
 
 
 class Sessions:
+    """Lends persistent shells to clients, one command at a time."""
+
     def __init__(self, shells: Shells, changed: Callable[[], object]) -> None:
         self._shells, self._changed = shells, changed
         self._lock = threading.Lock()
@@ -39,7 +43,7 @@ class Sessions:
 
     @contextmanager
     def using(self, call: Caller, name: str, patience: float) -> Iterator[ClientShell]:
-        """One call at a time has a session, from being judged to its end."""
+        """Hold a session for one call, from when it is judged to its end."""
         id = f"named:{name}" if name else f"own:{call.client or os.urandom(8).hex()}"
         held = self._take(id, name, call, time.monotonic() + patience)
         try:

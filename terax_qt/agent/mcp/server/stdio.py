@@ -21,7 +21,7 @@ _LINES_AHEAD = 16
 
 
 def serve(service: Service) -> None:
-    """Until the client closes its end, or a signal that raises `KeyboardInterrupt` comes."""
+    """Serve until the client closes its end, or a signal raises `KeyboardInterrupt`."""
     usual = signal.default_int_handler
     numbers = [number for number in signal.Signals if signal.getsignal(number) is usual]
     if asyncio.run(_serve_until(numbers, service)):
@@ -29,7 +29,10 @@ def serve(service: Service) -> None:
 
 
 async def _serve_until(signals: list[signal.Signals], service: Service) -> bool:
-    """Raising in the middle of the SDK's tasks would print a traceback for each of them."""
+    """Serve until told to stop.
+
+    Raising in the middle of the SDK's tasks would print a traceback for each of them.
+    """
     loop = asyncio.get_running_loop()
     with anyio.CancelScope() as scope, ExitStack() as handlers:
         for number in signals:
@@ -82,7 +85,7 @@ async def _requests(refuse: Refuse) -> AsyncIterator[str]:
 
 
 def _read_line(pipe: IO[bytes]) -> bytes:
-    """Of a line that is too long, only enough to tell."""
+    """Read a line. Of one that is too long, read only enough to know that."""
     line = piece = pipe.readline(MAX_REQUEST_BYTES + 1)
     while piece and not piece.endswith(b"\n"):
         piece = pipe.readline(1 << 20)

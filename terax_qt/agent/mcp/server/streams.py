@@ -13,6 +13,8 @@ from terax_qt.shell.execution.shells import Shells
 
 @dataclass
 class Stream:
+    """A background command and its output."""
+
     shell: BackgroundShell
     lines: LineBuffer
     client: str
@@ -21,6 +23,8 @@ class Stream:
 
 
 class Streams:
+    """Starts, finds and ends the clients' background commands."""
+
     def __init__(self, shells: Shells, changed: Callable[[], object]) -> None:
         self._shells, self._changed = shells, changed
         self._streams: dict[int, Stream] = {}

@@ -48,7 +48,7 @@ def from_pane(pane: Pane | None) -> Callable[[], Attachment]:
 
 
 def from_image(image: QImage, label: str) -> Attachment:
-    """Safe on any thread."""
+    """Make an attachment of a picture. Safe on any thread."""
     if image.isNull():
         raise TeraxError(f"{label} could not be read as an image.")
     if max(image.width(), image.height()) > MAX_SIDE:

@@ -26,11 +26,15 @@ INDEX_SECONDS = 20
 
 
 class Completion(NamedTuple):
+    """One suggestion for the word being typed."""
+
     text: str  # what takes the place of the typed word
     attachment: Attachment | None = None
 
 
 class Completions(QListWidget):
+    """Suggests paths, snippets and commands in the composer."""
+
     attached = Signal(object)
 
     def __init__(self, window: Window, field: Field) -> None:

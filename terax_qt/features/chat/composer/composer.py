@@ -29,6 +29,8 @@ _NO_SANDBOX = "Commands are not confined on this system, so those that change th
 
 
 class Composer(QWidget):
+    """Holds the text and attachments of the next message."""
+
     submitted = Signal(object, object)  # a Draft, and the turn that it replaces or None
     stop_requested = Signal()
 

@@ -10,7 +10,10 @@ from terax_qt.ui.workbench import Window
 
 
 class EditorChip(Chip):
-    """It follows the pane in front. Once removed, it stays away until another file is in front."""
+    """The chip that attaches the editor's state.
+
+    It follows the pane in front. Once removed, it stays away until another file is in front.
+    """
 
     removed = Signal()
 
@@ -30,7 +33,7 @@ class EditorChip(Chip):
         return editor_state.capture(pane, path) if pane and path else None
 
     def suspend(self, suspended: bool) -> None:
-        """An earlier message that is being edited has its own attachments."""
+        """Hide the chip while an earlier message, which has its own attachments, is edited."""
         self._suspended = suspended
         self.refresh()
 

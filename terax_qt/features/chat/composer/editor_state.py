@@ -30,13 +30,18 @@ class Passage(NamedTuple):
         return f"line {self.first}" if one else f"lines {self.first}-{self.last}"
 
     def touches_secret(self) -> bool:
-        """Half of a secret would not be recognised as one once it is cut out."""
+        """Whether the excerpt overlaps a secret.
+
+        Half of a secret would not be recognised as one once it is cut out.
+        """
         from terax_qt.services.secrets.redact import redact
 
         return redact(self.text) not in redact(self.surroundings)
 
 
 class EditorState(NamedTuple):
+    """A snapshot of the editor in front, to attach to a message."""
+
     host: Host
     path: str
     summary: str = "The user has this file in front."
@@ -45,7 +50,10 @@ class EditorState(NamedTuple):
     diagnostics: Sequence[str] = ()
 
     def attachment(self, already_sent: Sequence[Attachment] = ()) -> Attachment | None:
-        """Blocks. None for a secret file. Text that is in `already_sent` is not repeated."""
+        """Describe the state for the model.
+
+        Blocks. None for a secret file. Text that is in `already_sent` is not repeated.
+        """
         if secret_reason(self.path) or secret_reason(self.host.resolve(self.path)):
             return None
         parts = [self.summary]
@@ -80,7 +88,7 @@ def selected_lines(pane: TextPane) -> tuple[int, int]:
 
 
 def capture(pane: Pane, path: str) -> EditorState:
-    """On the GUI thread. The cost does not grow with the file."""
+    """Take a snapshot of the editor, on the GUI thread. The cost does not grow with the file."""
     if not isinstance(pane, TextPane):
         return EditorState(pane.host, path)
     view = pane.view

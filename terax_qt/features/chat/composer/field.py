@@ -14,6 +14,8 @@ LONG_PASTE = 5000
 
 
 class Field(QPlainTextEdit):
+    """The composer's text field."""
+
     entered = Signal()
     escaped = Signal()
     image_pasted = Signal(object)

@@ -15,6 +15,8 @@ SILENCE_PEAK = 200
 
 
 class Recorder(QObject):
+    """Records sound until told to finish."""
+
     def __init__(self, parent: QObject) -> None:
         device = QMediaDevices.defaultAudioInput()
         if device.isNull():

@@ -32,12 +32,16 @@ _STARTERS: dict[Kind, str] = {
 
 
 class Template(NamedTuple):
+    """The text that a slash command or snippet stands for."""
+
     description: str
     body: str
     problem: str = ""  # why its file could not be read
 
 
 class Expanded(NamedTuple):
+    """A message with its templates filled in and its files attached."""
+
     text: str
     attachments: list[Attachment]
 
@@ -49,7 +53,10 @@ def split_command(text: str) -> tuple[str, str]:
 
 
 def load(kind: Kind, host: Host, root: str) -> dict[str, Template]:
-    """A project's own cannot replace a bundled one, and the user's replace both."""
+    """Read the templates.
+
+    A project's own cannot replace a bundled one, and the user's replace both.
+    """
     local = open_host("local")
     found = _read_folder(host, host.paths.join(root, ".terax", kind), within=root)
     found |= _read_folder(local, str(paths.bundled("resources", "chat", kind)))
@@ -65,7 +72,10 @@ def create(kind: Kind, name: str) -> str:
 
 
 def expand(text: str, host: Host, root: str) -> Expanded:
-    """Only the user's own words can mention something: a template's text is not searched."""
+    """Fill in a message's templates and mentions.
+
+    Only the user's own words can mention something: a template's text is not searched.
+    """
     attachments = [*_files(text, host, root), *_snippets(text, host, root)]
     name, rest = split_command(text)
     if name:

@@ -28,6 +28,8 @@ _WAYS = (
 
 
 class VoiceButton(Button):
+    """Dictates into the composer."""
+
     heard = Signal(str)
     failed = Signal(object)
 

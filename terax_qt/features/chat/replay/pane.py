@@ -63,7 +63,11 @@ class _Steps(QAbstractTableModel):
 
 
 class ReplayPane(Pane):
+    """The tab that steps through a finished run."""
+
     kind = "replay"
+    tab_title = "Replay"
+    tab_icon = "film-strip"
 
     def __init__(self, workbench: Workbench, host: Host, chat_id: str, turn: int = 0) -> None:
         """It starts at the run of `turn`, or else at the latest."""
@@ -105,12 +109,6 @@ class ReplayPane(Pane):
         self.setFocusProxy(self.list)
         self._reload(turn)
 
-    def title(self) -> str:
-        return "Replay"
-
-    def icon(self) -> str:
-        return "film-strip"
-
     def text(self, everything: bool = False) -> str:
         figures = self._loaded.figures if self._loaded else {}
         lines = [f"{name}: {value}" for name, value in figures.items()]
@@ -124,7 +122,7 @@ class ReplayPane(Pane):
         self.list.setColumnHidden(0, self.width() < self._workbench.themes.px(600))
 
     def skip(self, direction: int) -> None:
-        """To the next request, or the one before."""
+        """Go to the next request, or the one before."""
         steps, at = self._model.steps, self.list.currentIndex().row()
         for position in range(at + direction, len(steps) if direction > 0 else -1, direction):
             assert self._loaded

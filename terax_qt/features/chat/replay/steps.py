@@ -17,6 +17,8 @@ MAX_PART = 60_000
 
 
 class ReplayStep(NamedTuple):
+    """One row in the list of a run's steps."""
+
     frame: int
     seconds: float
     who: str

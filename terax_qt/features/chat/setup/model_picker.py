@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 
 class ModelPicker(Picker):
+    """Lets the user choose a model."""
+
     def __init__(self, window: Window) -> None:
         super().__init__(
             window, "Choose a model, or type provider/name", _call, on_query=self._list
@@ -68,7 +70,10 @@ class ModelPicker(Picker):
             self._list_in_place()
 
     def _list_in_place(self) -> None:
-        """A list that arrives late must not move the highlight from under Enter."""
+        """Add a provider's models to the list.
+
+        A list that arrives late must not move the highlight from under Enter.
+        """
         row = self.list.currentRow()
         label = self.shown[row].label if row > 0 else ""
         self._list()

@@ -9,6 +9,8 @@ from terax_qt.ui.widgets import Button, restyle, row
 
 
 class ModelRow(QWidget):
+    """Chooses one of a provider's models."""
+
     def __init__(self, on_use: Callable[[str], object]) -> None:
         super().__init__()
         self._on_use = on_use

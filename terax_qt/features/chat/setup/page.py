@@ -22,6 +22,8 @@ DISCOVERY_SECONDS = 3
 
 
 class SetupPage(QScrollArea):
+    """The page on which the user connects a provider."""
+
     done = Signal()
 
     def __init__(self, workbench: Workbench) -> None:

@@ -25,6 +25,8 @@ NEW_ENDPOINT = "Another OpenAI-compatible endpoint…"
 
 
 class ProviderForm(Surface):
+    """The form for one provider's address and key."""
+
     def __init__(self, workbench: Workbench, on_use: Callable[[Provider, str], object]) -> None:
         super().__init__("card")
         self._workbench, self._gateway = workbench, workbench.gateway
@@ -56,7 +58,7 @@ class ProviderForm(Surface):
         self._workbench.tasks.run(self._gateway.key_status, self._show_status, owner=self)
 
     def select(self, id: str) -> None:
-        """An empty id is a new endpoint."""
+        """Show a provider's form. An empty id is a new endpoint."""
         self._list_providers(id)
         self._show_provider()
 

@@ -10,6 +10,8 @@ from terax_qt.ui.widgets import Button, row
 
 
 class Controls(QWidget):
+    """The buttons of a team's run."""
+
     def __init__(self, run: Callable[[str], object]) -> None:
         """`run` takes the id of an action."""
         super().__init__()

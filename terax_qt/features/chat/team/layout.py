@@ -11,6 +11,8 @@ Point = tuple[float, float]
 
 
 class Measures(NamedTuple):
+    """The size of a box, and the gaps between boxes."""
+
     width: float
     height: float
     across: float  # between columns
@@ -18,12 +20,16 @@ class Measures(NamedTuple):
 
 
 class Arrow(NamedTuple):
+    """The route of one dependency between two boxes."""
+
     source: str
     target: str
     points: list[Point]  # in pairs: each pair crosses one gap between columns
 
 
 class GraphLayout(NamedTuple):
+    """The places of all boxes and arrows."""
+
     corners: dict[str, Point]  # the top left of each box, column by column
     arrows: list[Arrow]
     width: float

@@ -20,7 +20,11 @@ _HOW = "When a team's run passes its checks, the chat offers to keep what worked
 
 
 class LessonsPane(Pane):
+    """The tab that lists stored lessons."""
+
     kind = "lessons"
+    tab_title = "Lessons"
+    tab_icon = "graduation-cap"
 
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench.local)
@@ -45,12 +49,6 @@ class LessonsPane(Pane):
         head = Surface("background", row(self.search, self._delete, margins=6, spacing=6), "bottom")
         self.setLayout(column(Surface("background", column(head, self._pages))))
         self.setFocusProxy(self.search)
-
-    def title(self) -> str:
-        return "Lessons"
-
-    def icon(self) -> str:
-        return "graduation-cap"
 
     def text(self, everything: bool = False) -> str:
         return self.reader.toPlainText()

@@ -18,7 +18,11 @@ from terax_qt.ui.workbench import Window
 
 
 class TeamPane(Pane):
+    """The tab that shows a team at work."""
+
     kind = "team"
+    tab_title = "Team"
+    tab_icon = "tree-structure"
 
     def __init__(self, window: Window, host: Host, session: ChatController) -> None:
         super().__init__(host)
@@ -39,12 +43,6 @@ class TeamPane(Pane):
         self.setFocusProxy(self.picture)
         self.picture.chosen.connect(self._refresh)
         session.changed.connect(self._refresh)
-
-    def title(self) -> str:
-        return "Team"
-
-    def icon(self) -> str:
-        return "tree-structure"
 
     def text(self, everything: bool = False) -> str:
         state = self._session.timeline.team

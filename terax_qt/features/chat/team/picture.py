@@ -34,6 +34,8 @@ _STEPS: dict[int, tuple[int, int]] = {
 
 
 class Picture(QAbstractScrollArea):
+    """Paints the graph of a team's tasks."""
+
     chosen = Signal(str)  # a task's id, or nothing
 
     def __init__(self, themes: ThemeManager, lines: int = 4) -> None:
@@ -78,7 +80,7 @@ class Picture(QAbstractScrollArea):
         self.chosen.emit(self.current)
 
     def box(self, id: str) -> QRectF:
-        """In the viewport."""
+        """Return a task's box, in the viewport's coordinates."""
         x, y = self._layout.corners[id]
         return QRectF(x, y, self._measures.width, self._measures.height).translated(self._origin())
 

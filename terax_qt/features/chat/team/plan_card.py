@@ -16,6 +16,8 @@ from terax_qt.ui.workbench import Window
 
 
 class PlanCard(Card):
+    """Asks the user to approve a team's plan."""
+
     def __init__(
         self, window: Window, space: Space, request: Request, answer: Callable[[Answer], None]
     ) -> None:

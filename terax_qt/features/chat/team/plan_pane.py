@@ -40,7 +40,11 @@ def fault_of(tasks: Sequence[Task]) -> str:
 
 
 class PlanPane(Pane):
+    """The tab that edits a team's plan."""
+
     kind = "team-plan"
+    tab_title = "Plan"
+    tab_icon = "tree-structure"
     edited = Signal(object)  # the tasks, which are acyclic but may be incomplete
 
     def __init__(
@@ -74,12 +78,6 @@ class PlanPane(Pane):
         self.picture.chosen.connect(self._fill_form)
         self._show_graph()
         self._choose_first()
-
-    def title(self) -> str:
-        return "Plan"
-
-    def icon(self) -> str:
-        return "tree-structure"
 
     def badge(self) -> Tone | None:
         return "warning"
@@ -165,7 +163,7 @@ class PlanPane(Pane):
         self.name.setFocus()
 
     def _remove_task(self) -> None:
-        """What waited for it then waits for what it needed."""
+        """Remove a task. Those that waited for it then wait for what it needed."""
         gone = self._tasks.pop(self.picture.current)
         for id, task in self._tasks.items():
             if gone.id in task.needs:

@@ -47,6 +47,8 @@ class _TaskLine(QWidget):
 
 
 class TeamRow(QWidget):
+    """Shows a team's progress in the transcript."""
+
     def __init__(self, team: timeline.Team, handlers: Handlers) -> None:
         super().__init__()
         self._team = team
@@ -89,6 +91,8 @@ class TeamRow(QWidget):
 
 
 class LessonRow(QWidget):
+    """Offers to store a lesson."""
+
     def __init__(self, offer: timeline.Offer, handlers: Handlers) -> None:
         super().__init__()
         self._offer = offer

@@ -36,7 +36,7 @@ def progress(state: TeamState) -> str:
 
 
 def report(state: TeamState, id: str) -> str:
-    """Of one task, or without one, of the planner and the checks of all tasks together."""
+    """Describe one task's work, or with none, the planner's and the final checks'."""
     if not (node := state.nodes.get(id)):
         planner = " · ".join(filter(None, ["Planner", state.planner.model, str(state.planner)]))
         return visible("\n".join([state.goal[:2000], "", planner, *state.log]))

@@ -18,6 +18,8 @@ _PLAIN_SUFFIXES = (".txt", ".log", ".csv", ".tsv", ".rst", ".lock", ".in", ".mod
 
 
 class FileLink(NamedTuple):
+    """A place in a file that an answer mentions."""
+
     path: str
     line: int = 0
     column: int = 0
@@ -39,7 +41,10 @@ def with_links(text: str, is_code: bool = False) -> str:
 
 
 def normalised_address(address: str) -> str:
-    """For a Markdown link. As a URL, `app.py:12` would have the scheme `app.py`."""
+    """Rewrite a Markdown link's target.
+
+    For a Markdown link. As a URL, `app.py:12` would have the scheme `app.py`.
+    """
     match = _WHOLE.fullmatch(unquote(address))
     return _link(match).address() if match and _names_a_file(match["path"]) else address
 
@@ -50,7 +55,10 @@ def from_address(path: str, fragment: str) -> FileLink:
 
 
 def find_files(host: Host, folders: Iterable[str], written: str) -> list[str]:
-    """Blocks. The file under the first of `folders` that has it; else all that end that way."""
+    """Find the files that a link may mean.
+
+    Blocks. The file under the first of `folders` that has it; else all that end that way.
+    """
     from terax_qt.services.search.files import list_files
 
     paths, folders = host.paths, list(folders)
@@ -71,7 +79,7 @@ def _link(match: re.Match[str]) -> FileLink:
 
 
 def _names_a_file(path: str) -> bool:
-    """Not `localhost:3000`, `example.com:443`, `10/12:30` or `library/python:3`."""
+    """Whether it is a path, unlike `localhost:3000`, `10/12:30` or `library/python:3`."""
     if path.startswith("//"):
         return False
     if language_for(path) != plain_text() or path.lower().endswith(_PLAIN_SUFFIXES):

@@ -17,6 +17,8 @@ class _Head(QPushButton):
 
 
 class Fold(QWidget):
+    """A heading that shows or hides its body when clicked."""
+
     def __init__(self, icon: str, title: str, build_body: Callable[[], QWidget]) -> None:
         """The body is built when it is first opened."""
         super().__init__()

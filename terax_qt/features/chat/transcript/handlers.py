@@ -9,6 +9,8 @@ from terax_qt.ui.workbench import Workbench
 
 
 class Handlers(NamedTuple):
+    """The callbacks that a transcript's rows are given."""
+
     workbench: Workbench
     open_link: Callable[[QUrl], None]
     open_changes: Callable[[list[str], str], None]  # of these checkpoints, from that path on

@@ -34,6 +34,8 @@ _STYLE = Template("""
 
 
 class Prose(TextBlock):
+    """Shows a stretch of Markdown as rich text."""
+
     def __init__(self, handlers: Handlers) -> None:
         super().__init__()
         themes = handlers.workbench.themes
@@ -57,6 +59,8 @@ class Prose(TextBlock):
 
 
 class CodeCard(Surface):
+    """Shows a code block, with buttons to copy and insert it."""
+
     def __init__(self, handlers: Handlers) -> None:
         super().__init__("card")
         self._handlers = handlers
@@ -110,6 +114,8 @@ class CodeCard(Surface):
 
 
 class MarkdownView(QWidget):
+    """Shows a whole answer as prose and code cards."""
+
     def __init__(self, handlers: Handlers) -> None:
         super().__init__()
         self._handlers = handlers

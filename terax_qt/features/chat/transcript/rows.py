@@ -16,16 +16,7 @@ from terax_qt.features.chat.transcript.handlers import Handlers
 from terax_qt.features.chat.transcript.markdown import MarkdownView
 from terax_qt.features.chat.transcript.tool_row import ToolRow
 from terax_qt.ui.text import GrowingText, TextBlock
-from terax_qt.ui.widgets import (
-    STRETCH,
-    Button,
-    Glyph,
-    IconButton,
-    Surface,
-    column,
-    restyle,
-    row,
-)
+from terax_qt.ui.widgets import STRETCH, Button, Glyph, IconButton, Surface, column, restyle, row
 
 MAX_FILE_CHIPS = 12
 MAX_SAID = 50_000
@@ -33,6 +24,8 @@ _TOP = Qt.AlignmentFlag.AlignTop
 
 
 class SaidRow(QWidget):
+    """Shows a message of the user's."""
+
     def __init__(self, said: timeline.UserEntry, handlers: Handlers) -> None:
         super().__init__()
         message = said.message
@@ -50,10 +43,12 @@ class SaidRow(QWidget):
         self.setLayout(column(Surface("card", inside), margins=(0, 10, 0, 6)))
 
     def refresh(self) -> None:
-        """A message never changes."""
+        """Do nothing: a message never changes."""
 
 
 class AnswerRow(QWidget):
+    """Shows an answer of the model's."""
+
     def __init__(self, answer: timeline.AnswerEntry, handlers: Handlers) -> None:
         super().__init__()
         self._answer = answer
@@ -86,6 +81,8 @@ class AnswerRow(QWidget):
 
 
 class FoldedRow(Fold):
+    """Shows reasoning or a summary, folded until clicked."""
+
     def __init__(self, folded: timeline.Folded) -> None:
         super().__init__("lightbulb", folded.title, self._build)
         self._folded = folded
@@ -107,6 +104,8 @@ class FoldedRow(Fold):
 
 
 class RemarkRow(QWidget):
+    """Shows a one-line notice."""
+
     def __init__(self, remark: timeline.Remark) -> None:
         super().__init__()
         self.text = TextBlock(remark.text)
@@ -117,10 +116,12 @@ class RemarkRow(QWidget):
         self.setLayout(line)
 
     def refresh(self) -> None:
-        """A remark never changes."""
+        """Do nothing: a remark never changes."""
 
 
 class ChangesRow(QWidget):
+    """Lists the files that a turn changed, with Undo and Redo."""
+
     def __init__(self, changes: timeline.Changes, handlers: Handlers) -> None:
         super().__init__()
         self._changes = changes
@@ -148,6 +149,8 @@ class ChangesRow(QWidget):
 
 
 class EndingRow(QWidget):
+    """Says why a turn stopped early, and offers to go on."""
+
     def __init__(self, ending: timeline.Ending, handlers: Handlers) -> None:
         super().__init__()
         self._ending = ending

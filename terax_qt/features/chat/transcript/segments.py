@@ -26,11 +26,15 @@ MAX_FORMATTED = 100_000
 
 
 class Segment(NamedTuple):
+    """A stretch of prose, or one code block."""
+
     text: str  # HTML for prose
     language: str | None = None  # None for prose
 
 
 class Splitter:
+    """Splits a growing text into segments."""
+
     def __init__(self) -> None:
         self._closed: list[Segment] = []
         self._source = ""  # of the closed segments
@@ -187,7 +191,7 @@ def _link_files(state: StateCore) -> None:
 
 
 def _image_as_link(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
-    """Loading an image would let a prompt injection send data out in its address."""
+    """Show an image as a link: loading it would let a prompt injection send data out."""
     token = tokens[index]
     address = html.escape(str(token.attrGet("src")))
     return f'<a href="{address}">[image: {html.escape(token.content) or address}]</a>'

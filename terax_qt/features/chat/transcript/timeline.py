@@ -15,12 +15,16 @@ MAX_LIVE_OUTPUT = 20_000
 
 @dataclass(eq=False)
 class UserEntry:
+    """A message of the user's."""
+
     message: events.UserMessage
     to_team: bool = False
 
 
 @dataclass(eq=False)
 class AnswerEntry:
+    """An answer of the model's."""
+
     text: str = ""
     streaming: bool = True
 
@@ -36,6 +40,8 @@ class Folded:
 
 @dataclass(eq=False)
 class ToolUse:
+    """A tool call and its result."""
+
     started: events.ToolStarted
     status: events.Status | Literal["running"] = "running"
     output: str = ""
@@ -47,12 +53,16 @@ class ToolUse:
 
 @dataclass(eq=False)
 class Remark:
+    """A one-line notice."""
+
     text: str
     icon: str = "info"
 
 
 @dataclass(eq=False)
 class Changes:
+    """The files that a turn changed."""
+
     paths: list[str]
     checkpoints: list[str]
     undoable: bool = True
@@ -72,6 +82,8 @@ class Ending:
 
 @dataclass(eq=False)
 class Team:
+    """A team's run."""
+
     state: TeamState
     turn: int
     latest: bool = True  # only the latest run can be taken up again
@@ -80,7 +92,7 @@ class Team:
 
 @dataclass(eq=False)
 class Offer:
-    """Of a lesson."""
+    """The offer of a lesson."""
 
     text: str
     state: Literal["open", "kept", "lapsed"] = "open"
@@ -90,7 +102,10 @@ Entry = UserEntry | AnswerEntry | Folded | ToolUse | Remark | Changes | Ending |
 
 
 class Timeline:
-    """Entries are only appended. `touched` collects the ones that changed in place."""
+    """The entries of one chat's transcript.
+
+    Entries are only appended. `touched` collects the ones that changed in place.
+    """
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []
@@ -170,7 +185,7 @@ class Timeline:
             self.touched.add(self._team)
 
     def settle(self) -> None:
-        """After a stored chat's last event: the app may have died in the middle of a turn."""
+        """Close what a stored chat left open, since the app may have died during a turn."""
         if self._in_turn:
             self.add(events.TurnEnded("stopped", "This turn was interrupted."))
 

@@ -58,6 +58,8 @@ _MARKS: dict[str, tuple[str, Tone]] = {
 
 
 class ToolRow(Fold):
+    """Shows one tool call."""
+
     def __init__(self, use: ToolUse, open_edit: Callable[[str], None]) -> None:
         self._open_edit = open_edit
         self._icon, verb = _TOOLS.get(use.started.name, ("wrench", use.started.name[:30]))

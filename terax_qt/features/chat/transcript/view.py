@@ -14,6 +14,8 @@ PAGE = 30
 
 
 class Transcript(QScrollArea):
+    """Shows a timeline's entries as rows."""
+
     def __init__(self, handlers: Handlers) -> None:
         super().__init__()
         self._handlers = handlers
@@ -88,7 +90,7 @@ class Transcript(QScrollArea):
             self._sweep.start()
 
     def _destroy_one(self) -> None:
-        """A page of rows at once would stall the window."""
+        """Destroy one old row. A page of rows at once would stall the window."""
         self._discarded.pop().deleteLater()
         if not self._discarded:
             self._sweep.stop()

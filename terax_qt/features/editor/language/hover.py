@@ -15,6 +15,8 @@ _CLICK = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier)
 
 
 class Hover(QObject):
+    """Shows a language server's information under the pointer."""
+
     def __init__(self, pane: EditorPane) -> None:
         super().__init__(pane)
         self._pane, self._view = pane, pane.view

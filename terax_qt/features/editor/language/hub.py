@@ -25,6 +25,8 @@ _RESTARTING = {
 
 
 class Hub(QObject):
+    """Gives each open buffer its link to the language servers."""
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         self._workbench = workbench
@@ -48,7 +50,7 @@ class Hub(QObject):
             link.connect_afresh()
 
     def diagnose(self, host: Host, path: str, timeout: float) -> list[str]:
-        """From a worker. Errors and warnings, the errors first."""
+        """Return a file's errors and warnings, the errors first. Call it from a worker."""
         try:
             text = self._workbench.editors.unsaved_text(path, host)
             text = read_text(host, path, limit=MAX_FILE_BYTES).text if text is None else text

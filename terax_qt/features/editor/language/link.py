@@ -5,6 +5,7 @@ from collections import Counter
 from lsprotocol.types import Diagnostic
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from terax_qt.core import wording
 from terax_qt.core.cancel import Cancel
 from terax_qt.features.editor.buffer import Buffer
 from terax_qt.services.lsp import protocol
@@ -17,6 +18,8 @@ _INDICATORS = {"error": look.ERROR, "warning": look.WARNING, "note": look.HINT, 
 
 
 class ServerLink(QObject):
+    """Sends a buffer's edits to its servers, and keeps their diagnostics."""
+
     changed = Signal()
 
     def __init__(self, pool: LanguageServers, buffer: Buffer) -> None:
@@ -38,7 +41,7 @@ class ServerLink(QObject):
         return self.buffer.document.length() > MAX_FILE_BYTES
 
     def current(self) -> ServedFile | None:
-        """With every edit sent."""
+        """Return the served file, after sending any pending edits."""
         if self._unsent.isActive():
             self._send()
         return self.file
@@ -53,7 +56,10 @@ class ServerLink(QObject):
             )
 
     def span(self, diagnostic: Diagnostic) -> tuple[int, int]:
-        """Never empty, so that there is something to underline."""
+        """Convert a range to positions.
+
+        It is never empty, so that there is something to underline.
+        """
         document = self.buffer.document
         start, end = (
             document.position_of(place.line, place.character, utf16=True)
@@ -83,7 +89,7 @@ class ServerLink(QObject):
         return [(one.range.start.line, protocol.describe(one)) for one in shown]
 
     def summary(self) -> tuple[str, str]:
-        """For the status bar, with its tone."""
+        """Count the problems for the status bar, with a tone."""
         if self.plan and self.plan.untrusted:
             return "Folder not trusted", "warning"
         if not self.file:
@@ -95,7 +101,7 @@ class ServerLink(QObject):
                 return f"{server.spec.name} is down", "error"
         counts = Counter(protocol.level(each) for each in self.diagnostics)
         levels = [level for level in ("error", "warning") if counts[level]]
-        parts = [f"{counts[level]} {level}{'s' * (counts[level] > 1)}" for level in levels]
+        parts = [wording.count(counts[level], level) for level in levels]
         return (", ".join(parts), levels[0]) if parts else ("No problems", "")
 
     def close(self) -> None:

@@ -18,11 +18,15 @@ KEPT = 5  # the latest edits that stay linked
 
 
 class Versions(NamedTuple):
+    """A file's text before and after an edit."""
+
     old: str
     new: str
 
 
 class LinkedEdit(QObject):
+    """Applies an edit to several buffers, with one undo for all."""
+
     def __init__(
         self,
         workbench: Workbench,

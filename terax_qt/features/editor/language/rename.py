@@ -7,6 +7,7 @@ from functools import partial
 
 from lsprotocol.types import TextEdit
 
+from terax_qt.core import wording
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.editor.buffers import Buffers
@@ -62,7 +63,7 @@ def _rename_to(pane: EditorPane, name: str) -> None:
         return {p: Versions(old[p].text, _edited(p, old[p], edits[p])) for p in edits}
 
     def apply(renamed: dict[str, Versions]) -> None:
-        news = f"Renamed to {name} in {len(renamed)} file{'s' * (len(renamed) > 1)}"
+        news = f"Renamed to {name} in {wording.count(len(renamed), 'file')}"
         LinkedEdit(pane.workbench, host, renamed, open_files).apply(news)
 
     tasks.run(prepare, apply, owner=pane)

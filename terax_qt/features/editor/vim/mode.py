@@ -20,6 +20,8 @@ HIGHLIGHT_SECONDS = 0.02
 
 
 class VimMode(QObject):
+    """Feeds a pane's keys to the vim state machine."""
+
     def __init__(self, pane: FilePane, shared: Shared) -> None:
         super().__init__(pane)
         self._pane, self._view = pane, pane.view
@@ -53,7 +55,10 @@ class VimMode(QObject):
         self.deleteLater()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Dead keys and input methods commit text without a key event."""
+        """Pass keys and committed text to vim.
+
+        Dead keys and input methods commit text without a key event.
+        """
         if not isinstance(event, QInputMethodEvent) or self.vim.mode == "INSERT":
             return False
         for character in event.commitString():

@@ -34,6 +34,8 @@ _ACTIONS = {
 
 
 class Surroundings:
+    """Gives vim the pane's scrolling, clipboard and actions."""
+
     def __init__(self, pane: FilePane) -> None:
         self._pane, self._view, self._file, self._workbench = (
             pane,

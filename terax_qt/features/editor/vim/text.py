@@ -14,6 +14,8 @@ _ENDING = re.compile(r"\r\n?|\n")
 
 
 class VimText(QObject):
+    """Lets vim read and edit a pane's text."""
+
     def __init__(self, buffer: Buffer, parent: QObject) -> None:
         super().__init__(parent)
         self.on_edit: Callable[[Edit], object] = lambda _: None

@@ -16,6 +16,8 @@ REFRESH_MS = 150
 
 
 class FilePane(Pane):
+    """The base of the tabs that view a file."""
+
     def __init__(self, workbench: Workbench, host: Host, state: State) -> None:
         super().__init__(host)
         self.workbench = workbench
@@ -30,11 +32,10 @@ class FilePane(Pane):
         self._soon.timeout.connect(self.refresh)
         workbench.editors.changed.connect(self._file_changed)
         workbench.requests.path_moved.connect(self._moved)
-        workbench.tasks.post(self.refresh, self)
-        workbench.tasks.run(self._watch, lane=id(self))
+        self._watch_and_read()
 
     def prepare(self, edited: str | None) -> Callable[[], object]:
-        """On a worker, with the editor's text if it is open. Returns what shows the result."""
+        """Read the file, or take the editor's text, on a worker. Return what shows the result."""
         raise NotImplementedError
 
     def title(self) -> str:
@@ -79,7 +80,11 @@ class FilePane(Pane):
         if host is self.host and (self.file + host.paths.sep).startswith(old + host.paths.sep):
             self.file = new + self.file[len(old) :]
             self.changed.emit()
-            self.workbench.tasks.run(self._watch, lane=id(self))
+            self._watch_and_read()
+
+    def _watch_and_read(self) -> None:
+        """Watch the file and only then read it, so that no change falls between the two."""
+        self.workbench.tasks.run(self._watch, lambda _: self.refresh(), owner=self, lane=id(self))
 
     def _watch(self, cancel: Cancel) -> None:
         def changed(paths: set[str]) -> None:

@@ -42,7 +42,10 @@ class _Page(QTextBrowser):
 
 
 class MarkdownPane(FilePane):
+    """The tab that shows a Markdown file."""
+
     kind = "markdown"
+    tab_icon = "book-open"
 
     def __init__(self, workbench: Workbench, host: Host, state: State) -> None:
         super().__init__(workbench, host, state)
@@ -52,9 +55,6 @@ class MarkdownPane(FilePane):
         self.setFocusProxy(self.page)
         self._room, self._zoom = 600, 0
         workbench.themes.changed.connect(self.refresh)
-
-    def icon(self) -> str:
-        return "book-open"
 
     def text(self, everything: bool = False) -> str:
         return self.problem.text() or self.page.toPlainText()

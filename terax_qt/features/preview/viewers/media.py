@@ -20,6 +20,8 @@ MAX_BYTES = 512 << 20  # a local sound or video is streamed, and has no limit
 
 
 class MediaPane(FilePane):
+    """The tab that shows a picture, PDF, sound or video."""
+
     kind = "media"
 
     def __init__(self, workbench: Workbench, host: Host, state: State) -> None:

@@ -17,6 +17,8 @@ MAX_ZOOM = 8  # a page is rendered whole
 
 
 class Pdf(View):
+    """Shows a PDF."""
+
     def __init__(self, themes: ThemeManager) -> None:
         super().__init__()
         self._themes = themes

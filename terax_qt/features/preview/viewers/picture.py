@@ -28,6 +28,8 @@ SHARP_FROM_ZOOM = 3  # this close, one wants to see the pixels
 
 
 class Picture(View):
+    """Shows a picture."""
+
     def __init__(self, suffix: str) -> None:
         super().__init__()
         self._suffix, self._fits = suffix, True

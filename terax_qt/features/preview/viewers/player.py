@@ -15,6 +15,8 @@ SEEK_MS = 5000
 
 
 class Player(View):
+    """Plays a sound or video file."""
+
     def __init__(self) -> None:
         super().__init__()
         self.player, self._source = QMediaPlayer(self), QBuffer(self)

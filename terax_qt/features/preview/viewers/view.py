@@ -9,18 +9,20 @@ ZOOM_STEP, MIN_ZOOM, MAX_ZOOM = 1.25, 0.02, 64.0
 
 
 class View(QWidget):
+    """The base of the views in a `media` tab."""
+
     described = Signal(str)
     failed = Signal(str)
 
     def prepare(self, data: bytes) -> Callable[[], object]:
-        """On a worker. Returns what shows the result."""
+        """Load the content on a worker, and return the function that shows it."""
         raise NotImplementedError
 
     def stream(self, path: str) -> None:
         raise NotImplementedError
 
     def zoom(self, steps: int) -> None:
-        """0 fits it to the pane."""
+        """Zoom by `step`. 0 fits the content to the pane."""
 
     def stop(self) -> None:
         pass

@@ -46,6 +46,8 @@ class _Page(QWebEnginePage):
 
 
 class WebView(QWebEngineView):
+    """Shows a page in a private profile."""
+
     logged = Signal(str, str)  # level and text
     began = Signal()
     ended = Signal(str, bool)  # what went wrong, if anything, and whether to try again
@@ -74,7 +76,7 @@ class WebView(QWebEngineView):
         self.page().toPlainText(then)
 
     def end(self) -> None:
-        """A page must go before its profile, or the renderer stays."""
+        """Destroy the page before its profile; otherwise the renderer process stays."""
         profile = self._profile
         self.page().blockSignals(True)
         self.hide()

@@ -31,7 +31,10 @@ MAX_SCREENSHOT_WIDTH = 1568
 
 
 class PreviewPane(Pane):
+    """The tab that shows a web page."""
+
     kind = "preview"
+    tab_icon = "globe"
 
     def __init__(self, workbench: Workbench, host: Host, state: State) -> None:
         super().__init__(host)
@@ -74,14 +77,11 @@ class PreviewPane(Pane):
     def title(self) -> str:
         return QUrl(self.url).authority() or "Preview"
 
-    def icon(self) -> str:
-        return "globe"
-
     def badge(self) -> Tone | None:
         return "error" if self._error_lines() else None
 
     def text(self, everything: bool = False) -> str:
-        """As of the last time that it was asked, since a page answers in its own time."""
+        """Return the page's text as of the last request, since a page answers in its own time."""
         self._remember_text()
         return self.problem or self._text
 

@@ -52,6 +52,8 @@ class _Bar(Surface):
 
 
 class HoverBar(_Bar):
+    """The buttons on the block under the pointer."""
+
     def __init__(self, model: TerminalModel, view: TerminalView, commands: BlockCommands) -> None:
         super().__init__(model, view, commands)
         self.status = Label("", "muted", "small")
@@ -92,7 +94,7 @@ class HoverBar(_Bar):
 
 
 class FailureBar(_Bar):
-    """Beside the prompt that follows a failure, until the next key."""
+    """The hint beside the prompt that follows a failed command, shown until the next key."""
 
     def __init__(
         self, model: TerminalModel, view: TerminalView, commands: BlockCommands, keys: str

@@ -71,7 +71,7 @@ class BlockOverlay(QObject):
         self._view.update_overlays()
 
     def step(self, by: int) -> None:
-        """To the previous or next block. Past the last one lies the prompt."""
+        """Select the previous or next block. Past the last one lies the prompt."""
         placed, frame = self._model.tracker.placed(), self._view.frame
         blocks = [each.block for each in placed]
         if self.selected in blocks:

@@ -21,6 +21,8 @@ ENTER_DELAY_SECONDS = 0.3
 
 
 class CodingAgentPanes:
+    """Implements `CodingAgents` for one space."""
+
     def __init__(self, window: Window, space: Space, closed: Cancel) -> None:
         self._window, self._space, self._closed = window, space, closed
 
@@ -65,7 +67,10 @@ class CodingAgentPanes:
         session.paste(text if session.modes().bracketed_paste else " ".join(text.split("\n")))
 
     def _listening(self, number: int) -> TerminalPane:
-        """Checked at the last moment, so that no key reaches a shell or answers a question."""
+        """Return the agent's pane if it can take a message.
+
+        Checked at the last moment, so that no key reaches a shell or answers a question.
+        """
         for pane, run in self._runs():
             if run.number == number:
                 _describe(pane, run).check_listening()

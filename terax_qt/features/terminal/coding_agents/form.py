@@ -21,6 +21,8 @@ ANY_COMMAND = "Any command"
 
 
 class LauncherForm(Dialog):
+    """The dialog that starts coding agents in panes."""
+
     def __init__(self, window: Window) -> None:
         self._window, self._host, self._root = window, window.host, window.root
         self._agents = {each.name: each for each in coding_agents.known(window.workbench.settings)}

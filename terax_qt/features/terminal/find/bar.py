@@ -15,6 +15,8 @@ _MARGIN_PX = 12
 
 
 class FindBar(Surface):
+    """The terminal's find bar."""
+
     def __init__(self, parent: QWidget, view: TerminalView, workbench: Workbench) -> None:
         super().__init__("card")
         self.setParent(parent)
@@ -51,7 +53,7 @@ class FindBar(Surface):
         self._ask()
 
     def dismiss(self) -> None:
-        """The current match stays selected, or under the cursor of copy mode."""
+        """Close the bar. The current match stays selected, or under the cursor of copy mode."""
         match = self.search.matches.current()
         self._view.setFocus()
         self.hide()

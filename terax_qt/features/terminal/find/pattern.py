@@ -31,7 +31,10 @@ def compile_pattern(text: str, match_case: bool, as_regex: bool, cancel: Cancel)
 
 
 class _Bounded:
-    """`re` holds the interpreter for as long as it backtracks; `regex` lets go and can time out."""
+    """A pattern whose matching can time out.
+
+    `re` holds the interpreter for as long as it backtracks; `regex` lets go and can time out.
+    """
 
     def __init__(self, compiled: Any, cancel: Cancel) -> None:
         self._compiled, self._cancel = compiled, cancel

@@ -17,6 +17,8 @@ _REFRESH_MS = 300
 
 
 class ScrollbackQuery(NamedTuple):
+    """What to search a terminal for."""
+
     text: str = ""
     match_case: bool = False
     as_regex: bool = False

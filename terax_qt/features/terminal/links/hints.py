@@ -17,7 +17,7 @@ MAX_CANDIDATES = 2000
 
 
 def labels(count: int) -> list[str]:
-    """Short ones first, and none is the start of another."""
+    """Make `count` labels, short ones first, none of them the start of another."""
     size = len(LETTERS)
     leads = min(size, max(0, -((size - count) // (size - 1))))
     pairs = ("".join(pair) for pair in product(LETTERS[size - leads :], LETTERS))
@@ -25,6 +25,8 @@ def labels(count: int) -> list[str]:
 
 
 class Hints(QObject):
+    """Labels the visible links so that they can be opened by keyboard."""
+
     def __init__(self, model: TerminalModel, view: TerminalView, workbench: Workbench) -> None:
         super().__init__(view)
         self.shown: dict[str, LinkTarget] = {}

@@ -17,6 +17,8 @@ _PAIRS = {")": "(", "]": "[", "}": "{"}
 
 
 class Link(NamedTuple):
+    """An address or file location within a line."""
+
     start: int
     end: int
     url: str = ""
@@ -26,7 +28,10 @@ class Link(NamedTuple):
 
 
 def find_links(text: str) -> list[Link]:
-    """Likeliest first. They may overlap: a quoted name, and each word in it."""
+    """Find a line's links, likeliest first.
+
+    They may overlap: a quoted name, and each word in it.
+    """
     urls = list(_urls(text))
     for link in urls:
         text = text[: link.start] + " " * (link.end - link.start) + text[link.end :]

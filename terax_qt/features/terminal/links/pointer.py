@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class LinkPointer(QObject):
+    """Underlines and opens the link under the pointer."""
+
     def __init__(self, model: TerminalModel, view: TerminalView, workbench: Workbench) -> None:
         super().__init__(view)
         self.hovered: LinkTarget | None = None

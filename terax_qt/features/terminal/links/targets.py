@@ -16,6 +16,8 @@ from terax_qt.vt.grid import Point
 
 
 class LinkTarget(NamedTuple):
+    """A link's place on the screen, and what it opens."""
+
     start: Point
     end: Point
     url: str = ""
@@ -95,7 +97,7 @@ def open_target(workbench: Workbench, host: Host, target: LinkTarget) -> None:
 
 
 def _open_file_url(workbench: Workbench, host: Host, target: LinkTarget, rest: str) -> None:
-    """In the app, never through the desktop, which might run the file."""
+    """Open a `file:` address in the app, never through the desktop, which might run the file."""
     location, _, fragment = rest.partition("#")
     path = unquote(location[2:].partition("/")[2] if location.startswith("//") else location[1:])
     digits = fragment.lstrip("L").partition(":")[0]

@@ -13,6 +13,8 @@ BLINK_FOR_SECONDS = 10
 
 
 class Caret(QObject):
+    """Blinks and paints the terminal's cursor."""
+
     blinked = Signal()
 
     def __init__(self, parent: QObject) -> None:

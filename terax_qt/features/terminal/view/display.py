@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 
 
 class TerminalDisplay(QWidget):
+    """Draws the frames of a terminal's model."""
+
     frame_shown = Signal()
     grid_changed = Signal(int, int)
 

@@ -19,7 +19,10 @@ def best_family(wanted: str) -> str:
 
 
 class Face(dict[str, int]):
-    """Maps a tile key to its glyph in the font itself, or to 0 where it needs a tile."""
+    """One font's glyphs.
+
+    Maps a tile key to its glyph in the font itself, or to 0 where it needs a tile.
+    """
 
     def __init__(self, font: QFont) -> None:
         self.font = font
@@ -37,6 +40,8 @@ class Face(dict[str, int]):
 
 
 class CellFont:
+    """A font with its cell size and the places of its lines."""
+
     def __init__(self, family: str, pixels: int, line_height: float, ligatures: bool) -> None:
         self.ligatures = ligatures
         self.font = font = QFont(best_family(family))

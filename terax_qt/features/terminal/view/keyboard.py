@@ -55,13 +55,15 @@ def modifiers(held: Mod, system: str = sys.platform) -> int:
 
 
 class Keyboard:
+    """Translates key events for a terminal."""
+
     def __init__(self, system: str = sys.platform) -> None:
         self._system = system
         # Qt does not say what a key types without Shift, so remember it from when it did.
         self._unshifted: dict[int, str] = {}
 
     def translate(self, event: QKeyEvent, option_as_alt: bool = False) -> Key | None:
-        """None for a key that means nothing by itself, such as a dead key or AltGr."""
+        """Convert a key event. Return None for a dead key, AltGr and the like."""
         action = REPEAT if event.isAutoRepeat() else PRESS
         if event.type() == QEvent.Type.KeyRelease:
             action = RELEASE

@@ -16,6 +16,8 @@ FLOOD_GAPS = 1 / 30, 1 / 5
 
 
 class Pacer(QObject):
+    """Schedules a terminal's frames."""
+
     def __init__(
         self, parent: QObject, session: PtySession, draw: Callable[[], float | None]
     ) -> None:

@@ -21,6 +21,8 @@ def decode_png(data: bytes) -> tuple[int, int, bytes] | None:
 
 
 class Pictures:
+    """Paints a frame's inline images."""
+
     def __init__(self) -> None:
         self._images: dict[tuple[int, int], QImage] = {}
 

@@ -29,6 +29,8 @@ _BUTTONS = {
 
 
 class Pointer(QObject):
+    """Handles a terminal's mouse and wheel events."""
+
     selected = Signal()
     paste_requested = Signal()
     menu_requested = Signal(QPoint)
@@ -101,7 +103,7 @@ class Pointer(QObject):
             view.scroll_by(down)
 
     def _wheel_steps(self, event: QWheelEvent, per_notch: int) -> tuple[int, int]:
-        """Right and down. A touchpad's small moves add up until they make a step."""
+        """Convert a wheel event to steps right and down. A touchpad's small moves add up."""
         # On X11 the pixel distance depends on the driver, and Qt advises against using it.
         if event.pixelDelta().isNull() or QApplication.platformName() == "xcb":
             delta, scale = event.angleDelta(), per_notch / NOTCH

@@ -16,6 +16,8 @@ MIN_ROWS_TO_SHIFT = 4
 
 
 class RasterSurface(QWidget):
+    """The renderer that paints on the CPU."""
+
     name = "raster"
 
     def __init__(self, parent: QWidget, paint_overlays: Callable[[QPainter], None]) -> None:

@@ -21,6 +21,8 @@ def color(rgb: int) -> QColor:
 
 
 class RowPainter:
+    """Paints the backgrounds and text of a row."""
+
     def __init__(self, font: CellFont, palette: Palette, cols: int, left: int) -> None:
         self._font, self._palette, self._left = font, palette, left
         self._positions = [QPointF(left + col * font.width, font.baseline) for col in range(cols)]

@@ -12,6 +12,8 @@ FAINT_STRENGTH = 0.6
 
 
 class Scene(NamedTuple):
+    """Everything that a renderer needs for one picture."""
+
     cols: int
     rows: tuple[Row, ...]
     palette: Palette

@@ -31,7 +31,7 @@ def quote_path(path: str, system: str = sys.platform) -> str:
 
 
 def _quote_part(part: str) -> str:
-    """In a way that bash, zsh and fish all read."""
+    """Quote part of a path in a way that bash, zsh and fish all read."""
     if part == "\\":  # fish takes it for an escape inside single quotes
         return "\\\\"
     if _SPECIAL.fullmatch(part):  # a paste would drop it

@@ -27,6 +27,8 @@ _SCROLL_KEYS = {"page_up": -1, "page_down": 1, "home": -(1 << 20), "end": 1 << 2
 
 
 class Pasted(NamedTuple):
+    """Text that the user pasted, kept to be sent to other panes."""
+
     text: str
 
 
@@ -34,6 +36,8 @@ Input = Key | Pasted | str
 
 
 class TerminalView(TerminalDisplay):
+    """Adds input to a terminal's display."""
+
     typed = Signal(object)
     menu_requested = Signal(QPoint)
     focused = Signal()

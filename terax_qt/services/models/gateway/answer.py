@@ -21,6 +21,8 @@ MAX_CHARACTERS = 1_000_000
 
 
 class ReplyBuilder:
+    """Collects a streamed reply."""
+
     def __init__(self) -> None:
         self.started = False
         self.usage: Any = None

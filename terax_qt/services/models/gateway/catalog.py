@@ -38,6 +38,8 @@ _LIST_PATHS = {
 
 
 class Catalog:
+    """Lists providers' models and their limits."""
+
     def __init__(self) -> None:
         self._known: dict[wire.ModelTarget, tuple[float, ModelInfo]] = {}
 

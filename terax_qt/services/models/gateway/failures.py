@@ -50,7 +50,10 @@ def explain(provider: Provider, exchange: Exchange, error: Exception) -> ModelEr
 
 
 def retry_delay(exchange: Exchange, error: Exception, attempt: int) -> float | None:
-    """None when trying again would not help, or the provider asks for too long a wait."""
+    """Return how long to wait before a retry.
+
+    None when trying again would not help, or the provider asks for too long a wait.
+    """
     # Anthropic may answer 200 and then report an overload as the stream's first event.
     busy = exchange.status in _TRANSIENT or (exchange.status == 200 and "Overloaded" in str(error))
     if not busy or _NO_CREDIT.search(str(error)):

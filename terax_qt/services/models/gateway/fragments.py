@@ -33,6 +33,8 @@ class _Partial:
 
 
 class CallJoiner:
+    """Collects the tool calls of a streamed reply."""
+
     def __init__(self) -> None:
         self._calls: list[_Partial] = []
         self._at_index: dict[object, _Partial] = {}

@@ -28,7 +28,7 @@ _LOOPBACK_NAMES = "localhost,127.0.0.1,::1"
 
 
 class AddressRefused(PermissionError):
-    pass
+    """The address is not one that the request may reach."""
 
 
 @dataclass
@@ -117,7 +117,10 @@ def audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def wrap(library: Any) -> None:
-    """`library` is httpx or its fork httpx2; litellm uses both."""
+    """Put the guard into a library's transports.
+
+    `library` is httpx or its fork httpx2; litellm uses both.
+    """
     send_async = library.AsyncHTTPTransport.handle_async_request
     send = library.HTTPTransport.handle_request
 

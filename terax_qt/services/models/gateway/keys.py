@@ -11,6 +11,8 @@ from terax_qt.services.secrets.redact import MARK, redact
 
 
 class Keys:
+    """Stores, finds and masks providers' keys."""
+
     def __init__(self, environment: MutableMapping[str, str]) -> None:
         # Taken out, or a library would offer one provider's key to a look-alike endpoint.
         self._variables = {name: environment.pop(name) for name in key_variables(environment)}
@@ -82,6 +84,9 @@ class Keys:
 
 
 def _account(provider: Provider) -> str:
-    """A stored key belongs to an address, so changing a provider's URL never forwards it."""
+    """Name a key's entry in the keychain.
+
+    A stored key belongs to an address, so changing a provider's URL never forwards it.
+    """
     origin = "/".join(provider.url.split("/")[:3])
     return f"{provider.id} {origin.lower()}"

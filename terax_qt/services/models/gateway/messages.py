@@ -72,7 +72,10 @@ def _call(call: ToolCall) -> Json:
 
 
 def _shorten_ids(messages: list[Json]) -> None:
-    """Mistral takes only nine letters or digits, and a chat may have begun with another model."""
+    """Rewrite tool call ids.
+
+    Mistral takes only nine letters or digits, and a chat may have begun with another model.
+    """
 
     def short(id: str) -> str:
         return id if len(id) == 9 and id.isalnum() else hashlib.sha256(id.encode()).hexdigest()[:9]
@@ -85,7 +88,10 @@ def _shorten_ids(messages: list[Json]) -> None:
 
 
 def _mark_for_caching(messages: list[Json]) -> None:
-    """The system prompt outlives a chat's compaction; the last message covers all before it."""
+    """Mark where a provider may cache the prompt.
+
+    The system prompt outlives a chat's compaction; the last message covers all before it.
+    """
     system = [message for message in messages if message["role"] == "system"][:1]
     for message in (*system, *messages[-1:]):
         if message["role"] == "tool":

@@ -20,6 +20,8 @@ from terax_qt.services.secrets.keychain import KeychainError
 
 
 class GatewayServer:
+    """The gateway's main loop."""
+
     def __init__(self, output: IO[bytes]) -> None:
         self._output = output
         self._keys = Keys(os.environ)

@@ -55,6 +55,8 @@ def _is_one_of(flag: str, names: str) -> bool:
 
 
 class Call:
+    """A program's arguments, and the ways to record what it would do."""
+
     def __init__(self, survey: Survey, words: list[Word], stdin: Flow) -> None:
         self.survey = survey
         self.stdin = stdin
@@ -66,11 +68,11 @@ class Call:
         survey.steps.append(self.step)
 
     def note(self, score: int, reason: str) -> None:
-        """A finding that an allow entry for this command can lift."""
+        """Record a finding that an allow entry for this command can lift."""
         self.survey.note(score, reason, self._index)
 
     def exceeds(self, reason: str, score: int = model.CHANGES) -> None:
-        """This use goes beyond the program's usual one, so allowing that does not allow this."""
+        """Record a finding that goes beyond the program's usual use, which no allow entry lifts."""
         self.step.shortest_entry = max(self.step.shortest_entry, self.step.prefix + 1)
         self.step.prefix = len(self.step.argv)
         self.note(score, reason)
@@ -84,7 +86,7 @@ class Call:
             self.survey.name(word, recursive=recursive)
 
     def needs_known(self, words: Iterable[Word]) -> None:
-        """An argument that is only known later could be any flag or any file."""
+        """Record a risk if an argument is known only later, since it could be any flag or file."""
         if unknown := next((word for word in words if word.unknown), None):
             self.survey.note(
                 model.UNKNOWN, f"Gives {self.name} {unknown.text}, known only when it runs"
@@ -93,7 +95,7 @@ class Call:
     def may_touch(
         self, words: Iterable[Word], writes: bool = True, recursive: bool = False
     ) -> None:
-        """For programs whose arguments are not known in detail: any of them may be a path."""
+        """Record every argument as a possible path, for a program that is not known in detail."""
         for word in words:
             text = word.text
             if text.startswith(("--exclude", "--ignore")) or "\n" in text:
@@ -114,6 +116,8 @@ class Call:
 
 
 class Rule(Protocol):
+    """Records the effects of one program's call."""
+
     def __call__(self, call: Call, /) -> Flow | None: ...
 
 

@@ -46,7 +46,7 @@ def _shell(call: Call) -> Flow:
 
 
 def _run_file(call: Call, operands: list[Word], shell: bool = True) -> Flow:
-    """The code is in the first operand, or else comes through standard input."""
+    """Judge running code from the first operand, or else from standard input."""
     survey = call.survey
     if operands and operands[0].text not in _STDIN:
         script = operands[0]

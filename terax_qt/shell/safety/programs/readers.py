@@ -8,6 +8,8 @@ from terax_qt.shell.safety.values import SOME, Flow, Word
 
 
 class Reader(NamedTuple):
+    """Which flags of a read-only program take values, name files or are unsafe."""
+
     valued: str = ""  # flags whose value is not a path
     reads: str = ""  # flags whose value is a file to read
     writes: str = ""  # flags whose value is a file to write
@@ -57,7 +59,7 @@ def _fewer(word: Word) -> Word:
 
 
 def _no_files(call: Call) -> Flow | None:
-    """Its arguments are mere text."""
+    """The rule for a program whose arguments are mere text."""
     if call.name in ("pwd", "which"):
         return Flow(files=(Word(".") if call.name == "pwd" else Word(SOME, glob=True),))
     call.step.glue = call.name in ("true", "false", ":")
@@ -89,7 +91,7 @@ def _printf(call: Call) -> Flow | None:
 
 
 def _metadata(call: Call) -> Flow | None:
-    """It shows names, sizes or dates, never content."""
+    """The rule for a program that shows names, sizes or dates, never content."""
     options = Options(
         call.args, "-I --ignore --exclude --hide" if call.name in ("ls", "du") else ""
     )

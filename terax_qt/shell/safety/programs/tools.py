@@ -15,7 +15,7 @@ _REDIRECTING = """--kubeconfig --server --host --config --log --log-file --pytho
 
 
 class Tool(NamedTuple):
-    """Each field lists subcommands, parted by commas."""
+    """A tool's subcommands by risk. Each field is a list separated by commas."""
 
     looks: str = ""
     destroys: str = ""

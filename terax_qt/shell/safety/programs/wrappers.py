@@ -9,6 +9,8 @@ from terax_qt.shell.safety.values import SOME, Flow, Word
 
 
 class Wrapper(NamedTuple):
+    """How to find the command that a wrapper program runs."""
+
     valued: str = ""
     own_operands: int = 0  # that stand before the command, such as a duration
     unsafe: str = ""  # flags that make the wrapper itself write or act
@@ -69,7 +71,7 @@ def _xargs(call: Call) -> Flow:
 
 
 def _joined(call: Call) -> Flow:
-    """Its operands are joined and read by a shell, here or on another machine."""
+    """The rule for a program whose operands are joined and read by a shell, here or elsewhere."""
     valued = {"ssh": "-i -p -l -o -F -J -L -R -D -b -c -E -W", "watch": "-n --interval"}
     options = Options(call.args, valued.get(call.name, ""), stop_at_operand=True)
     words = options.operands[1:] if call.name == "ssh" else options.operands

@@ -15,9 +15,11 @@ OUTPUT_LIMIT = 60_000
 
 
 class Output(msgspec.Struct):
+    """The base of every served tool's result."""
+
     @property
     def outcome(self) -> str:
-        """For the audit log."""
+        """Describe the result for the audit log."""
         return "ok"
 
     @property

@@ -46,6 +46,8 @@ MAX_WAIT_SECONDS = 300
 
 
 class CommandResult(Output):
+    """The output and exit code of a command."""
+
     output: str
     exit_code: int | None
     cwd: str
@@ -129,6 +131,8 @@ class ExecuteCommand(_InSession):
 
 
 class Started(Output):
+    """A stream has started."""
+
     stream_id: int
     sandboxed: bool
 
@@ -149,11 +153,15 @@ class StartStream(_InSession):
 
 
 class Chunk(Struct):
+    """One numbered line of a stream."""
+
     number: int
     text: str
 
 
 class Chunks(Output):
+    """A stream's new lines."""
+
     chunks: list[Chunk]
     is_last: bool
     exit_code: int | None
@@ -192,6 +200,8 @@ class ReadStream(Served):
 
 
 class Stopped(Output):
+    """A stream has ended."""
+
     exit_code: int | None
 
 

@@ -24,6 +24,8 @@ Count = Annotated[int, Meta(ge=0)]
 
 
 class Entry(Struct):
+    """One file or folder."""
+
     name: str
     kind: Literal["file", "folder", "other"]
     size: int
@@ -31,6 +33,8 @@ class Entry(Struct):
 
 
 class Listing(Output):
+    """The entries of a folder."""
+
     path: str
     entries: list[Entry]
     truncated: bool
@@ -58,6 +62,8 @@ class ListFiles(Served):
 
 
 class Content(Output):
+    """The text of a file."""
+
     path: str
     content: str
     lines: int
@@ -102,6 +108,8 @@ class ReadFile(Served):
 
 
 class Written(Output):
+    """The outcome of a write."""
+
     path: str
     report: str
 

@@ -16,6 +16,8 @@ MAX_COMMAND = 300
 
 
 class Processes(Output):
+    """The host's processes."""
+
     processes: list[machine.Process]
     total: int
 
@@ -44,6 +46,8 @@ class ListProcesses(Served):
 
 
 class Resources(Output):
+    """The host's processors, memory and disk."""
+
     cpu_count: int | None
     load_average: list[float]
     memory_total_bytes: int | None

@@ -13,6 +13,8 @@ from terax_qt.shell.secrets.output import redact_output
 
 
 class Block(Struct):
+    """One command and its output."""
+
     command: str
     cwd: str
     exit_code: int | None
@@ -20,6 +22,8 @@ class Block(Struct):
 
 
 class Pane(Struct):
+    """One terminal and its latest commands."""
+
     host: str
     cwd: str
     active: bool
@@ -27,6 +31,8 @@ class Pane(Struct):
 
 
 class Panes(Output):
+    """The window's terminals."""
+
     panes: list[Pane]
 
 

@@ -11,10 +11,12 @@ NO_SLOT = SLOT.pack(0, 0, 0, 0)
 
 
 class AtlasFull(Exception):
-    pass
+    """The atlas has no room for another tile."""
 
 
 class Atlas:
+    """Holds the glyphs that have been drawn."""
+
     def __init__(self, side: int, shelf_height: int) -> None:
         self.side = side
         self._image = QImage(side, side, QImage.Format.Format_RGBA8888_Premultiplied)

@@ -29,6 +29,8 @@ class _Slots(dict[Key, bytes]):
 
 
 class Instances:
+    """Builds the shader's input from rows."""
+
     def __init__(self, font: CellFont) -> None:
         self.font = font
         self.rows_built = 0

@@ -73,10 +73,12 @@ void main() {
 
 
 class PipelineError(Exception):
-    pass
+    """OpenGL could not be set up."""
 
 
 class Pipeline:
+    """Draws a grid of cells with OpenGL."""
+
     def __init__(self, context: QOpenGLContext) -> None:
         # The wrapper from `context.extraFunctions()` outlives its object, and PySide then hands it
         # out for whatever comes to lie at that address.

@@ -20,6 +20,8 @@ CONTEXT_WAIT_MS = 1000
 
 
 class GpuSurface(QOpenGLWidget):
+    """The renderer that uses OpenGL."""
+
     name = "gpu"
     failed = Signal(str)
 
