@@ -21,31 +21,31 @@ def _options(flag: str, *settings: str) -> list[str]:
     return [word for setting in settings for word in (flag, setting)]
 
 
-def commands() -> dict[str, list[str]]:
+def commands(cols: int = COLS, rows: int = ROWS) -> dict[str, list[str]]:
     """Each ends where the program to run goes. This script's arguments are passed on to ours."""
     every = {
-        OURS: [sys.executable, "-m", "terax_qt", *sys.argv[1:], "--grid", f"{COLS}x{ROWS}", "-e"],
+        OURS: [sys.executable, "-m", "terax_qt", *sys.argv[1:], "--grid", f"{cols}x{rows}", "-e"],
         YARDSTICK: [
             "alacritty",
-            *_options("-o", f"window.dimensions.columns={COLS}", f"window.dimensions.lines={ROWS}"),
+            *_options("-o", f"window.dimensions.columns={cols}", f"window.dimensions.lines={rows}"),
             *_options("-o", f"scrolling.history={SCROLLBACK}"),
             *_options("-o", f"font.normal.family='{FONT}'", f"font.size={POINTS}"),
             "-e",
         ],
         "xterm": [
-            *("xterm", "-geometry", f"{COLS}x{ROWS}", "-sl", str(SCROLLBACK)),
+            *("xterm", "-geometry", f"{cols}x{rows}", "-sl", str(SCROLLBACK)),
             *("-fa", FONT, "-fs", str(POINTS), "-e"),
         ],
         "kitty": [
             "kitty",
-            *_options("-o", f"initial_window_width={COLS}c", f"initial_window_height={ROWS}c"),
+            *_options("-o", f"initial_window_width={cols}c", f"initial_window_height={rows}c"),
             *_options("-o", "remember_window_size=no", f"scrollback_lines={SCROLLBACK}"),
             *_options("-o", f"font_family={FONT}", f"font_size={POINTS}"),
             *_options("-o", "cursor_blink_interval=0"),
         ],
         "Konsole": [
             *("konsole", "--separate"),
-            *_options("-p", f"TerminalColumns={COLS}", f"TerminalRows={ROWS}"),
+            *_options("-p", f"TerminalColumns={cols}", f"TerminalRows={rows}"),
             *_options("-p", f"HistorySize={SCROLLBACK}", f"Font={FONT},{POINTS}"),
             "-e",
         ],
@@ -60,7 +60,7 @@ class Bench:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.display = Display()
+        self.display = Display("1920x1200")
         kept = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
         self.environment = kept | {
             "DISPLAY": self.display.name,

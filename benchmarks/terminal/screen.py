@@ -3,8 +3,10 @@
 import ctypes
 import select
 import time
+from collections.abc import Callable, Iterator
 from ctypes import c_char_p, c_int, c_ulong, c_void_p
 
+LOOK_GAP_SECONDS = 0.002  # so that watching takes little from the terminal
 Area = tuple[int, int, int, int]
 _ALL_PLANES, _Z_PIXMAP, _RAW_RECTANGLES, _REVERT_TO_PARENT = c_ulong(0xFFFFFFFF), 2, 0, 2
 
@@ -43,11 +45,24 @@ class Screen:
 
     def wait_for(self, area: Area, color: int, timeout: float = 20) -> None:
         """Until some pixel of the area has that colour, 0xRRGGBB."""
-        deadline, event = time.monotonic() + timeout, ctypes.create_string_buffer(192)
+        deadline = time.monotonic() + timeout
         while color.to_bytes(3, "little") not in self.pixels(area):
             if time.monotonic() > deadline:
                 raise TimeoutError(f"No pixel became #{color:06x}.")
-            if not self._x.XPending(self._display):
-                select.select([self._x.XConnectionNumber(self._display)], [], [], 1)
-            while self._x.XPending(self._display):
-                self._x.XNextEvent(self._display, event)
+            self._wait_for_damage(1)
+
+    def changes(self, area: Area, goes_on: Callable[[], bool]) -> Iterator[tuple[float, bytes]]:
+        """The time and the pixels, whenever those of the area have changed."""
+        last = b""
+        while goes_on():
+            if (pixels := self.pixels(area)) != last:
+                yield time.monotonic(), (last := pixels)
+            time.sleep(LOOK_GAP_SECONDS)
+            self._wait_for_damage(0.1)
+
+    def _wait_for_damage(self, timeout: float) -> None:
+        event = ctypes.create_string_buffer(192)
+        if not self._x.XPending(self._display):
+            select.select([self._x.XConnectionNumber(self._display)], [], [], timeout)
+        while self._x.XPending(self._display):
+            self._x.XNextEvent(self._display, event)

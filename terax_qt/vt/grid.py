@@ -1,7 +1,5 @@
 """The values that pass between an emulator and whatever shows it. All are immutable."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import Literal, NamedTuple
 
 # A colour in a `Style` is DEFAULT, an index into the palette, or RGB | 0xRRGGBB.
@@ -142,11 +140,19 @@ class Marks(NamedTuple):
     copy_cursor: Point | None = None
 
 
+class PackedCells(NamedTuple):
+    """The cells of a viewport, row by row, in the form that the C kernel reads."""
+
+    cols: int
+    rows: int
+    data: bytes
+    pool: bytes  # the code points of clusters
+
+
 class Frame(NamedTuple):
     """All that a view draws, taken at one moment. It is plain data, which any thread may read."""
 
-    cols: int
-    rows: tuple[Row, ...]
+    cells: PackedCells
     cursor: Cursor | None  # None when it is scrolled out of view
     top: int
     total_rows: int
@@ -157,24 +163,3 @@ class Frame(NamedTuple):
     rectangle: bool = False  # whether the selection is one
     marks: Marks = Marks()
     held_until: float | None = None  # when to ask again, if the program holds its frames back
-
-
-def row_cells(row: Row) -> list[tuple[str, Style]]:
-    return [(cell, style) for _, cells, style in row for cell in cells]
-
-
-def row_text(row: Row) -> str:
-    return "".join("".join(cells) for _, cells, _ in row).rstrip(" ")
-
-
-def make_row(cells: Sequence[tuple[str, Style]]) -> Row:
-    return tuple(_runs(cells))
-
-
-def _runs(cells: Sequence[tuple[str, Style]]) -> Iterator[Run]:
-    col = 0
-    for style, group in groupby(cells, lambda cell: cell[1]):
-        texts = [cell[0] for cell in group]
-        joined = "".join(texts)
-        yield col, joined if len(joined) == len(texts) and all(texts) else tuple(texts), style
-        col += len(texts)

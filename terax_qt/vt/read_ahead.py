@@ -1,4 +1,4 @@
-"""In a flood, fetching bytes costs as much as parsing them, so the two take a core each."""
+"""Reads a program's output in bursts. In a flood, fetching and parsing take a core each."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -6,17 +6,25 @@ from queue import SimpleQueue
 
 from terax_qt.hosts.base import Pty
 
+# After a shorter first chunk, such as an echo, nothing more is expected.
+BURST_CHUNK_BYTES = 1 << 10
 FLOOD_CHUNK_BYTES = 1 << 15
-FLOOD_PAUSE_SECONDS = 0.01
+QUIET_SECONDS = 0.002
 
 
 def chunks(pty: Pty, read: Callable[[Pty], bytes | None], ahead: int) -> Iterator[bytes]:
-    """What `read` gives. From a large chunk until a pause, a thread stays `ahead` chunks ahead."""
+    """Yield the output, and an empty chunk whenever it pauses. `read` waits for it to go on.
+
+    From a large chunk until a pause, a thread stays `ahead` chunks ahead.
+    """
     while data := read(pty):
-        if len(data) < FLOOD_CHUNK_BYTES:
+        is_burst = len(data) >= BURST_CHUNK_BYTES
+        while data and len(data) < FLOOD_CHUNK_BYTES:
             yield data
-        else:
+            data = pty.read(QUIET_SECONDS) if is_burst else None
+        if data:
             yield from _flood(pty, data, ahead)
+        yield b""
 
 
 def _flood(pty: Pty, first: bytes, ahead: int) -> Iterator[bytes]:
@@ -24,7 +32,7 @@ def _flood(pty: Pty, first: bytes, ahead: int) -> Iterator[bytes]:
 
     def fetch() -> None:
         try:
-            while room.get() and (data := pty.read(FLOOD_PAUSE_SECONDS)):
+            while room.get() and (data := pty.read(QUIET_SECONDS)):
                 fetched.put(data)
         except Exception as error:
             fetched.put(error)

@@ -8,6 +8,7 @@ import atexit
 import logging
 import re
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import groupby, islice
@@ -60,6 +61,8 @@ class PtySession(Notices):
         self.pty: Pty | None = None
         self.exit_code: int | None = None
         self.bytes_read = 0
+        # Output is announced when it pauses, so that frames are whole, or else after this long.
+        self.max_delay = 0.01
         self.output = Event[[bytes]]()
         self.started = Event[[]]()
         self.failed = Event[[str]]()
@@ -67,6 +70,7 @@ class PtySession(Notices):
         self.damaged = Event[[]]()  # once, until the next `frame`
         self._lock = YieldingLock()
         self._is_damaged = False
+        self._undrawn_since: float | None = None
         self._closed = False
         self._size = cols, rows, 0, 0
         self._prompt: Anchor | None = None
@@ -134,6 +138,7 @@ class PtySession(Notices):
         """Parse `data` as if the program had written it. Not from within `locked`."""
         self._parse(data)
         self._settle()
+        self.damage()
 
     def preload(self, dump: bytes) -> None:
         """Show an earlier session's `dump`. Hooks see none of it."""
@@ -150,7 +155,7 @@ class PtySession(Notices):
 
     def capture(self) -> Callable[[], Frame]:
         with self._lock:
-            self._is_damaged = False
+            self._is_damaged, self._undrawn_since = False, None
             return self.emulator.capture()
 
     def frame(self) -> Frame:
@@ -254,8 +259,10 @@ class PtySession(Notices):
         for start in range(0, len(data), step):
             self._lock.give_way()
             with self._lock:
+                since = self._undrawn_since = self._undrawn_since or time.monotonic()
                 self._router.feed(data[start : start + step])
-            self.damage()
+            if time.monotonic() - since >= self.max_delay:
+                self.damage()
 
     def _settle(self) -> None:
         if self.emulator.behind:
@@ -305,9 +312,12 @@ class PtySession(Notices):
             for data in chunks(pty, self._read, CHUNKS_AHEAD[self.emulator.name]):
                 if self._closed:
                     break
-                self.bytes_read += len(data)
-                self._parse(data)
-                self.output.emit(data)
+                if data:
+                    self.bytes_read += len(data)
+                    self._parse(data)
+                    self.output.emit(data)
+                elif self._undrawn_since:
+                    self.damage()
         except Exception:
             log.exception("A terminal stopped reading")
         self._writer.stop()

@@ -6,6 +6,8 @@ import threading
 import time
 
 from terax_qt.hosts.local import LocalHost
+from terax_qt.vt.cells import CELL
+from terax_qt.vt.grid import PLAIN, Style
 from terax_qt.vt.session import TERMINAL_ENV
 
 _PACKAGES = {"ghostty": "pyghostty", "evp": "evp", "pyte": "pyte"}
@@ -53,3 +55,21 @@ class RecordingPty:
     def close(self):
         self._closed.set()
         return 0
+
+
+def unpacked(frame):
+    """Each row as a list of its cells' text and style, without the plain blanks at its end."""
+    cols, _, data, pool = frame.cells
+    points, cells = memoryview(pool).cast("I"), []
+    for text, fg, bg, line, flags, underline, is_tail, is_cluster in CELL.iter_unpack(data):
+        held = points[text + 1 : text + 1 + points[text]] if is_cluster else [text] * (not is_tail)
+        cells.append(("".join(map(chr, held)), Style(fg, bg, flags, underline, line)))
+    rows = [cells[start : start + cols] for start in range(0, len(cells), cols)]
+    for row in rows:
+        while row and row[-1] == (" ", PLAIN):
+            row.pop()
+    return rows
+
+
+def row_texts(frame):
+    return ["".join(text for text, _ in row).rstrip(" ") for row in unpacked(frame)]

@@ -1,6 +1,7 @@
 """What reaches the pixels, on both renderers."""
 
 import base64
+import random
 
 import pytest
 import shiboken6
@@ -9,8 +10,9 @@ from PySide6.QtGui import QImage, QOpenGLExtraFunctions
 from PySide6.QtWidgets import QApplication, QWidget
 
 from terax_qt.core.schema import terminal as options
-from terax_qt.features.terminal.view import renderers, widget
-from terax_qt.features.terminal.view.gpu import instances, pipeline
+from terax_qt.features.terminal.view import atlas, renderer_trial, renderers, widget
+from terax_qt.features.terminal.view.gpu import pipeline
+from terax_qt.vt import kernel
 from terax_qt.vt.grid import DEFAULT_PALETTE, Point
 
 TEXT, BLACK, RED = DEFAULT_PALETTE.foreground, 0, 0xFF0000
@@ -108,19 +110,78 @@ def test_kitty_images_scroll_with_the_text_and_can_be_deleted(show):
     assert colors(view, 0, 0) == {BLACK}
 
 
-def test_only_changed_rows_are_drawn_and_the_result_is_the_same(show):
-    view = show("".join(f"row {number}\r\n" for number in range(12)), rows=10)
-    view.grab()
-    before = view.surface.rows_painted
-    write(view, "x")
-    assert view.surface.rows_painted == before + 1
-    write(view, "\r\nnext")
-    assert view.surface.rows_painted == before + 2
-    pieced_together = view.grab().toImage()
-    view.set_zoom(2)
-    view.set_zoom(1)
-    view.scroll_to_bottom()
-    assert view.grab().toImage() == pieced_together
+PIECES = [
+    *(
+        "word ",
+        "a longer line of text ",
+        "你好",
+        "e\u0301",
+        "👩",
+        "➜",
+        "\uf07b ",
+        "=> ",
+        "▀",
+        "שלום ",
+    ),
+    *("\r\n", "\r\n", "row\r\n" * 3, "\x1b[H\x1bM\x1bM", "\x1b[K", "\x1b[2L", "\x1b[3P"),
+    *("\x1b[3;3H", "\x1b[10H", "\x1b[2;9r", "\x1b[r", "\x1b[?25h", "\x1b[5 q", "\x1b[2 q"),
+    *(f"\x1b[{style}m" for style in ("0", "0", "3", "1;31", "44", "7", "4:3", "9", "2")),
+    "\x1b_Ga=T,f=24,s=1,v=1,c=4,r=2,q=2,z=-1,C=1;/wAA\x1b\\",
+    *["\x1b_Ga=d\x1b\\"] * 3,
+]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_picture_made_in_steps_equals_one_drawn_afresh(make_view, seed):
+    rng, view = random.Random(seed), make_view(rows=10)
+    for _ in range(60):
+        write(view, "".join(rng.choices(PIECES, k=3)))
+        stepwise = view.surface._image.copy()
+        view.surface._scene = None
+        view.redraw()
+        stepwise.setDevicePixelRatio(view.surface._image.devicePixelRatio())
+        assert view.surface._image == stepwise
+
+
+def test_both_renderers_show_the_same_pixels(make_view, settings):
+    view = make_view("".join(random.Random(1).choices(PIECES[:-4], k=150)) + "\x1b[2 q", rows=10)
+    view.select(Point(view.top + 2, 3), Point(view.top + 4, 9))
+    raster = bytes(view.grab().toImage().constBits())
+    settings.override(options.RENDERER, "gpu")
+    gpu = bytes(view.grab().toImage().constBits())
+    assert view.surface.name == "gpu"
+    assert max(abs(a - b) for a, b in zip(raster, gpu, strict=True)) <= 2
+
+
+def test_raster_paints_changed_cells_and_scrolls_by_copying(make_view, monkeypatch):
+    view = make_view(HIDE_CURSOR + "".join(f"row {it}\r\n" for it in range(12)), rows=10)
+    painted, paint = [], kernel.paint
+
+    def spy(*arguments):
+        areas = arguments[-1][: paint(*arguments)]
+        painted.extend((it.stop_col - it.first_col) * (it.stop_row - it.first_row) for it in areas)
+        return len(areas)
+
+    monkeypatch.setattr(kernel, "paint", spy)
+    write(view, "ooo")
+    write(view, "\r\nooooo")
+    assert painted == [3, 2]
+
+
+def test_complex_scripts_are_shaped_inside_their_cells(show):
+    def ink(row, first, count):
+        lines = cell(view, row, first, count)
+        return [any(column) for column in zip(*lines, strict=True)]
+
+    view = show("שלום ו |\r\nו\r\nببب\r\nकि |\r\nि\r\nक", rows=7)
+    # The phrase starts at the right, so its last word, a thin stroke, is at the left.
+    first, stroke = (ink(row, 0, 6) for row in (0, 1))
+    assert first[first.index(True) :].index(False) <= sum(stroke) + 1
+    assert not any(ink(0, 6, 1))
+    joined = ink(2, 0, 3)
+    assert all(joined[joined.index(True) : len(joined) - joined[::-1].index(True)])
+    # Alone, the vowel sign gets a dotted circle. With its consonant it moves in front of that.
+    assert cell(view, 3, 1) != cell(view, 4, 0) and cell(view, 3, 0) != cell(view, 5, 0)
 
 
 def test_a_hidden_terminal_draws_nothing_and_catches_up(show, qtbot):
@@ -174,11 +235,47 @@ def test_no_wrapper_can_outlive_the_functions_of_a_context(make_view, settings):
     assert {shiboken6.ownedByPython(each) for each in functions} == {True}
 
 
-def test_auto_takes_the_gpu_only_on_hardware(make_view, monkeypatch):
+@pytest.fixture
+def after_frames(monkeypatch, qtbot):
+    """Tells a view that its frames took so many milliseconds, and gives its renderer then."""
     monkeypatch.setattr(renderers, "_LINUX_GPU_DEVICES", ("/",))
-    for driver, name in [("llvmpipe (LLVM 15)", "raster"), (None, "raster"), ("Apple M2", "gpu")]:
-        monkeypatch.setattr(renderers, "gl_renderer", lambda driver=driver: driver)
-        assert make_view().surface.name == name
+    monkeypatch.setattr(renderers, "is_hardware", lambda _: True)
+    note = renderer_trial.RendererTrial.note
+    monkeypatch.setattr(renderer_trial.RendererTrial, "note", lambda *_: None)
+
+    def after_frames(view, milliseconds):
+        for _ in range(renderer_trial.FRAMES):
+            note(view.trial, milliseconds / 1000)
+        qtbot.waitUntil(lambda: (view.surface.name == "gpu") == view.trial.wants_gpu)
+        return view.surface.name
+
+    return after_frames
+
+
+def test_auto_tries_the_gpu_when_raster_is_slow_and_keeps_the_faster(make_view, after_frames):
+    view = make_view(HIDE_CURSOR + "█")
+    assert [after_frames(view, it) for it in (2, 12, 4)] == ["raster", "gpu", "gpu"]
+    assert colors(view, 0, 0) == {TEXT}
+
+
+def test_a_gpu_that_lost_is_tried_again_only_at_another_size(make_view, after_frames):
+    view = make_view()
+    assert [after_frames(view, it) for it in (12, 15)] == ["gpu", "raster"]
+    assert after_frames(make_view(), 12) == "raster"
+    assert after_frames(make_view(cols=80, rows=24), 12) == "gpu"
+
+
+def test_auto_loads_no_opengl_for_a_prompt_and_never_takes_a_software_driver(
+    make_view, monkeypatch, qtbot
+):
+    asked = []
+    monkeypatch.setattr(renderers, "_LINUX_GPU_DEVICES", ("/",))
+    monkeypatch.setattr(renderers, "gl_renderer", lambda: asked.append(1) or "llvmpipe (LLVM 15)")
+    monkeypatch.setattr(renderer_trial, "SLOW", 0)
+    view = make_view("$ ")
+    assert not asked
+    qtbot.waitUntil(lambda: write(view, "x") or bool(asked), timeout=30_000)
+    assert not view.trial.wants_gpu
 
 
 @pytest.mark.qt_log_ignore("QOpenGLShader", r"\*\*\*", "#version")
@@ -190,12 +287,10 @@ def test_raster_takes_over_when_the_gpu_fails(make_view, settings, monkeypatch, 
     assert colors(view, 0, 0) == {TEXT}
 
 
-def test_a_full_atlas_starts_over(make_view, settings, monkeypatch):
-    settings.override(options.RENDERER, "gpu")
-    monkeypatch.setattr(instances, "FIRST_ATLAS_SIDE", 64)
-    monkeypatch.setattr(instances, "LAST_ATLAS_SIDE", 128)
-    view = make_view(HIDE_CURSOR + "first\r\n")
+def test_a_full_atlas_starts_over(show, monkeypatch):
+    monkeypatch.setattr(atlas, "MAX_BYTES", 30_000)
+    view = show("first\r\n")
     first = cell(view, 0, 0, 5)
     for code in range(0x4E00, 0x4E60, 8):
         write(view, "\r" + "".join(map(chr, range(code, code + 8))))
-    assert (view.surface.name, cell(view, 0, 0, 5)) == ("gpu", first)
+    assert cell(view, 0, 0, 5) == first and len(view.surface._scene.atlas.pixels) < 50_000

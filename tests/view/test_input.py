@@ -114,11 +114,12 @@ def test_scrolling_by_wheel_keys_and_bar(make_view, qtbot):
     view = make_view("\r\n".join(map(str, range(30))))
     for _ in range(4):
         wheel(view, 30)
-    assert (view.top, view.scrollbar.value(), view.scrollbar.isVisible()) == (22, 22, True)
+    qtbot.waitUntil(lambda: view.top == 22, timeout=30_000)
+    assert (view.scrollbar.value(), view.scrollbar.isVisible()) == (22, True)
     qtbot.keyClick(view, Qt.Key.Key_PageUp, Mod.ShiftModifier)
     assert view.top == 18
     view.scrollbar.setValue(3)
-    assert view.top == 3
+    qtbot.waitUntil(lambda: view.top == 3, timeout=30_000)
     qtbot.keyClick(view, "x")
     assert view.top == 25
 

@@ -6,8 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
-from terax_qt.vt.grid import row_text
-from tests.support.terminals import ENGINES, program
+from tests.support.terminals import ENGINES, program, row_texts
 from tests.support.waiting import wait_for
 
 SAMPLE = (
@@ -32,7 +31,7 @@ def run(request, make_view, tmp_path):
 def see(qtbot):
     def see(view, row, text):
         def check():
-            assert text in row_text(view.frame.rows[row]), view.session.screen_text()
+            assert text in row_texts(view.frame)[row], view.session.screen_text()
 
         qtbot.waitUntil(check, timeout=30_000)
 
@@ -70,7 +69,7 @@ def test_htop_takes_function_keys_and_clicks(run, see, qtbot):
     see(view, 23, "Search:")
     qtbot.keyClick(view, Qt.Key.Key_Return)
     see(view, 23, "F10Quit")
-    col = row_text(view.frame.rows[23]).index("Quit")
+    col = row_texts(view.frame)[23].index("Quit")
     where = view.cell_rect(view.point_at(view.rect().bottomLeft())._replace(col=col)).center()
     qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=where.toPoint())
     qtbot.waitUntil(lambda: view.session.exit_code == 0, timeout=30_000)

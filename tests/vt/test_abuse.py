@@ -6,9 +6,9 @@ import tracemalloc
 
 import pytest
 
-from terax_qt.vt.grid import Point, row_cells
+from terax_qt.vt.grid import Point
 from terax_qt.vt.session import PtySession
-from tests.support.terminals import ENGINES
+from tests.support.terminals import ENGINES, unpacked
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 SEEDS = 30
@@ -19,7 +19,7 @@ PIECES += [f"\x1b[?{mode}{switch}" for mode in (6, 7, 1049, 2026, 2027) for swit
 
 def check_usable(session, caplog):
     frame = session.frame()
-    assert all(len(row_cells(row)) <= frame.cols for row in frame.rows)
+    assert len(unpacked(frame)) == session.emulator.rows
     session.dump()
     session.search(re.compile("[0-9你]"))
     session.logical_line(session.emulator.cursor().row)

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from terax_qt.vt.grid import PLAIN, Point, row_cells
+from terax_qt.vt.grid import Point
 from terax_qt.vt.session import PtySession
-from tests.support.terminals import ENGINES
+from tests.support.terminals import ENGINES, unpacked
 
 pytestmark = pytest.mark.parametrize("engine", [name for name in ENGINES if name != "pyte"])
 SEEDS = 120
@@ -30,8 +30,7 @@ def random_edit(rng):
 
 def picture(session):
     frame = session.frame()
-    rows = [row_cells(row) for row in frame.rows]
-    return [row + [(" ", PLAIN)] * (frame.cols - len(row)) for row in rows], frame.cursor
+    return unpacked(frame), frame.cursor
 
 
 def test_editing_the_screen(engine):

@@ -6,9 +6,9 @@ import pytest
 
 from terax_qt.vt import grid
 from terax_qt.vt.emulator import Modes
-from terax_qt.vt.grid import DEFAULT_PALETTE, RGB, Point, Style, row_cells, row_text
+from terax_qt.vt.grid import DEFAULT_PALETTE, RGB, Point, Style
 from terax_qt.vt.session import PtySession
-from tests.support.terminals import ENGINES
+from tests.support.terminals import ENGINES, row_texts, unpacked
 
 FAMILY = "👨\u200d👩\u200d👧"
 
@@ -25,11 +25,11 @@ def make(request):
 
 
 def shown(session):
-    return [row_text(row) for row in session.frame().rows]
+    return row_texts(session.frame())
 
 
 def style_at(session, x, y=0):
-    return row_cells(session.frame().rows[y])[x][1]
+    return unpacked(session.frame())[y][x][1]
 
 
 @pytest.mark.parametrize(
@@ -101,13 +101,11 @@ def test_erasing_keeps_the_background_alone(make):
     assert style_at(session, 9, 1) == Style(bg=RGB | 0xFAFBFC)
 
 
-def test_only_changed_rows_are_new_objects(make):
+def test_a_frame_does_not_change_with_later_output(make):
     session = make("one\r\ntwo")
     before = session.frame()
     session.feed(b"!")
-    after = session.frame()
-    assert after.rows[0] is before.rows[0]
-    assert row_text(after.rows[1]) == "two!"
+    assert (row_texts(before)[1], row_texts(session.frame())[1]) == ("two", "two!")
 
 
 @pytest.mark.parametrize(("mode", "family_cols"), [("l", 6), ("h", 2)])
@@ -117,7 +115,7 @@ def test_clusters_stay_on_the_grid_and_copy_unchanged(make, mode, family_cols):
     cells = session.emulator.cells(0)
     assert cells[:3] == ["你", "", "e\u0301"]
     assert cells.index("x") == 3 + family_cols
-    assert [cell for cell, _ in row_cells(session.frame().rows[0])] == cells[: 4 + family_cols]
+    assert [cell for cell, _ in unpacked(session.frame())[0]] == cells[: 4 + family_cols]
     assert session.all_text() == text
 
 
@@ -162,7 +160,7 @@ def test_viewport_stays_put_until_it_is_at_the_bottom(make):
     session.emulator.scroll_to(2)
     session.feed(b"\r\n10")
     assert shown(session) == ["2", "3", "4", "5"]
-    assert session.frame()[2:5] == (None, 2, 11)
+    assert session.frame()[1:4] == (None, 2, 11)
     session.emulator.scroll_to(99)
     session.feed(b"\r\n11")
     assert shown(session) == ["8", "9", "10", "11"]

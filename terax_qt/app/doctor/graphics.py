@@ -16,7 +16,7 @@ _SECONDS = 60
 
 def graphics(host: Host, settings: Settings) -> Iterator[Finding]:
     wanted, family = settings[terminal.RENDERER], settings[terminal.FONT_FAMILY]
-    argv = [sys.executable, "-P", "-m", __name__, wanted, family]
+    argv = [sys.executable, "-P", "-m", __name__, family]
     done = run(host, argv, os.path.abspath(os.sep), timeout=_SECONDS)
     if done.exit_code:
         said = done.stderr.decode(errors="replace").strip().splitlines()
@@ -24,8 +24,11 @@ def graphics(host: Host, settings: Settings) -> Iterator[Finding]:
         advice = "Run it on a desktop, with the system libraries in docs/install.md."
         yield Finding("problem", f"Qt cannot start: {cause}", advice)
         return
-    platform, driver, on_gpu, font = json.loads(done.stdout)
+    platform, driver, is_hardware, font = json.loads(done.stdout)
+    on_gpu = wanted == "gpu" and driver
     drawn = f"{'gpu' if on_gpu else 'raster'} renderer on {platform}"
+    if wanted == "auto" and is_hardware:
+        drawn += ", or the GPU where that proves faster"
     detail = f"{drawn}; OpenGL: {driver or 'none that is recent enough'}"
     if wanted == "gpu" and not on_gpu:
         advice = "Install a driver with OpenGL 3.3, or set terminal.renderer to auto."
@@ -37,15 +40,16 @@ def graphics(host: Host, settings: Settings) -> Iterator[Finding]:
         yield Finding("warning", f"the font {family} is not installed; {font} is used", advice)
 
 
-def _probe(renderer: str, family: str) -> None:
+def _probe(family: str) -> None:
     from PySide6.QtGui import QFontInfo, QGuiApplication
 
-    from terax_qt.features.terminal.view.renderers import gl_renderer, wants_gpu
+    from terax_qt.features.terminal.view.renderers import gl_renderer, is_hardware
     from terax_qt.ui import fonts
 
     application = QGuiApplication(["terax-qt"])
     font = QFontInfo(fonts.monospace(13, family)).family()
-    print(json.dumps([application.platformName(), gl_renderer(), wants_gpu(renderer), font]))
+    driver = gl_renderer()
+    print(json.dumps([application.platformName(), driver, is_hardware(driver), font]))
 
 
 if __name__ == "__main__":

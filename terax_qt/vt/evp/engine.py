@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import evp
 
+from terax_qt.vt.cells import RowPacker
 from terax_qt.vt.emulator import HOLD_SECONDS, Modes, read_modes
 from terax_qt.vt.evp.mirror import Mirror
 from terax_qt.vt.evp.rows import NativeLine
@@ -54,6 +55,7 @@ class EvpEmulator(BufferReader[NativeLine]):
         self._cursor_style = 0
         self._default_cursor: tuple[CursorShape, bool] = "block", False
         self._shown: dict[int, tuple[object, Row]] = {}
+        self._packer = RowPacker()
         me = weakref.proxy(self)
         self._terminal = evp.Terminal(
             cols,
@@ -185,7 +187,8 @@ class EvpEmulator(BufferReader[NativeLine]):
         fg, bg = (int.from_bytes(bytes(color)) for color in (native.foreground, native.background))
         palette = Palette(fg, bg, self._palette.cursor, _indexed(native.palette))
         shown = cursor if cursor.y < self.rows else None
-        return Frame(self.cols, tuple(rows), shown, top, self.total_rows, self.alternate, palette)
+        cells = self._packer.pack(rows, self.cols)
+        return Frame(cells, shown, top, self.total_rows, self.alternate, palette)
 
 
 @functools.lru_cache(maxsize=8)

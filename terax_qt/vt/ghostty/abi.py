@@ -26,6 +26,7 @@ from ctypes import (
 from typing import Any
 
 from terax_qt.vt.ghostty.library import library_path
+from terax_qt.vt.kernel import fields
 
 # A frame makes thousands of tiny calls. PyDLL keeps the GIL through them, where giving it up
 # each time would cost more than the call. Only parsing and long reads let it go.
@@ -34,7 +35,6 @@ lib_without_gil = ctypes.CDLL(library_path())
 vt_write = lib_without_gil.ghostty_terminal_vt_write
 vt_write.argtypes = (c_void_p, ctypes.c_char_p, c_size_t)
 lib.ghostty_alloc.restype = lib.ghostty_kitty_graphics_image.restype = c_void_p
-lib.ghostty_render_state_row_iterator_next_dirty.restype = c_bool
 lib.ghostty_kitty_graphics_placement_next.restype = c_bool
 
 TERMINAL_OPT_WRITE_PTY = 1
@@ -66,11 +66,6 @@ TERMINAL_DATA_MODE = 37
 RENDER_STATE_DATA_ROW_ITERATOR = 4
 RENDER_STATE_DATA_CURSOR = 18
 RENDER_STATE_DATA_COLORS = 19
-RENDER_STATE_ROW_DATA_CELLS = 3
-RENDER_STATE_ROW_DATA_CELLS_RAW = 5
-RENDER_STATE_ROW_CELLS_DATA_STYLE = 2
-RENDER_STATE_ROW_CELLS_DATA_GRAPHEMES_LEN = 3
-RENDER_STATE_ROW_CELLS_DATA_GRAPHEMES_BUF = 4
 ROW_DATA_WRAP = 1
 POINT_TAG_SCREEN = 2
 SCROLL_VIEWPORT_BOTTOM = 1
@@ -91,10 +86,6 @@ KITTY_IMAGE_DATA_GENERATION = 9
 SYS_OPT_DECODE_PNG = 1
 
 
-def _fields(*groups: tuple[str, Any]) -> list[tuple[str, Any]]:
-    return [(name, ctype) for names, ctype in groups for name in names.split()]
-
-
 class _Sized(Structure):
     """A structure whose first field is its size, from which the library reads its version."""
 
@@ -106,67 +97,61 @@ class Point(Structure):
     """`GhosttyPoint`."""
 
     # ctypes cannot pass a union by value; this has the same layout and is passed the same way.
-    _fields_ = _fields(("tag _gap", c_int), ("x", c_uint16), ("y", c_uint32), ("_rest", c_uint64))
+    _fields_ = fields(("tag _gap", c_int), ("x", c_uint16), ("y", c_uint32), ("_rest", c_uint64))
 
 
 class PointCoordinate(Structure):
     """`GhosttyPointCoordinate`."""
 
-    _fields_ = _fields(("x", c_uint16), ("y", c_uint32))
+    _fields_ = fields(("x", c_uint16), ("y", c_uint32))
 
 
 class TerminalScrollViewport(Structure):
     """`GhosttyTerminalScrollViewport`."""
 
-    _fields_ = _fields(("tag", c_int), ("value _rest", c_uint64))
+    _fields_ = fields(("tag", c_int), ("value _rest", c_uint64))
 
 
 class TerminalScrollbar(Structure):
     """`GhosttyTerminalScrollbar`."""
 
-    _fields_ = _fields(("total offset len", c_uint64))
+    _fields_ = fields(("total offset len", c_uint64))
 
 
 class TerminalModeConfig(Structure):
     """`GhosttyTerminalModeConfig`."""
 
-    _fields_ = _fields(("mode", c_uint16), ("value", c_bool))
+    _fields_ = fields(("mode", c_uint16), ("value", c_bool))
 
 
 class SizeReportSize(Structure):
     """`GhosttySizeReportSize`."""
 
-    _fields_ = _fields(("rows columns", c_uint16), ("cell_width cell_height", c_uint32))
-
-
-class CellsView(Structure):
-    """`GhosttyCellsView`."""
-
-    _fields_ = _fields(("ptr", c_void_p), ("len", c_size_t))
+    _fields_ = fields(("rows columns", c_uint16), ("cell_width cell_height", c_uint32))
 
 
 class SysImage(Structure):
     """`GhosttySysImage`."""
 
-    _fields_ = _fields(("width height", c_uint32), ("data", c_void_p), ("data_len", c_size_t))
+    _fields_ = fields(("width height", c_uint32), ("data", c_void_p), ("data_len", c_size_t))
 
 
 class GridRef(_Sized):
     """`GhosttyGridRef`."""
 
-    _fields_ = _fields(("size", c_size_t), ("node", c_void_p), ("x y", c_uint16))
+    _fields_ = fields(("size", c_size_t), ("node", c_void_p), ("x y", c_uint16))
 
 
 class Selection(_Sized):
     """`GhosttySelection`."""
 
-    _fields_ = _fields(("size", c_size_t), ("start end", GridRef), ("rectangle", c_bool))
+    _fields_ = fields(("size", c_size_t), ("start end", GridRef), ("rectangle", c_bool))
 
 
 class TerminalSelectionFormatOptions(_Sized):
     """`GhosttyTerminalSelectionFormatOptions`."""
 
-    _fields_ = _fields(
+    _fields_ = fields(
         ("size", c_size_t),
         ("emit", c_int),
         ("unwrap trim", c_bool),
@@ -177,7 +162,7 @@ class TerminalSelectionFormatOptions(_Sized):
 class Style(_Sized):
     """`GhosttyStyle`."""
 
-    _fields_ = _fields(
+    _fields_ = fields(
         ("size", c_size_t),
         ("fg_color bg_color underline_color", c_uint64 * 2),
         ("bold italic faint blink inverse invisible strikethrough overline", c_bool),
@@ -188,7 +173,7 @@ class Style(_Sized):
 class RenderStateCursor(_Sized):
     """`GhosttyRenderStateCursor`."""
 
-    _fields_ = _fields(
+    _fields_ = fields(
         ("size", c_size_t),
         ("viewport_has_value", c_bool),
         ("viewport_x viewport_y", c_uint16),
@@ -200,7 +185,7 @@ class RenderStateCursor(_Sized):
 class RenderStateColors(_Sized):
     """`GhosttyRenderStateColors`."""
 
-    _fields_ = _fields(
+    _fields_ = fields(
         ("size", c_size_t),
         ("background foreground cursor", c_uint8 * 3),
         ("cursor_has_value", c_bool),
@@ -211,7 +196,7 @@ class RenderStateColors(_Sized):
 class KittyGraphicsPlacementRenderInfo(_Sized):
     """`GhosttyKittyGraphicsPlacementRenderInfo`."""
 
-    _fields_ = _fields(
+    _fields_ = fields(
         ("size", c_size_t),
         ("pixel_width pixel_height grid_cols grid_rows", c_uint32),
         ("viewport_col viewport_row", c_int32),

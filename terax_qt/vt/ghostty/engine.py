@@ -141,9 +141,8 @@ class GhosttyEmulator(Terminal):
 
     def _decode(self) -> Frame:
         with self._render_lock:
-            render, (cols, count) = self._render, self._grid
-            rows, cursor = render.rows(count), render.cursor()
-            return Frame(cols, rows, cursor, *self._place, render.palette(), self._images)
+            cells, cursor = self._render.cells(*self._grid), self._render.cursor()
+            return Frame(cells, cursor, *self._place, self._render.palette(), self._images)
 
     def _make_style_room(self) -> None:
         """It resizes, which would end a hold and show half a frame."""

@@ -12,10 +12,8 @@ from ctypes import byref
 
 from terax_qt.vt.ghostty import abi
 from terax_qt.vt.ghostty.abi import lib
-from terax_qt.vt.ghostty.render import decode_style
 from terax_qt.vt.ghostty.scrollback import FLOOD_BYTES
 from terax_qt.vt.ghostty.terminal import Terminal
-from terax_qt.vt.grid import DEFAULT, RGB
 
 SPARE_STYLES = 4096
 # Making room takes as long as parsing 150 KB, and lasts until the page scrolls away.
@@ -61,12 +59,8 @@ class StyleRoom:
     def _background(self) -> bytes:
         pen = abi.Style()
         lib.ghostty_terminal_get(self._terminal._handle, abi.TERMINAL_DATA_CURSOR_STYLE, byref(pen))
-        color = decode_style(bytes(pen)).bg
-        if color == DEFAULT:
-            return b""
-        if color & RGB:
-            return b"\x1b[48;2;%d;%d;%dm" % tuple((color & ~RGB).to_bytes(3))
-        return b"\x1b[48;5;%dm" % color
+        kind, value = pen.bg_color[0] & 0xFF, pen.bg_color[1].to_bytes(8, "little")
+        return (b"", b"\x1b[48;5;%dm" % value[0], b"\x1b[48;2;%d;%d;%dm" % tuple(value[:3]))[kind]
 
     def _margins(self) -> bytes:
         """The library has no getter for them, but they stop the cursor."""

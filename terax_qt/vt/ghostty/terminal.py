@@ -16,10 +16,12 @@ from ctypes import (
 )
 from typing import Any
 
-from terax_qt.vt.ghostty import abi, render
+from terax_qt.vt.ghostty import abi
 from terax_qt.vt.ghostty.abi import lib
 from terax_qt.vt.grid import Point
 
+# A cell is 64 bits: 2 for the kind of content, 24 of content, 16 of style id, 2 of width.
+_CONTENT_SHIFT, _WIDTH_SHIFT, _GRAPHEME, _WIDE_TAIL = 2, 42, 1, 2
 _BRIEF_ROWS = 500  # a longer read lets other threads run, or a hidden pane stalls the window
 # The library starts a dump by setting every colour, which would then outlast a change of theme.
 _PALETTE = re.compile(rb"\A(?:\x1b\]4;[^\x1b]*\x1b\\)+")
@@ -101,13 +103,13 @@ class Terminal:
             ref.x = x
             lib.ghostty_grid_ref_cell(byref(ref), byref(cell))
             kind = cell.value & 3
-            if cell.value >> render.WIDTH_SHIFT & 3 == render.WIDE_TAIL:
+            if cell.value >> _WIDTH_SHIFT & 3 == _WIDE_TAIL:
                 cells.append("")
-            elif kind == render.GRAPHEME:
+            elif kind == _GRAPHEME:
                 points = _filled(lib.ghostty_grid_ref_graphemes, ref, c_uint32)
                 cells.append(points.decode("utf-32-le", "replace"))
             else:
-                code = 0 if kind else cell.value >> render.CONTENT_SHIFT & 0x1FFFFF
+                code = 0 if kind else cell.value >> _CONTENT_SHIFT & 0x1FFFFF
                 cells.append(chr(code or 32))
         return cells
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from pyte import modes
 
+from terax_qt.vt.cells import RowPacker
 from terax_qt.vt.emulator import HOLD_SECONDS, Modes, read_modes
 from terax_qt.vt.grid import Cursor, CursorShape, Frame, Palette, Point, cursor_style
 from terax_qt.vt.kept.buffer import ScreenBuffer
@@ -28,6 +29,7 @@ class PyteEmulator(BufferReader[LiveRow]):
         self.held_until: float | None = None
         self._screen = Screen(cols, rows)
         self._parser = Parser()
+        self._packer = RowPacker()
         self._commands = Commands(self._screen, reply, bell)
         self._commands.holding.connect(self._hold)
         self._default_cursor: tuple[CursorShape, bool] = "block", False
@@ -82,13 +84,14 @@ class PyteEmulator(BufferReader[LiveRow]):
 
     def _capture(self) -> Frame:
         top, (row, x) = self.top, self.cursor()
-        rows = tuple(line.row for line in self.buffer.lines(top, top + self.rows))
+        rows = [line.row for line in self.buffer.lines(top, top + self.rows)]
+        cells = self._packer.pack(rows, self.cols)
         x -= self.buffer.screen[self._screen.cursor.y].cells[x : x + 1] == [""]
         style = cursor_style(self._commands.cursor_style, self._default_cursor)
         cursor = Cursor(x, row - top, self._commands.is_set(25), *style)
         shown = cursor if cursor.y < self.rows else None
         palette = self._commands.colors.palette
-        return Frame(self.cols, rows, shown, top, self.total_rows, self.alternate, palette)
+        return Frame(cells, shown, top, self.total_rows, self.alternate, palette)
 
     def _hold(self, held: bool) -> None:
         if held:

@@ -11,12 +11,14 @@ from PySide6.QtWidgets import QScrollBar, QWidget
 from terax_qt.core.schema import blocks as block_options
 from terax_qt.core.schema import terminal as options
 from terax_qt.core.settings import Settings
-from terax_qt.features.terminal.view import scene
 from terax_qt.features.terminal.view.caret import Caret, paint_caret
 from terax_qt.features.terminal.view.fonts import cell_font
 from terax_qt.features.terminal.view.pacing import Pacer
 from terax_qt.features.terminal.view.raster import RasterSurface
-from terax_qt.features.terminal.view.renderers import Surface, wants_gpu
+from terax_qt.features.terminal.view.renderer_trial import RendererTrial
+from terax_qt.features.terminal.view.renderers import Surface, gl_renderer
+from terax_qt.features.terminal.view.scene import compose
+from terax_qt.vt import cells
 from terax_qt.vt.grid import CursorShape, Palette, Point, Span
 from terax_qt.vt.viewport import Viewport
 
@@ -54,6 +56,7 @@ class TerminalDisplay(QWidget):
         self.scrollbar.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.scrollbar.valueChanged.connect(self._scrollbar_moved)
         self.scrollbar.hide()
+        self.trial = RendererTrial(self, self._replace_surface)
         self.surface = self._new_surface()
         self._apply_settings()
         unsubscribe = settings.subscribe(self._settings_changed)
@@ -61,11 +64,11 @@ class TerminalDisplay(QWidget):
 
     @property
     def cols(self) -> int:
-        return self.frame.cols
+        return self.frame.cells.cols
 
     @property
     def rows(self) -> int:
-        return len(self.frame.rows)
+        return self.frame.cells.rows
 
     @property
     def top(self) -> int:
@@ -102,11 +105,11 @@ class TerminalDisplay(QWidget):
     def minimumSizeHint(self) -> QSize:
         return self.size_for_grid(2, 1)
 
-    def cell_rect(self, point: Point, cells: int = 1) -> QRectF:
+    def cell_rect(self, point: Point, columns: int = 1) -> QRectF:
         width, height = self.metrics.width / self._ratio, self.metrics.height / self._ratio
         left, top = (edge / self._ratio for edge in self._origin)
         x, y = left + point.col * width, top + (point.row - self.top) * height
-        return QRectF(x, y, cells * width, height)
+        return QRectF(x, y, columns * width, height)
 
     def span_rects(self, span: Span) -> list[QRectF]:
         """The visible part of a range, as one rectangle a row."""
@@ -134,6 +137,11 @@ class TerminalDisplay(QWidget):
 
     def scroll_by(self, rows: int) -> None:
         self.scroll_to(rows, relative=True)
+
+    def scroll_smoothly(self, row: int, relative: bool = False) -> None:
+        """Scroll for the wheel or the scroll bar, whose events come faster than frames."""
+        if self.viewport.scroll_to(row, relative):
+            self.pacer.request()
 
     def scroll_to_bottom(self) -> None:
         self.scroll_to(1 << 31)
@@ -215,7 +223,9 @@ class TerminalDisplay(QWidget):
 
     def _new_surface(self) -> Surface:
         surface: Surface
-        if not self._gpu_failed and wants_gpu(self.settings[options.RENDERER]):
+        choice = self.settings[options.RENDERER]
+        wants_gpu = self.trial.wants_gpu if choice == "auto" else choice == "gpu"
+        if wants_gpu and not self._gpu_failed and gl_renderer():
             from terax_qt.features.terminal.view.gpu.surface import GpuSurface
 
             surface = GpuSurface(self, self._paint_overlays)
@@ -242,26 +252,26 @@ class TerminalDisplay(QWidget):
     def _draw(self) -> float | None:
         if not self._on_screen:
             return None  # the session stays damaged, and so says no more until it is shown
+        if self.settings[options.RENDERER] == "auto" and not self._gpu_failed:
+            pixels = round(self.width() * self.height() * self._ratio**2)
+            self.trial.begin_frame(pixels, self.pacer.frame_time)
         blocks = self.settings[block_options.SHOW], self.settings[block_options.STICKY_HEADER]
         before, frame = self.frame, self.viewport.frame(*blocks)
-        self.frame, rows = frame, scene.with_selection(frame, self._selection_color)
-        cursor, caret = frame.cursor, None
+        self.frame, cursor, caret = frame, frame.cursor, None
         shape = self._caret.follow(cursor, self.hasFocus())
-        if cursor and self._preedit:
-            rows[cursor.y] = scene.with_preedit(rows[cursor.y], cursor.x, self._preedit, frame.cols)
-            x = cursor.x + len(scene.text_cells(self._preedit[: self._preedit_cursor]))
-            caret = _SHAPES["bar"], min(x, frame.cols - 1), cursor.y, 1
-        elif cursor and shape == "block":
-            rows[cursor.y] = scene.with_block_cursor(rows[cursor.y], cursor.x, frame.palette)
-        elif cursor and shape:
-            caret = shape, cursor.x, cursor.y, scene.columns_at(rows[cursor.y], cursor.x)
+        if cursor and (text := self._preedit):
+            frame = frame._replace(cells=cells.with_preedit(frame.cells, cursor.x, cursor.y, text))
+            x = cursor.x + len(cells.text_cells(text[: self._preedit_cursor]))
+            caret = _SHAPES["bar"], min(x, self.cols - 1), cursor.y, 1
+        elif cursor and shape and shape != "block":
+            caret = shape, cursor.x, cursor.y, cells.columns_at(frame.cells, cursor.x, cursor.y)
+        block = shape == "block" and not caret
         self.surface.present(
-            scene.Scene(
-                frame.cols, tuple(rows), frame.palette, frame.images, self.metrics, self._origin
-            )
+            compose(frame, self.metrics, self._origin, self._selection_color, block)
         )
         if caret != self._caret_shown:
-            self.surface.update_rows([shown[2] for shown in (caret, self._caret_shown) if shown])
+            for _, x, y, columns in filter(None, (caret, self._caret_shown)):
+                self.surface.update(self.cell_rect(Point(self.top + y, x), columns).toAlignedRect())
             self._caret_shown = caret
         if frame.marks != before.marks:
             self.update_overlays()
@@ -280,10 +290,8 @@ class TerminalDisplay(QWidget):
             bar.setVisible(above > 0)
 
     def _scrollbar_moved(self, row: int) -> None:
-        if row == self.scrollbar.maximum():
-            self.scroll_to_bottom()  # which has moved on, if output is still coming
-        else:
-            self.scroll_to(row)
+        # The bottom has moved on, if output is still coming.
+        self.scroll_smoothly(1 << 31 if row == self.scrollbar.maximum() else row)
 
     def _paint_overlays(self, painter: QPainter) -> None:
         palette = self.frame.palette

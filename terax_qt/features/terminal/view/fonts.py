@@ -7,8 +7,6 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QRawFont
 from terax_qt.vt.grid import BOLD, ITALIC
 
 PREFERRED = ("JetBrains Mono", "SF Mono", "Menlo", "Cascadia Mono", "DejaVu Sans Mono", "Consolas")
-FACE_FLAGS = BOLD | ITALIC  # these bits of a style's flags number its face
-MAX_CACHED_GLYPHS = 20_000
 
 
 def best_family(wanted: str) -> str:
@@ -16,27 +14,6 @@ def best_family(wanted: str) -> str:
         if QFontDatabase.hasFamily(family):
             return family
     return QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
-
-
-class Face(dict[str, int]):
-    """One font's glyphs.
-
-    Maps a tile key to its glyph in the font itself, or to 0 where it needs a tile.
-    """
-
-    def __init__(self, font: QFont) -> None:
-        self.font = font
-        self.raw = QRawFont.fromFont(font)
-        self.blank = self[""] = self[" "]
-
-    def __missing__(self, key: str) -> int:
-        if len(self) > MAX_CACHED_GLYPHS:
-            self.clear()
-        key = key or " "
-        # Above this range are symbols, which may be drawn by hand or have to be fitted.
-        is_text = len(key) == 1 and key < "\u2100"
-        self[key] = glyph = self.raw.glyphIndexesForString(key)[0] if is_text else 0
-        return glyph
 
 
 class CellFont:
@@ -55,14 +32,15 @@ class CellFont:
         self.stroke = max(round(pixels / 14), 1)
         self.underline = min(self.baseline + self.stroke, self.height - self.stroke)
         self.strike = self.baseline - round(metrics.xHeight() / 2) - self.stroke // 2
-        self._faces: dict[int, Face] = {}
+        self._faces: dict[int, tuple[QFont, QRawFont]] = {}
 
-    def face(self, number: int) -> Face:
+    def face(self, number: int) -> tuple[QFont, QRawFont]:
+        """The font for a style's bold and italic flags."""
         if number not in self._faces:
             font = QFont(self.font)
             font.setBold(bool(number & BOLD))
             font.setItalic(bool(number & ITALIC))
-            self._faces[number] = Face(font)
+            self._faces[number] = font, QRawFont.fromFont(font)
         return self._faces[number]
 
 

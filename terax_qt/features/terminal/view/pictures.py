@@ -33,7 +33,7 @@ class Pictures:
         keys = {placement.bitmap.key for placement in scene.images}
         self._images = {key: image for key, image in self._images.items() if key in keys}
         left, top = scene.origin
-        size = scene.cols * scene.font.width, len(scene.rows) * scene.font.height
+        size = scene.cols * scene.font.width, scene.rows * scene.font.height
         for z, bitmap, source, (x, y, width, height) in scene.images:
             if (z < 0) != under_text:
                 continue

@@ -100,7 +100,7 @@ class Pointer(QObject):
         if modes.wheel_as_arrows:
             view.session.write(encode_key(Key("down" if down > 0 else "up"), modes) * abs(down))
         else:
-            view.scroll_by(down)
+            view.scroll_smoothly(down, relative=True)
 
     def _wheel_steps(self, event: QWheelEvent, per_notch: int) -> tuple[int, int]:
         """Convert a wheel event to steps right and down. A touchpad's small moves add up."""

@@ -1,4 +1,4 @@
-"""Chooses between the two renderers. OpenGL is not even loaded where there is no GPU."""
+"""Finds out whether there is a GPU to draw with. Only `gl_renderer` loads OpenGL."""
 
 import functools
 import os
@@ -20,11 +20,8 @@ _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic
 _LINUX_GPU_DEVICES = ("/dev/dri/renderD128", "/dev/dri/renderD129", "/dev/nvidiactl", "/dev/dxg")
 
 
-def wants_gpu(setting: str) -> bool:
-    if setting == "auto":
-        has_device = sys.platform != "linux" or any(map(os.path.exists, _LINUX_GPU_DEVICES))
-        return has_device and is_hardware(gl_renderer())
-    return setting == "gpu" and gl_renderer() is not None
+def has_gpu_device() -> bool:
+    return sys.platform != "linux" or any(map(os.path.exists, _LINUX_GPU_DEVICES))
 
 
 def is_hardware(renderer: str | None) -> bool:

@@ -1,6 +1,6 @@
 """The widget that OpenGL draws into. Images and overlays go through QPainter, as in raster."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QPainter, QShowEvent
@@ -10,8 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from terax_qt.features.terminal.view.gl_format import surface_format
 from terax_qt.features.terminal.view.gpu import pipeline as layers
-from terax_qt.features.terminal.view.gpu.atlas import AtlasFull
-from terax_qt.features.terminal.view.gpu.instances import Instances
 from terax_qt.features.terminal.view.gpu.pipeline import Pipeline, PipelineError
 from terax_qt.features.terminal.view.pictures import Pictures
 from terax_qt.features.terminal.view.scene import Scene
@@ -33,27 +31,18 @@ class GpuSurface(QOpenGLWidget):
         self._scene: Scene | None = None
         self._uploaded: Scene | None = None
         self._pipeline: Pipeline | None = None
-        self._instances: Instances | None = None
-
-    @property
-    def rows_painted(self) -> int:
-        return self._instances.rows_built if self._instances else 0
 
     def present(self, scene: Scene) -> None:
         if scene != self._scene:
             self._scene = scene
-            self._upload_now()
             self.update()
-
-    def update_rows(self, rows: Sequence[int]) -> None:
-        self.update()
 
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(CONTEXT_WAIT_MS, self, self._check_context)
 
     def initializeGL(self) -> None:
         """Called again, with a new context, after a move to another window."""
-        self._instances = self._uploaded = None
+        self._uploaded = None
         try:
             self._pipeline = Pipeline(self.context())
         except PipelineError as error:
@@ -81,20 +70,12 @@ class GpuSurface(QOpenGLWidget):
                 painter.resetTransform()
             self._paint_overlays(painter)
 
-    def _upload_now(self) -> None:
-        """Here and not only when painting, so that the pacer sees what a frame costs."""
-        if self._scene and self._pipeline and self.isValid():
-            self.makeCurrent()
-            self._upload(self._scene)
-
     def _upload(self, scene: Scene) -> bool:
         if self._pipeline and scene is not self._uploaded:
-            if not self._instances or self._instances.font is not scene.font:
-                self._instances = Instances(scene.font)
             try:
-                self._pipeline.upload(self._instances, scene)
-            except AtlasFull:
-                self._fail("One screen has more glyphs than the atlas holds.")
+                self._pipeline.upload(scene)
+            except PipelineError as error:
+                self._fail(str(error))
             self._uploaded = scene
         return self._pipeline is not None
 
