@@ -53,6 +53,7 @@ FOR_TESTS = [
     "htop",
     "less",
     "libgl1-mesa-dri",
+    "libsixel-bin",
     "lsof",
     "nsis",
     "pulseaudio",

@@ -20,6 +20,7 @@ NPM: dict[str, list[str]] = {
 }
 CONDA_FORGE: dict[str, list[str]] = {
     "actionlint": ["actionlint"],
+    "nushell": ["nu"],
     # Debian's package of it would start a server for the whole machine.
     "openssh": ["sshd"],
     "powershell": ["pwsh"],

@@ -7,9 +7,9 @@ __terax_loaded=1
 __terax_secret=${__terax_secret:-${LC_TERAX_QT-}}
 __terax_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
 __terax_hook=__terax_prompt
-__terax_top='\[\e]7717;;top;line\a\]'
-__terax_input='\[\e]7717;;input\a\]'
-__terax_more='\[\e]7717;;more\a\]'
+__terax_top=$'\1\e]7717;;top;line\a\2'
+__terax_input=$'\1\e]7717;;input\a\2'
+__terax_more=$'\1\e]7717;;more\a\2'
 # PS0 is expanded by the shell itself, so it can put back a hook that a command threw away.
 __terax_mend='${__terax_hook#"${PROMPT_COMMAND[7717]:=$__terax_hook}"}'
 __terax_ps0='$(__terax_start "$?")'
@@ -40,6 +40,7 @@ __terax_debug() {
     if [[ -n ${__terax_waiting-} && -z ${COMP_LINE-}${READLINE_LINE+set} ]]; then
         __terax_waiting=
         [[ $BASH_COMMAND == __terax_* ]] || __terax_start "$1" >/dev/tty
+        [[ -z ${__terax_folder-} ]] || __terax_nest "$BASH_COMMAND"
     fi
     return 0
 }
@@ -60,15 +61,23 @@ __terax_prompt() {
     set +x
     ((__terax_version >= 501)) || status=${__terax_status:-0}
     [[ -n ${TMUX-} ]] && __terax_follow_tmux
+    [[ -n ${__terax_nested-} ]] && __terax_unnest
     # One subshell serves both, since each costs about as much as all the rest.
     local past=$(__terax_look_back) entry
     entry=${past:0:500} entry=${entry%%$'\2'*}
     [[ -n ${__terax_own-} ]] && __terax_report "$__terax_own" "${past#*$'\2'}" "$entry" >/dev/tty
     __terax_mark "prompt;$status;$HOSTNAME" "$PWD" >/dev/tty
     PS1=${PS1-} PS2=${PS2-}
-    PS1=${PS1//"$__terax_top"/}
-    PS1=$__terax_top${PS1//"$__terax_input"/}$__terax_input
-    PS2=${PS2//"$__terax_more"/}$__terax_more
+    # By name: a virtualenv exports PS1, and in another shell these then expand to nothing.
+    local top='${__terax_top-}' input='${__terax_input-}' more='${__terax_more-}'
+    PS1=${PS1//"$top"/} PS2=${PS2//"$more"/}
+    PS1=${PS1//"$input"/}
+    if ! shopt -q promptvars; then
+        top='\[\e]7717;;top;line\a\]' input='\[\e]7717;;input\a\]' more='\[\e]7717;;more\a\]'
+    fi
+    PS1=${PS1//"$top"/}
+    PS1=$top${PS1//"$input"/}$input
+    PS2=${PS2//"$more"/}$more
     __terax_next=${entry#"${entry%%[0-9]*}"}
     __terax_next=$((${__terax_next%%[!0-9]*} + 1))
     if ((__terax_version >= 404)) && shopt -q promptvars; then
@@ -79,11 +88,16 @@ __terax_prompt() {
         __terax_waiting=1
     fi
     __terax_stay_last
-    # bash-preexec takes the first command after its own last hook for the user's.
-    declare -F __bp_interactive_mode >/dev/null && __bp_interactive_mode
+    __terax_end_for_preexec && __bp_preexec_interactive_mode=on
     [[ -n $traced ]] && set -x
     return 0
 } 2>/dev/null
+
+# bash-preexec takes the first command after its last hook for the user's. Ours is the last.
+__terax_end_for_preexec() {
+    declare -F __bp_interactive_mode >/dev/null || return
+    __bp_interactive_mode() { :; }
+}
 
 # Hooks that rebuild PS1 must run first. Each element of the array sees the command's own $? and
 # PIPESTATUS, and element 0 stays the user's, so assigning a string works as it always did.
@@ -121,4 +135,5 @@ if ((__terax_version < 404)) || ! shopt -q promptvars; then
     # A DEBUG trap of the user's own comes first: without ours there are prompts but no blocks.
     [[ -n $(trap -p DEBUG) ]] || trap '__terax_debug "$?" "$_"' DEBUG
 fi
+__terax_end_for_preexec
 __terax_stay_last

@@ -6,8 +6,9 @@ test -n "$TERAX_QT_SECRET$LC_TERAX_QT$TMUX"; or return 0
 set -g __terax_loaded 1
 set -g __terax_secret "$LC_TERAX_QT"
 set -q TERAX_QT_SECRET; and set __terax_secret $TERAX_QT_SECRET
+set -q TERAX_QT_SECRET; and set -g __terax_folder (status dirname)
 set -q TERAX_QT_BIN; and not contains -- $TERAX_QT_BIN $PATH; and set -a PATH $TERAX_QT_BIN
-set -q TERAX_QT_REPORT; and source $TERAX_QT_REPORT; and set -g __terax_own $__terax_secret
+test -r "$TERAX_QT_REPORT"; and source $TERAX_QT_REPORT; and set -g __terax_own $__terax_secret
 set -e TERAX_QT_SECRET TERAX_QT_BIN TERAX_QT_REPORT
 set -g __terax_status 0
 
@@ -41,6 +42,40 @@ function __terax_start --on-event fish_preexec
     __terax_unwrap
     set -g __terax_line $argv[1]
     __terax_mark 'start;0' $argv[1]
+    set -q __terax_folder; and __terax_nest $argv[1]
+end
+
+# Gives marks to a shell that is started by hand, as nested.sh does for bash and zsh.
+function __terax_nest --argument-names line
+    set line (string replace '$SHELL' "$SHELL" -- $line)
+    set -l pattern '^\s*(?<how>exec +|)(?<program>(?:/\S*/)?(?<name>bash|zsh|fish|nu))(?<login> +-l| +--login|)\s*$'
+    string match -qr $pattern -- "$line"; and command -q $program; or return 0
+    functions -q $program; and return 0
+    set login (string trim -- $login | string match -r '.+')
+    set -l words TERAX_QT_SECRET=$__terax_secret
+    set -q __terax_own; and set -a words TERAX_QT_REPORT=$__terax_folder/report/report.$name
+    switch $name
+        case bash
+            set -a words TERAX_QT_BASH_LOGIN=$login (test -n "$login"; and echo TERAX_QT_BASH_RC=/dev/null)
+            set -a words $program --rcfile $__terax_folder/bashrc -i
+        case zsh
+            set -a words TERAX_QT_ZDOTDIR=$ZDOTDIR ZDOTDIR=$__terax_folder/zsh $program $login
+        case fish
+            set -a words $program $login --init-command "source '$__terax_folder/terax.fish'"
+        case nu
+            set -a words $program $login --execute "source r#'$__terax_folder/terax.nu'#"
+    end
+    # `exec` is a keyword, so no function can stand in for it.
+    if test -n "$how"
+        history save
+        exec env $words
+    end
+    string match -q '*/*' -- $program; and return 0
+    set -e __terax_seen
+    function $program --inherit-variable words
+        functions -e (status current-function)
+        env $words
+    end
 end
 
 function __terax_end --on-event fish_postexec

@@ -30,12 +30,15 @@ __terax_start() {
     __terax_unwrap
     typeset -g __terax_line=${1:-$3}
     __terax_mark 'start;0' "${1:-$3}"
+    local part
+    [[ -z ${__terax_folder-} ]] || for part in ${(f)${3// && /$'\n'}}; do __terax_nest $part; done
 } 2>/dev/null
 
 __terax_prompt() {
     local code=$? percent=${options[promptpercent]}
     emulate -L zsh -o no_xtrace
     [[ -n ${TMUX-} ]] && __terax_follow_tmux
+    [[ -n ${__terax_nested-} ]] && __terax_unnest
     [[ -n ${__terax_own-} ]] && __terax_report $__terax_own "${__terax_line-}" >/dev/tty
     typeset -g __terax_line=
     __terax_mark "prompt;$code;$HOST" "$PWD"

@@ -17,6 +17,7 @@ from terax_qt.core.settings import Settings
 from terax_qt.hosts import control_socket
 from terax_qt.hosts.environment import set_for_app
 from terax_qt.ui.control_server import ControlServer
+from terax_qt.ui.latin_keys import LatinKeys
 
 # How long a thread may wait for the interpreter. At the usual 5 ms, painting starves the PTY.
 SWITCH_SECONDS = 0.0002
@@ -58,6 +59,8 @@ def _start_qt() -> QApplication:
     application.setApplicationName("Terax Qt")
     application.setDesktopFileName("terax-qt")
     application.setQuitOnLastWindowClosed(False)
+    if sys.platform == "linux":
+        LatinKeys(application)
     return application
 
 

@@ -26,6 +26,7 @@ _NEVER_INHERITED = (
     "DESKTOP_STARTUP_ID",
     "XDG_ACTIVATION_TOKEN",
     "__PYVENV_LAUNCHER__",
+    "PYSIDE6_OPTION_PYTHON_ENUM",  # which importing PySide sets
 )
 
 

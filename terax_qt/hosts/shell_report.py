@@ -2,7 +2,7 @@
 
 A report is `ESC ] 7718 ; SECRET ; INDEX ; PIECE BEL`, once for each piece of its base64 and once
 more with no piece. Output cannot forge one, because it does not know the secret. Decoded, it is
-records parted by NUL: `NAME=VALUE` for a variable, and, if `definitions =` is among them,
+records parted by NUL: `NAME=VALUE` for a variable, and, if `definitions =SHELL` is among them,
 `alias NAME=SOURCE`, `function NAME=SOURCE` and `setup =SOURCE`.
 """
 
@@ -76,5 +76,7 @@ class ReportReader:
             return None
         if self.environment and "definitions" not in others:
             return self.environment._replace(variables=variables)
+        if (sender := others.get("definitions")) and shell_name(sender) != shell_name(program):
+            program = sender  # a shell that was started in the pane's own
         definitions, setup = functions | aliases, others.get("setup", "")
         return ShellEnvironment(self._origin, program, variables, definitions, setup)

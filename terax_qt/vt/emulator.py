@@ -67,6 +67,7 @@ class Emulator(Protocol):
     """Rows are those of the screen in use. Points outside the grid are clamped to it."""
 
     name: str
+    shows_images: bool
     cols: int
     rows: int
 
@@ -104,6 +105,12 @@ class Emulator(Protocol):
 
         It needs no lock, so parsing goes on.
         """
+
+    def mode(self, number: int) -> bool:
+        """Whether a DEC private mode is set."""
+
+    def set_mode(self, number: int, on: bool) -> None:
+        """Set a DEC private mode, even in the middle of a sequence."""
 
     def modes(self) -> Modes: ...
     def cursor(self) -> Point: ...

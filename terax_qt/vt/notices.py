@@ -3,11 +3,13 @@
 import binascii
 import re
 import time
+from collections import deque
 
 from terax_qt.vt.event import Event
-from terax_qt.vt.osc import OscRouter
+from terax_qt.vt.router import Router
 
 MAX_TEXT_CHARS = 1000
+MAX_SAVED_TITLES = 10
 BELL_GAP_SECONDS = 0.1
 NOTIFICATION_GAP_SECONDS = 1.0
 _PROGRESS_STATES = ("none", "normal", "error", "busy", "paused")
@@ -22,8 +24,9 @@ class Notices:
     The events are emitted on the thread that feeds the router.
     """
 
-    def __init__(self, router: OscRouter) -> None:
+    def __init__(self, router: Router) -> None:
         self.title = ""
+        self._titles = deque[str](maxlen=MAX_SAVED_TITLES)
         self.title_changed = Event[[str]]()
         self.bell = Event[[]]()
         self.progress = Event[[str, int]]()
@@ -33,6 +36,7 @@ class Notices:
         self._parts = {b"title": "", b"body": ""}
         router.hook(0, self._set_title)
         router.hook(2, self._set_title)
+        router.hook_pattern(rb"\[2[23](?:;[02]?){0,2}t", self._push_or_pop_title)
         router.hook(9, self._progress_or_message)
         router.hook(52, self._write_clipboard)
         router.hook(99, self._kitty_notification)
@@ -57,6 +61,12 @@ class Notices:
         if (title := _text(payload)) != self.title:
             self.title = title
             self.title_changed.emit(title)
+
+    def _push_or_pop_title(self, sequence: bytes) -> None:
+        if sequence.startswith(b"[22"):
+            self._titles.append(self.title)
+        elif self._titles:
+            self._set_title(self._titles.pop().encode())
 
     def _progress_or_message(self, payload: bytes) -> None:
         if report := _PROGRESS.fullmatch(payload):

@@ -11,20 +11,22 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import groupby, islice
 
 from terax_qt import __version__
 from terax_qt.core.errors import describe
 from terax_qt.hosts.base import Pixels, Pty
-from terax_qt.vt import lines
+from terax_qt.vt import compatibility, lines
 from terax_qt.vt.emulator import MAX_COLS, MAX_ROWS, Anchor, Emulator, Modes
 from terax_qt.vt.engines import create_emulator
 from terax_qt.vt.event import Event
 from terax_qt.vt.grid import CursorShape, Frame, Palette, Point, Span
+from terax_qt.vt.inline_images import InlineImages
 from terax_qt.vt.notices import Notices
-from terax_qt.vt.osc import OscRouter
 from terax_qt.vt.paste import PASTE_END, PASTE_START, paste_body
 from terax_qt.vt.read_ahead import chunks
+from terax_qt.vt.router import Router
 from terax_qt.vt.writer import Writer
 from terax_qt.vt.yielding_lock import YieldingLock
 
@@ -56,8 +58,13 @@ class PtySession(Notices):
         self.emulator = create_emulator(
             engine, cols, rows, scrollback, self._writer.reply, self.ring
         )
-        self._router = OscRouter(self.emulator.feed)
+        self._lock = YieldingLock()
+        self._router = Router(partial(compatibility.feed, self.emulator))
         super().__init__(self._router)
+        parts = self._router, self.emulator, self._writer.reply
+        self._compatibility = compatibility.Compatibility(*parts)
+        shows_images = self.emulator.shows_images
+        self._images = InlineImages(*parts, self._lock.released) if shows_images else None
         self.pty: Pty | None = None
         self.exit_code: int | None = None
         self.bytes_read = 0
@@ -67,8 +74,9 @@ class PtySession(Notices):
         self.started = Event[[]]()
         self.failed = Event[[str]]()
         self.exited = Event[[int]]()
+        self.cleared = Event[[]]()  # the primary screen, with the lock held
+        self._router.hook_pattern(rb"\[2J|c", self._on_clear)
         self.damaged = Event[[]]()  # once, until the next `frame`
-        self._lock = YieldingLock()
         self._is_damaged = False
         self._undrawn_since: float | None = None
         self._closed = False
@@ -173,8 +181,11 @@ class PtySession(Notices):
         with self._lock:
             self.emulator.set_palette(palette)
 
-    def configure(self, scrollback: int, cursor: CursorShape, blinking: bool) -> None:
+    def configure(
+        self, scrollback: int, cursor: CursorShape, blinking: bool, checksums: bool = False
+    ) -> None:
         with self._lock:
+            self._compatibility.answer_checksums(checksums)
             self.emulator.set_scrollback(scrollback)
             self.emulator.set_default_cursor(cursor, blinking)
 
@@ -188,6 +199,8 @@ class PtySession(Notices):
             if cols != self.emulator.cols:
                 self._blank_prompt(cols)
             self.emulator.resize(cols, rows, cell_width, cell_height)
+            if self._images:
+                self._images.cell_size = cell_width, cell_height
             if self.pty:
                 self.pty.resize(*size)
         self.damage()
@@ -253,6 +266,11 @@ class PtySession(Notices):
             self.emulator.settle()
             snapshot = lines.all_lines(self.emulator)
         return list(islice(lines.find(snapshot, pattern, cells_of), limit))[::-1]
+
+    def _on_clear(self, sequence: bytes) -> None:
+        self.emulator.feed(b"\x1b" + sequence)
+        if not self.emulator.alternate:
+            self.cleared.emit()
 
     def _parse(self, data: bytes) -> None:
         step = SLICE_BYTES[self.emulator.name]

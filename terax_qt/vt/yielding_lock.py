@@ -5,6 +5,8 @@ keep a key or a frame waiting for a tenth of a second.
 """
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class YieldingLock:
@@ -21,6 +23,15 @@ class YieldingLock:
 
     def __exit__(self, *_: object) -> None:
         self._lock.release()
+
+    @contextmanager
+    def released(self) -> Iterator[None]:
+        """Let go of the lock for slow work. The caller must hold it exactly once."""
+        self._lock.release()
+        try:
+            yield
+        finally:
+            self.__enter__()
 
     def give_way(self) -> None:
         """Return once the thread that is next has the lock. Call it without holding the lock."""

@@ -110,3 +110,24 @@ def test_zsh_options_and_aliases_do_not_break_the_marks(start):
 )
 def test_anything_but_an_interactive_shell_is_left_alone(argv):
     assert prepare(LocalHost(), argv, {}, Secrets.new()) is None
+
+
+# bash-preexec's mechanism: its last prompt hook arms a DEBUG trap, for the next command of any
+# kind. In later versions the hook does nothing when a function calls it.
+PREEXEC = """
+__bp_interactive_mode() { %s __bp_preexec_interactive_mode=on; }
+fire() {
+    [[ $__bp_preexec_interactive_mode ]] && echo fired >>~/fired
+    __bp_preexec_interactive_mode=
+}
+trap fire DEBUG
+PROMPT_COMMAND=__bp_interactive_mode
+"""
+
+
+@pytest.mark.parametrize("guard", ["", "((${#FUNCNAME[@]} > 1)) && return;"])
+def test_bash_preexec_fires_once_for_each_command(start, home, guard):
+    shell = start("bash", rc=PREEXEC % guard)
+    for _ in range(3):
+        shell.run("true")
+    assert (home / "fired").read_text().count("fired") == 3

@@ -247,6 +247,7 @@ def test_the_environment_has_nothing_of_the_apps_own(launch, home):
         *("TERM", "COLORTERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "PWD", "SHLVL"),
         *("TERAX_QT_SOCKET", "LC_TERAX_QT"),
     }
+    assert not [name for name in env if "PYSIDE" in name]
     assert os.path.dirname(sys.executable) not in env["PATH"]
     assert (
         '"command": "locale charmap"' in app.command("terax-qt ctl blocks | tail -n 20")["output"]

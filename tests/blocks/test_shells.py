@@ -174,3 +174,27 @@ def test_resizing_leaves_one_prompt_and_the_output_intact(start, name):
     assert text.count("top-") == 45
     assert f"\n{block.output}\n" in text
     assert [(each.block, each.end - each.top) for each in shell.placed()] == [(block, 3), (last, 3)]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_output_after_a_clear_on_a_full_screen_is_whole(start, engine):
+    shell = start("bash", engine=engine)
+    shell.run("seq 100")
+    assert shell.run("clear && seq 30").output.split() == list(map(str, range(1, 31)))
+
+
+def test_nushell(start, tmp_path):
+    shell = start("nu")
+    block = shell.run("sh -c 'echo 100% ünï; exit 3'")
+    assert block.command == "sh -c 'echo 100% ünï; exit 3'"
+    assert (block.output, block.exit_code, block.cwd) == ("100% ünï", 3, str(tmp_path))
+    assert shell.run("cd /usr").exit_code == 0 and shell.tracker.cwd == "/usr"
+    assert shell.secrets.own not in shell.run("^env").output
+
+
+def test_a_flag_takes_the_columns_that_the_shell_counts(start):
+    shell = start("bash", env={"LANG": "C.UTF-8"})
+    shell.ready()
+    shell.type("echo 🇯🇵 end" + "\x01\x06\x06\x06\x06\x06x\x05\b\b\b")
+    shell.wait(lambda: shell.session.screen_text() == "> echo x🇯🇵")
+    assert shell.session.cursor().col == len("> echo x") + 3

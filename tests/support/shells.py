@@ -16,12 +16,14 @@ RC_FILES = {
     "zsh": ".zshrc",
     "fish": ".config/fish/config.fish",
     "pwsh": ".config/powershell/Microsoft.PowerShell_profile.ps1",
+    "nu": ".config/nushell/config.nu",
 }
 PLAIN_PROMPTS = {
     "bash": "PS1='> '",
     "zsh": "PS1='> '",
     "fish": "set fish_greeting; function fish_prompt; echo '> '; end",
     "pwsh": "function prompt { '> ' }",
+    "nu": "$env.config.show_banner = false; $env.PROMPT_COMMAND = ''",
 }
 QUIET = {"POWERSHELL_UPDATECHECK": "Off", "POWERSHELL_TELEMETRY_OPTOUT": "1"}
 

@@ -143,14 +143,15 @@ def test_a_picture_made_in_steps_equals_one_drawn_afresh(make_view, seed):
         assert view.surface._image == stepwise
 
 
-def test_both_renderers_show_the_same_pixels(make_view, settings):
+def test_both_renderers_show_the_same_pixels(make_view, settings, qtbot):
     view = make_view("".join(random.Random(1).choices(PIECES[:-4], k=150)) + "\x1b[2 q", rows=10)
     view.select(Point(view.top + 2, 3), Point(view.top + 4, 9))
-    raster = bytes(view.grab().toImage().constBits())
+    raster = view.grab().toImage()
     settings.override(options.RENDERER, "gpu")
-    gpu = bytes(view.grab().toImage().constBits())
+    qtbot.waitUntil(lambda: view.windowHandle().isActive() and view.hasFocus(), timeout=30_000)
+    gpu = view.grab().toImage()
     assert view.surface.name == "gpu"
-    assert max(abs(a - b) for a, b in zip(raster, gpu, strict=True)) <= 2
+    assert max(abs(a - b) for a, b in zip(raster.constBits(), gpu.constBits(), strict=True)) <= 2
 
 
 def test_raster_paints_changed_cells_and_scrolls_by_copying(make_view, monkeypatch):

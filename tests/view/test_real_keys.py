@@ -51,6 +51,8 @@ def test_keys_in_three_layouts(reader):
     reader.expect(b"\x1b\r\t\x1b[Z\x1b\x1bb\x1b[15~\x1b[1;5D\0")
     app.key("alt+period", "ctrl+backslash", "ctrl+slash", "F10", "Delete", "End")
     reader.expect(b"\x1b.\x1c\x1f\x1b[21~\x1b[3~\x1b[F")
+    app.key("ctrl+underscore", "ctrl+asciicircum", "alt+3")
+    reader.expect(b"\x1f\x1e\x1b3")
     app.type("aB?\n")
     reader.expect(b"aB?\r")
 
@@ -71,6 +73,19 @@ def test_keys_in_three_layouts(reader):
     app.display.run("setxkbmap", "ru", "-variant", "")
     app.key("ctrl+Cyrillic_es", "Cyrillic_es")
     reader.expect("\x03с".encode())
+
+
+def test_shortcuts_work_with_no_latin_layout(reader, tmp_path):
+    reader, file = reader(), tmp_path / "note.txt"
+    app = reader.app
+    file.write_text("")
+    app.display.run("setxkbmap", "ru", "-variant", "")
+    app.key("ctrl+shift+Cyrillic_ef", "ctrl+shift+Cyrillic_es", "Cyrillic_es")
+    reader.expect("с".encode())
+    assert app.display.run("xclip", "-o", "-selection", "clipboard").startswith("ready")
+    app.open(file)
+    wait_for(lambda: app.key("ctrl+Cyrillic_em", "ctrl+Cyrillic_yeru") or file.read_text())
+    assert file.read_text().startswith("ready")
 
 
 def test_fcitx_is_swapped_for_the_app_alone(reader):

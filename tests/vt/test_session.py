@@ -44,7 +44,9 @@ def test_queries_sent_a_byte_at_a_time_are_answered_in_order(session, pty):
     for byte in b"ab\x1b]11;?\a\x1b[6n\x1b[c":
         session.feed(bytes([byte]))
     wait_until(lambda: pty.received.endswith(b"c"))
-    assert pty.received == b"\x1b]11;rgb:1010/2020/3030\a\x1b[1;3R\x1b[?62;22c"
+    assert pty.received == b"\x1b]11;rgb:1010/2020/3030\a\x1b[1;3R\x1b[?62;%b22c" % (
+        b"4;" * session.emulator.shows_images
+    )
 
 
 def test_size_colour_and_mode_queries(session, pty):

@@ -9,7 +9,7 @@ __terax_describe() {
     /usr/bin/env -0
     [[ -n $2 ]] || return 0
     set -f
-    builtin printf 'definitions =\0'
+    builtin printf 'definitions =%s\0' "$BASH"
     shopt -q extglob && builtin printf 'setup =shopt -s extglob\0'
     for name in $(builtin compgen -a); do
         builtin printf 'alias %s=' "$name"

@@ -6,7 +6,7 @@ function __terax_describe --argument-names secret with_definitions
     printf '%s\n' $secret
     /usr/bin/env -0
     test -n "$with_definitions"; or return 0
-    printf 'definitions =\x00setup =set -g fish_function_path %s\x00' (string escape -- $fish_function_path | string join ' ')
+    printf 'definitions =%s\x00setup =set -g fish_function_path %s\x00' (status fish-path) (string escape -- $fish_function_path | string join ' ')
     # Another fish finds these by itself. Printing one would load it here.
     set -l files (string replace -r '.*/(.*)\.fish$' '$1' -- $fish_function_path/*.fish)
     set -l stock (string replace -r '.*/(.*)\.fish$' '$1' -- $__fish_data_dir/functions/*.fish)

@@ -9,7 +9,7 @@ __terax_describe() {
     builtin print -r -- $1
     /usr/bin/env -0
     [[ -n $2 ]] || return 0
-    builtin print -rN -- 'definitions =' "setup =fpath=(${(j: :)${(@q)fpath}})"
+    builtin print -rN -- "definitions =${commands[zsh]-}" "setup =fpath=(${(j: :)${(@q)fpath}})"
     for name in ${(k)aliases}; do
         builtin print -rN -- "alias $name=alias -- ${(qq)name}=${(qq)aliases[$name]}"
     done

@@ -9,7 +9,7 @@ ENGINE = Setting(
 RENDERER = Setting(
     "terminal.renderer",
     "auto",
-    "How terminals are drawn; `auto` takes the GPU only on hardware OpenGL.",
+    "How terminals are drawn; `auto` tries the GPU when raster is slow, and keeps the faster.",
     choices=("auto", "gpu", "raster"),
 )
 SCROLLBACK = Setting(
@@ -40,6 +40,11 @@ COPY_ON_SELECT = Setting(
 )
 CLIPBOARD_WRITE = Setting(
     "terminal.clipboard_write", True, "Let programs set the clipboard (OSC 52). None can read it."
+)
+SCREEN_CHECKSUMS = Setting(
+    "terminal.screen_checksums",
+    False,
+    "Answer DECRQCRA, for terminal test suites. Any program can then read the screen.",
 )
 BELL = Setting(
     "terminal.bell", "visual", "What the bell does in its pane.", choices=("visual", "sound", "off")

@@ -58,7 +58,7 @@ def register_all(actions: Actions) -> None:
     add("terminal.link_hints", "Open a link by its letter", lambda it: it.hints.start(), "Mod+J")
     add("terminal.history", "Search command history…", history.search, "Mod+R", remote=False)
     add("terminal.zoom_in", "Larger font", partial(_zoom, steps=1), "Mod+=", "Ctrl++", "Ctrl+=")
-    add("terminal.zoom_out", "Smaller font", partial(_zoom, steps=-1), "Mod+-", "Ctrl+-")
+    add("terminal.zoom_out", "Smaller font", partial(_zoom, steps=-1), "Ctrl+-")
     add("terminal.zoom_reset", "Normal font size", partial(_zoom, steps=0), "Mod+0", "Ctrl+0")
     register("terminal.broadcast", "Type into all panes", "Mod+Alt+B", pane="terminal")(
         lambda pane: pane.toggle_broadcast()

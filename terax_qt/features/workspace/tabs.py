@@ -1,6 +1,5 @@
 """Actions on tabs and windows."""
 
-import sys
 from collections import deque
 from functools import partial
 from typing import NamedTuple
@@ -15,7 +14,6 @@ from terax_qt.ui.space import Space
 from terax_qt.ui.workbench import Window, Workbench
 
 REOPENABLE = 20
-_DIGIT_MODIFIER = "Cmd" if sys.platform == "darwin" else "Alt"
 
 
 class _Closed(NamedTuple):
@@ -84,10 +82,10 @@ def install(workbench: Workbench) -> None:
     register("tab.move_right", "Move tab right", "Control+Alt+PgDown")(partial(_move, by=1))
     register("tab.move_left", "Move tab left", "Control+Alt+PgUp")(partial(_move, by=-1))
     for number in range(1, 9):
-        register(f"tab.go_{number}", f"Go to tab {number}", f"{_DIGIT_MODIFIER}+{number}")(
+        register(f"tab.go_{number}", f"Go to tab {number}", f"Ctrl+{number}")(
             partial(_go, index=number - 1)
         )
-    register("tab.go_last", "Go to the last tab", f"{_DIGIT_MODIFIER}+9")(partial(_go, index=-1))
+    register("tab.go_last", "Go to the last tab", "Ctrl+9")(partial(_go, index=-1))
 
     @register("window.new", "New window", "Mod+N")
     def new_window(source: Window) -> None:

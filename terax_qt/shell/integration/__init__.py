@@ -11,7 +11,13 @@ from terax_qt.hosts.shell_environment import shell_name
 from terax_qt.hosts.shell_report import report_script
 from terax_qt.vt.blocks.marks import Secrets
 
-SCRIPTS = {"bash": "terax.bash", "zsh": "terax.zsh", "fish": "terax.fish", "pwsh": "terax.ps1"}
+SCRIPTS = {
+    "bash": "terax.bash",
+    "zsh": "terax.zsh",
+    "fish": "terax.fish",
+    "pwsh": "terax.ps1",
+    "nu": "terax.nu",
+}
 _LOGIN_FLAGS = ("-l", "--login")
 
 
@@ -87,9 +93,17 @@ def _pwsh(host: Host, program: str, flags: list[str], _: Mapping[str, str]) -> S
     return ShellLaunch([program, *flags, "-NoExit", "-Command", load], {})
 
 
+def _nu(host: Host, program: str, flags: list[str], _: Mapping[str, str]) -> ShellLaunch | None:
+    if not {*flags} <= {*_LOGIN_FLAGS, "-i", "--interactive", "-n", "--no-config-file"}:
+        return None
+    script = host.bundled("shell", SCRIPTS["nu"])
+    return ShellLaunch([program, *flags, "--execute", f"source r#'{script}'#"], {})
+
+
 _INJECTORS: dict[str, Callable[[Host, str, list[str], Mapping[str, str]], ShellLaunch | None]] = {
     "bash": _bash,
     "zsh": _zsh,
     "fish": _fish,
     "pwsh": _pwsh,
+    "nu": _nu,
 }

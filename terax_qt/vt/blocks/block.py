@@ -31,7 +31,7 @@ class Block:
         # Its output once it has ended. In a string, one emoji makes every character four bytes.
         self.kept = b""
         self._clock = time.monotonic()
-        self._heading = ""
+        self._heading: str | None = ""  # None once the screen has been cleared
         self._top: Anchor | None = None
         self._output_start: Anchor | None = None
         self._end: Anchor | None = None
@@ -88,12 +88,21 @@ class Block:
 
     def overwritten(self, emulator: Emulator) -> bool:
         """Whether something, usually `clear`, has replaced its prompt."""
+        if self._heading is None:
+            return True
         if not (top := self._top and self._top.point):
             return False
         now = _heading(emulator, top, top.row + 3)
         if not now:
             return bool(self._heading)
         return not (now.startswith(self._heading) or self._heading.startswith(now))
+
+    def restart_output(self, emulator: Emulator) -> None:
+        """The screen was cleared, so the output starts again at its top."""
+        if self._output_start:
+            self._output_start.release()
+            self._output_start = emulator.anchor(Point(emulator.total_rows - emulator.rows, 0))
+            self._heading = None
 
     def end_output(self, emulator: Emulator) -> None:
         """End the output at the cursor. What follows belongs to the next prompt."""
@@ -121,7 +130,7 @@ class Block:
         start, end = self._output_start.point, emulator.cursor()
         if not start:
             return f"{OMITTED}\n" * (screen_top.row > 0) + _read(emulator, Point(0, 0), end)
-        if start > end or self.overwritten(emulator):
+        if start > end or (self._heading is not None and self.overwritten(emulator)):
             start = min(start, screen_top)
         return _read(emulator, start, end)
 

@@ -2,6 +2,7 @@
 
 Output cannot forge one, because it does not know the secret. The marks inside a prompt carry
 none, since prompts get exported and printed; they only say where the prompt is on the screen.
+After `standard`, OSC 133 says that instead.
 """
 
 import os
@@ -15,7 +16,7 @@ GUEST_VARIABLE = "LC_TERAX_QT"  # ssh and sudo pass LC_* on by default
 Sender = Literal["own", "guest", "anyone"]
 # How many fields stand between the kind and the text.
 _SIGNED = {"prompt": 2, "start": 1, "guess": 1, "eol": 0}
-_UNSIGNED = {"top": 0, "input": 0, "more": 0}
+_UNSIGNED = {"top": 0, "input": 0, "more": 0, "standard": 0}
 
 
 class Secrets(NamedTuple):

@@ -14,7 +14,7 @@ class Prompt:
         self._redraws = ""  # after a resize: "all" of the prompt, its last "line", or nothing
         self._continuation: str | None = None
         self._drawn = False
-        self.takes_input = False
+        self.takes_input = self.is_standard = False
         self._put("top", self._row_start())
 
     @property

@@ -18,7 +18,9 @@ from terax_qt.vt.session import PtySession
 
 MAX_BLOCKS = 1000
 MAX_KEPT_BYTES = 8_000_000  # of all blocks' output together
-_FORGEABLE = (7, 133)  # the standard folder and prompt marks, which any output can send
+# Any output can send the standard marks, so they never say more than where a prompt is.
+_FOLDER_OSC, _PROMPT_OSC = 7, 133
+_STANDARD = {b"A": b";top;", b"B": b";input;"}
 
 
 class Placed(NamedTuple):
@@ -54,8 +56,9 @@ class BlockTracker:
         self._kept_bytes = 0
         self._prompt: Prompt | None = None
         session.on_osc(marks.OSC, self._on_mark)
-        for number in _FORGEABLE:
-            session.on_osc(number, lambda _: None)
+        session.on_osc(_FOLDER_OSC, lambda _: None)
+        session.on_osc(_PROMPT_OSC, self._on_standard_mark)
+        session.cleared.connect(self._on_cleared)
 
     @property
     def cwd(self) -> str:
@@ -151,6 +154,16 @@ class BlockTracker:
                 self.prompt_drawn.emit()
         elif self._prompt and mark.kind == "more":
             self._prompt.on_more()
+        elif self._prompt and mark.kind == "standard":
+            self._prompt.is_standard = True
+
+    def _on_standard_mark(self, payload: bytes) -> None:
+        if self._prompt and self._prompt.is_standard and (ours := _STANDARD.get(payload[:1])):
+            self._on_mark(ours)
+
+    def _on_cleared(self) -> None:
+        for block in filter(None, (self._own.running, self._guest.running)):
+            block.restart_output(self._session.emulator)
 
     def _on_prompt(self, shell: _Shell, mark: Mark) -> None:
         self._finish(shell, mark.status)

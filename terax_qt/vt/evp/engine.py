@@ -123,6 +123,12 @@ class EvpEmulator(BufferReader[NativeLine]):
             self._break_hold()
         return self._capture() if self.held_until is None else self._frame
 
+    def mode(self, number: int) -> bool:
+        return bool(self._terminal.mode(number))
+
+    def set_mode(self, number: int, on: bool) -> None:
+        self._terminal.set_mode(number, on)
+
     def modes(self) -> Modes:
         """Read the input modes. evp tells the keyboard's state only by how it encodes keys."""
         encode, key, mods = self._keys.encode, evp.Key, evp.Mods

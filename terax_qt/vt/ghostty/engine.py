@@ -1,5 +1,6 @@
 """The `Emulator` on libghostty-vt."""
 
+import functools
 import threading
 import time
 import weakref
@@ -24,8 +25,8 @@ from terax_qt.vt.ghostty.render import CURSOR_SHAPES, RenderState
 from terax_qt.vt.ghostty.scrollback import Scrollback
 from terax_qt.vt.ghostty.style_room import StyleRoom
 from terax_qt.vt.ghostty.terminal import Terminal
-from terax_qt.vt.grid import DEFAULT_PALETTE, CursorShape, Frame, Palette
-from terax_qt.vt.images import MAX_IMAGE_BYTES
+from terax_qt.vt.grid import DEFAULT_PALETTE, CursorShape, Frame, Palette, Point
+from terax_qt.vt.images import MARKER, MAX_IMAGE_BYTES
 
 _ANSI_MODE = 1 << 15
 _ALT_MODIFIER = 4
@@ -36,6 +37,7 @@ class GhosttyEmulator(Terminal):
 
     name = "ghostty"
     behind = False
+    shows_images = True
 
     def __init__(
         self, cols: int, rows: int, reply: Callable[[bytes], None], bell: Callable[[], None]
@@ -49,7 +51,7 @@ class GhosttyEmulator(Terminal):
         self._graphics = Graphics(self._handle)
         self._key_encoder = abi.new_handle(self, "key_encoder")
         self._probe_key = abi.new_handle(self, "key_event")
-        self._reply = reply
+        self._reply = reply = functools.partial(_amended, reply)
         # Weak, so that the native memory goes with the last reference and not at a collection.
         me = weakref.proxy(self)
         self._scrollback = Scrollback(me)
@@ -95,7 +97,7 @@ class GhosttyEmulator(Terminal):
         self._set(abi.TERMINAL_OPT_COLOR_CURSOR, palette.cursor.to_bytes(3))
         table = b"".join(color.to_bytes(3) for color in palette.completed().indexed)
         self._set(abi.TERMINAL_OPT_COLOR_PALETTE, table)
-        if old != palette and self._mode(2031):
+        if old != palette and self.mode(2031):
             self._reply(b"\x1b[?997;%dn" % (1 if palette.is_dark else 2))
 
     def set_scrollback(self, rows: int) -> None:
@@ -115,9 +117,9 @@ class GhosttyEmulator(Terminal):
     def modes(self) -> Modes:
         kitty_flags = self._get(abi.TERMINAL_DATA_KITTY_KEYBOARD_FLAGS, c_uint8)
         return read_modes(
-            self._mode,
+            self.mode,
             alternate=self.alternate,
-            newline=self._mode(_ANSI_MODE | 20),
+            newline=self.mode(_ANSI_MODE | 20),
             kitty_flags=kitty_flags,
             modify_other_keys=not kitty_flags and self._modifies_other_keys(),
         )
@@ -137,7 +139,11 @@ class GhosttyEmulator(Terminal):
             self._render.capture()
             self._grid = self.cols, self.rows
             self._place = self.top, self.total_rows, self.alternate
-            self._images = self._graphics.placements(*self._cell_size)
+            self._images = self._graphics.placements(*self._cell_size, self._is_marked)
+
+    def _is_marked(self, y: int, x: int) -> bool:
+        row = self.top + y
+        return row < 0 or self.text(Point(row, x), Point(row, x + 1)) == MARKER
 
     def _decode(self) -> Frame:
         with self._render_lock:
@@ -146,10 +152,10 @@ class GhosttyEmulator(Terminal):
 
     def _make_style_room(self) -> None:
         """It resizes, which would end a hold and show half a frame."""
-        held = self._mode(2026)
+        held = self.mode(2026)
         self._set(abi.TERMINAL_OPT_RENDER_HOLD, None)
         self._style_room.make(self._cell_size)
-        self._set(abi.TERMINAL_OPT_MODE, byref(abi.TerminalModeConfig(2026, held)))
+        self.set_mode(2026, held)
         self._set(abi.TERMINAL_OPT_RENDER_HOLD, self._callbacks[abi.TERMINAL_OPT_RENDER_HOLD])
 
     def _hold(self, held: bool) -> None:
@@ -158,7 +164,7 @@ class GhosttyEmulator(Terminal):
         self.held_until = time.monotonic() + HOLD_SECONDS if held else None
 
     def _break_hold(self) -> None:
-        self._set(abi.TERMINAL_OPT_MODE, byref(abi.TerminalModeConfig(2026, False)))
+        self.set_mode(2026, False)
         self.held_until = None
 
     def _report_size(self, out: Any) -> bool:
@@ -168,3 +174,8 @@ class GhosttyEmulator(Terminal):
     def _report_scheme(self, out: Any) -> bool:
         out[0] = self._palette.is_dark
         return True
+
+
+def _amended(reply: Callable[[bytes], None], answer: bytes) -> None:
+    """Add sixel to the device attributes, where programs look for it."""
+    reply(b"\x1b[?62;4;22c" if answer == b"\x1b[?62;22c" else answer)

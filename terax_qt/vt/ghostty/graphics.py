@@ -1,12 +1,13 @@
 """Reads the images that programs placed with the kitty graphics protocol."""
 
+from collections.abc import Callable
 from ctypes import byref, c_int32, c_size_t, c_uint32, c_uint64, c_void_p, memmove, string_at
 from typing import Any
 
 from terax_qt.vt.ghostty import abi
 from terax_qt.vt.ghostty.abi import lib
 from terax_qt.vt.grid import Bitmap, Placement
-from terax_qt.vt.images import MAX_PLACEMENTS_SHOWN, decode_png
+from terax_qt.vt.images import ERASABLE_Z, MAX_PLACEMENTS_SHOWN, decode
 
 
 class Graphics:
@@ -17,8 +18,10 @@ class Graphics:
         self._iterator = abi.new_handle(self, "kitty_graphics_placement_iterator")
         self._bitmaps: dict[tuple[int, int], Bitmap] = {}
 
-    def placements(self, cell_width: int, cell_height: int) -> tuple[Placement, ...]:
-        """Those in the viewport, lowest first."""
+    def placements(
+        self, cell_width: int, cell_height: int, is_marked: Callable[[int, int], bool]
+    ) -> tuple[Placement, ...]:
+        """List those in the viewport, lowest first. `is_marked` takes a row and column of it."""
         store, iterator = c_void_p(), self._iterator
         if lib.ghostty_terminal_get(self._terminal, abi.TERMINAL_DATA_KITTY_GRAPHICS, byref(store)):
             return ()
@@ -45,7 +48,9 @@ class Graphics:
             )
             source = info.source_x, info.source_y, info.source_width, info.source_height
             z = self._get(abi.KITTY_GRAPHICS_PLACEMENT_DATA_Z, c_int32)
-            found.append(Placement(z, bitmap, source, (x, y, info.pixel_width, info.pixel_height)))
+            if z != ERASABLE_Z or is_marked(info.viewport_row, info.viewport_col):
+                target = x, y, info.pixel_width, info.pixel_height
+                found.append(Placement(z, bitmap, source, target))
         self._bitmaps = {placement.bitmap.key: placement.bitmap for placement in found}
         return tuple(sorted(found, key=lambda placement: (placement.z, placement.bitmap.key)))
 
@@ -70,7 +75,7 @@ class Graphics:
 
 
 def _decode_png(_userdata: int, allocator: int, start: int, length: int, out: Any) -> bool:
-    decoded = decode_png(string_at(start, length))
+    decoded = decode(string_at(start, length))
     if not decoded:
         return False
     width, height, pixels = decoded

@@ -44,7 +44,7 @@ class StyleRoom:
     def make(self, cell_size: tuple[int, int]) -> None:
         terminal = self._terminal
         write = functools.partial(Terminal.feed, terminal)
-        if terminal._mode(_SIDE_MARGINS) or terminal._mode(_RESIZE_REPORTS):
+        if terminal.mode(_SIDE_MARGINS) or terminal.mode(_RESIZE_REPORTS):
             return
         restore = self._margins() + self._background()
         cols, rows, top = terminal.cols, terminal.rows, terminal.top

@@ -161,10 +161,13 @@ class Terminal:
     def _get(self, key: int, ctype: Any) -> int:
         return abi.get(lib.ghostty_terminal_get, self._handle, key, ctype)
 
-    def _mode(self, number: int) -> bool:
+    def mode(self, number: int) -> bool:
         mode = abi.TerminalModeConfig(number)
         lib.ghostty_terminal_get(self._handle, abi.TERMINAL_DATA_MODE, byref(mode))
         return bool(mode.value)
+
+    def set_mode(self, number: int, on: bool) -> None:
+        self._set(abi.TERMINAL_OPT_MODE, byref(abi.TerminalModeConfig(number, on)))
 
     def _set(self, option: int, value: Any) -> None:
         abi.check(lib.ghostty_terminal_set(self._handle, option, value))

@@ -14,6 +14,7 @@ class BufferReader(Generic[ScreenLine]):
 
     cols: int
     rows: int
+    shows_images = False
 
     def frame(self) -> Frame:
         raise NotImplementedError

@@ -8,7 +8,6 @@ from pyte import charsets, modes
 from terax_qt import __version__
 from terax_qt.vt import sgr
 from terax_qt.vt.event import Event
-from terax_qt.vt.kept.line import NO_PEN
 from terax_qt.vt.portable.colors import Colors
 from terax_qt.vt.portable.screen import Screen
 
@@ -174,10 +173,6 @@ class Commands:
             self.modify_other_keys = rest[:1] == (2,)
         elif name in (">u", "<u", "=u"):
             self._change_kitty_flags(name[0], first, rest[0] if rest else 1)
-        elif name == "!p":
-            screen.mode -= {modes.IRM, modes.DECOM, 1 << 5, 66 << 5}
-            screen.set_mode(7, 25, private=True)
-            screen.margins, screen.pen, screen.charsets = None, NO_PEN, ["", ""]
 
     def _change_kitty_flags(self, verb: str, number: int, how: int) -> None:
         stack = self._kitty_stacks[self.screen.page is self.screen.other]

@@ -68,6 +68,12 @@ class PyteEmulator(BufferReader[LiveRow]):
             self._commands.set_mode(2026, False)
         return self._capture() if self.held_until is None else self._frame
 
+    def mode(self, number: int) -> bool:
+        return self._commands.is_set(number)
+
+    def set_mode(self, number: int, on: bool) -> None:
+        self._commands.set_mode(number, on)
+
     def modes(self) -> Modes:
         commands = self._commands
         return read_modes(

@@ -205,7 +205,8 @@ class TerminalDisplay(QWidget):
             settings[options.LIGATURES],
         )
         shape = _SHAPES[settings[options.CURSOR_SHAPE]]
-        self.session.configure(settings[options.SCROLLBACK], shape, settings[options.CURSOR_BLINK])
+        switches = settings[options.CURSOR_BLINK], settings[options.SCREEN_CHECKSUMS]
+        self.session.configure(settings[options.SCROLLBACK], shape, *switches)
         self._fit()
 
     def _fit(self) -> None:
@@ -238,10 +239,15 @@ class TerminalDisplay(QWidget):
         return surface
 
     def _replace_surface(self) -> None:
+        window, was_active = self.window(), self.isActiveWindow()
+        before = window.internalWinId()
         self.surface.hide()
         self.surface.deleteLater()
         self.surface = self._new_surface()
         self.surface.show()
+        # For its first OpenGL widget, Qt replaces the system's window.
+        if was_active and window.internalWinId() != before:
+            window.activateWindow()
         self.redraw()
 
     def _fall_back(self, cause: str) -> None:

@@ -5,6 +5,7 @@ import sys
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 
+from terax_qt.ui.latin_keys import latin_key
 from terax_qt.vt.keys import ALT, CTRL, PRESS, RELEASE, REPEAT, SHIFT, SUPER, Key
 
 Mod = Qt.KeyboardModifier
@@ -35,11 +36,6 @@ _NAMES = {getattr(Qt.Key, f"Key_{name}").value: ours for name, ours in _NAMED.it
 _X11_RIGHT_HAND = {0xFFE2: "right_shift", 0xFFE4: "right_control", 0xFFEA: "right_alt"}
 _SWAPPED_ON_MAC = {"left_control": "left_super", "left_super": "left_control"}
 _US_UNSHIFTED = dict(zip('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./", strict=True))
-_US_BY_KEYCODE = {
-    code: letter
-    for first, letters in ((24, "qwertyuiop[]"), (38, "asdfghjkl"), (52, "zxcvbnm"))
-    for code, letter in enumerate(letters, first)
-}
 
 
 def modifiers(held: Mod, system: str = sys.platform) -> int:
@@ -91,8 +87,7 @@ class Keyboard:
         """Of a Cyrillic or Greek key. X11 reports it only where a Latin layout is loaded too."""
         if "\x01" <= event.text() <= "\x1a":
             return chr(ord(event.text()) + 96)
-        by_position = self._system == "linux" and event.key() > 0x2FF
-        return _US_BY_KEYCODE.get(event.nativeScanCode(), "") if by_position else ""
+        return latin_key(event) if self._system == "linux" else ""
 
     def types_symbol(self, mods: int, option_as_alt: bool) -> bool:
         """Whether these modifiers are how this platform reports AltGr or Option."""

@@ -1,18 +1,22 @@
-"""Inline images: decoding PNG for the engines, and painting placements for both renderers."""
+"""Inline images: decoding files for the engines, and painting placements for both renderers."""
 
 from PySide6.QtCore import QBuffer, QByteArray, QRectF, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
 from terax_qt.features.terminal.view.scene import Scene
-from terax_qt.vt.images import MAX_IMAGE_BYTES
+from terax_qt.vt.images import MAX_IMAGE_BYTES, Pixels
 
+_FILE_FORMATS = b"png", b"jpeg", b"gif", b"webp", b"bmp"
 _FORMATS = {3: QImage.Format.Format_RGB888, 4: QImage.Format.Format_RGBA8888}
 
 
-def decode_png(data: bytes) -> tuple[int, int, bytes] | None:
+def decode_file(data: bytes) -> Pixels | None:
     buffer = QBuffer()
     buffer.setData(QByteArray(data))
-    reader = QImageReader(buffer, QByteArray(b"png"))
+    reader = QImageReader(buffer)
+    if reader.format().data() not in _FILE_FORMATS:
+        return None
+    reader.setAutoTransform(True)
     size = reader.size()
     if not size.isValid() or size.width() * size.height() * 4 > MAX_IMAGE_BYTES:
         return None

@@ -12,7 +12,7 @@ from terax_qt.core.schema import terminal as options
 from terax_qt.core.settings import Settings
 from terax_qt.features.terminal.view.display import TerminalDisplay
 from terax_qt.features.terminal.view.keyboard import Keyboard
-from terax_qt.features.terminal.view.pictures import decode_png
+from terax_qt.features.terminal.view.pictures import decode_file
 from terax_qt.features.terminal.view.pointer import Pointer
 from terax_qt.features.terminal.view.transfer import quote_path, text_of
 from terax_qt.ui.tasks import Tasks
@@ -62,7 +62,7 @@ class TerminalView(TerminalDisplay):
         self.setCursor(Qt.CursorShape.IBeamCursor)
         self.setMouseTracking(True)
         self.setAcceptDrops(True)
-        images.set_png_decoder(decode_png)
+        images.set_decoder(decode_file)
         stops = [
             self.session.damaged.connect(tasks.forwarder(self.pacer.request, self)),
             self.session.clipboard_written.connect(tasks.forwarder(self._write_clipboard, self)),
@@ -256,6 +256,7 @@ class TerminalView(TerminalDisplay):
 def _belongs_to_terminal(key: Key) -> bool:
     """Typed text, and the control characters that programs count on, are never shortcuts."""
     is_control = key.mods == keys.CTRL and (key.name.isalpha() or key.name in "[]\\ ")
+    is_control |= key.mods == keys.CTRL | keys.SHIFT and key.text in "_^@"
     return is_control or not key.mods & ~keys.SHIFT
 
 
