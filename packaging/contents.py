@@ -10,6 +10,8 @@ from project import ROOT
 from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
+from terax_qt.vt import kernel
+
 _UNUSED_MODULES = [
     *("PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtQuickWidgets", "PySide6.QtTest"),
     *("boto3", "botocore", "fsspec", "hf_xet", "huggingface_hub", "tokenizers"),
@@ -73,6 +75,8 @@ def package_files():
 def trim(binaries, datas):
     def wanted(entry):
         name, source = Path(entry[0]).as_posix(), entry[1]
+        if "/resources/kernel/" in name:
+            return name.endswith(kernel.file_name())
         from_system = sys.platform == "linux" and source.startswith(("/lib", "/usr/lib"))
         if from_system and entry[2] == "BINARY" and "/" not in name:
             return bool(_SYSTEM_LIBRARIES.match(name))

@@ -39,6 +39,7 @@ RECOMMENDED = ["git", "bubblewrap", "fonts-inter", "fonts-jetbrains-mono", "font
 FOR_TESTS = [
     *RECOMMENDED,
     "busybox",
+    "chafa",
     "dbus",
     "desktop-file-utils",
     "espeak-ng",

@@ -1,8 +1,7 @@
 """Records that the window and the agent both use."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
-
-import msgspec
 
 
 class CommandRecord(NamedTuple):
@@ -14,7 +13,8 @@ class CommandRecord(NamedTuple):
     output: str
 
 
-class Attachment(msgspec.Struct, frozen=True):
+@dataclass(frozen=True)
+class Attachment:
     """Data beside the user's words. A file needs only its path as label; an image is a data URL."""
 
     kind: Literal["file", "terminal", "selection", "editor", "snippet", "image"]

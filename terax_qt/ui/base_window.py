@@ -1,9 +1,10 @@
 """The content of a window: its spaces, their tabs, and which pane is in front."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from terax_qt.core.errors import TeraxError
@@ -36,8 +37,6 @@ class BaseWindow(QWidget):
         self._announced: tuple[object, ...] = ()
         self._announced_root = (self.host, self.root)
         self._stack = QStackedWidget()
-        self._nothing_open = self._empty_state()
-        self._stack.addWidget(self._nothing_open)
         services.themes.changed.connect(self.refresh)
 
     @property
@@ -194,7 +193,8 @@ class BaseWindow(QWidget):
             self._shells = [pane, *(shell for shell in self._shells if shell is not pane)]
         if not (self.space.root or self.space.keeps_host) and (shell := self.shell):
             self.space.host = shell.host
-        self._show(self.tab or self._nothing_open)
+        if self.tab or self.isVisible():  # a new window usually gets a tab before it shows
+            self._show(self.tab or self._nothing_open)
         self.refreshed.emit()
         self.setWindowTitle(f"{self.tab.title()} — Terax Qt" if self.tab else "Terax Qt")
         if self._announced_root != (root := (self.host, self.root)):
@@ -206,6 +206,9 @@ class BaseWindow(QWidget):
             self.pane_changed.emit()
         self.layout_changed.emit()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show(self.tab or self._nothing_open)
+
     def _show(self, content: QWidget) -> None:
         if self._stack.currentWidget() is not content:
             self._stack.setCurrentWidget(content)
@@ -213,7 +216,8 @@ class BaseWindow(QWidget):
     def _locate(self, pane: Pane) -> tuple[Space, Tab]:
         return next((s, tab) for s in self.spaces for tab in s.tabs if pane in tab.panes())
 
-    def _empty_state(self) -> QWidget:
+    @cached_property
+    def _nothing_open(self) -> QWidget:
         hint = self.services.actions.hint("app.palette")
         state = EmptyState(
             "terminal-window",
@@ -222,7 +226,8 @@ class BaseWindow(QWidget):
             Button("New terminal", partial(self.run, "tab.new"), look="primary"),
             Button("Open folder…", partial(self.run, "space.open_folder")),
         )
-        return Surface("background", column(state))
+        self._stack.addWidget(page := Surface("background", column(state)))
+        return page
 
 
 def _is_preview(tab: Tab) -> bool:

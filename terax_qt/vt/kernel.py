@@ -3,7 +3,6 @@
 import ctypes
 import os
 import sys
-import sysconfig
 from ctypes import POINTER, Structure, c_int, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any
 
@@ -60,8 +59,10 @@ class Area(Structure):
 
 
 def file_name() -> str:
-    # The interpreter's processor, which under emulation is not the machine's.
-    machine = sysconfig.get_platform() if sys.platform == "win32" else os.uname().machine
+    if sys.platform == "win32":
+        machine = sys.winver  # the interpreter's processor, even under emulation
+    else:
+        machine = os.uname().machine
     processor = "arm64" if machine.endswith(("arm64", "aarch64")) else "x86_64"
     suffix = {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
     return f"{sys.platform}-{processor}.{suffix}"

@@ -83,6 +83,13 @@ def test_iterm_sizes_keep_the_shape(make_view, picture, options, cols):
     assert view.session.cursor().row == -(-height // font.height) - 1
 
 
+@pytest.mark.parametrize("protocol", ["iterm", "sixel", "kitty"])
+def test_chafa(make_view, picture, protocol):
+    view = make_view(rows=10)
+    write(view, subprocess.check_output(["chafa", "-f", protocol, "-s", "8x4", picture]))
+    assert (color_at(view, 0, 3), color_at(view, 3, 3)) == (RED, BLUE)
+
+
 def test_a_video_keeps_one_picture_and_a_download_shows_none(make_view, picture):
     view = make_view()
     write(view, iterm(picture).replace(b"inline=1", b"inline=0"))

@@ -87,7 +87,7 @@ class TerminalModel(QObject):
         return pty.foreground_job() if pty and not self.tracker.at_prompt else None
 
     def command(self) -> Block | None:
-        """The block that the shell is running. That of `exec zsh` never ends, and is left out."""
+        """The block that the shell is running. That of an `exec` never ends, and is left out."""
         running = self.tracker.running
         return running if running and running.command.split()[0] not in ("exec", "exit") else None
 

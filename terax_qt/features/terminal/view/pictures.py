@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QImageReader, QPainter
 from terax_qt.features.terminal.view.scene import Scene
 from terax_qt.vt.images import MAX_IMAGE_BYTES, Pixels
 
-_FILE_FORMATS = b"png", b"jpeg", b"gif", b"webp", b"bmp"
+_FILE_FORMATS = b"png", b"jpeg", b"gif", b"webp", b"bmp", b"tiff"
 _FORMATS = {3: QImage.Format.Format_RGB888, 4: QImage.Format.Format_RGBA8888}
 
 
