@@ -30,7 +30,8 @@ class Shell:
         launch = prepare(LocalHost(), [name], env, secrets, reports)
         assert launch
         self.session.start(program(*launch.argv, cwd=home, env=launch.env))
-        self._prompted.acquire()
+        if not self._prompted.acquire(timeout=30):
+            raise SystemExit(f"{name} did not start. `scripts/test.py` installs it in .tools/bin.")
 
     def time_prompt(self) -> float:
         """From Enter on an empty command to the next prompt's mark, in milliseconds."""
@@ -48,6 +49,7 @@ def main() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as home:
         os.environ["HOME"] = home
+        os.environ["PATH"] += f"{os.pathsep}{Path(__file__).parents[1] / '.tools' / 'bin'}"
         for name in ("bash", "zsh", "fish", "pwsh"):
             form = FORMS.get(name, "tool{0}() {{ echo {0}; }}")
             comments = "setopt interactive_comments\n" * (name == "zsh")

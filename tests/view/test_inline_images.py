@@ -87,7 +87,9 @@ def test_iterm_sizes_keep_the_shape(make_view, picture, options, cols):
 def test_chafa(make_view, picture, protocol):
     view = make_view(rows=10)
     write(view, subprocess.check_output(["chafa", "-f", protocol, "-s", "8x4", picture]))
-    assert (color_at(view, 0, 3), color_at(view, 3, 3)) == (RED, BLUE)
+    # With no terminal to ask, chafa guesses the size of a cell.
+    column = [color_at(view, row, 1) for row in range(10)]
+    assert list(dict.fromkeys(color for color in column if color in (RED, BLUE))) == [RED, BLUE]
 
 
 def test_a_video_keeps_one_picture_and_a_download_shows_none(make_view, picture):

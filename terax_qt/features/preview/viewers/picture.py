@@ -8,7 +8,6 @@ from PySide6.QtGui import (
     QBrush,
     QColor,
     QImage,
-    QImageReader,
     QMovie,
     QPainter,
     QPixmap,
@@ -21,6 +20,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsScene, QGraphicsVi
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.preview.viewers.view import View, stepped
+from terax_qt.ui.image_reader import image_reader
 from terax_qt.ui.widgets import column
 
 _CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -50,13 +50,10 @@ class Picture(View):
     def prepare(self, data: bytes) -> Callable[[], object]:
         if self._suffix == ".svg":
             return partial(self._show_drawing, data)
-        source = QBuffer()
-        source.setData(data)
-        reader = QImageReader(source)
-        reader.setAutoTransform(True)
-        moves = reader.supportsAnimation() and reader.imageCount() > 1
-        if (image := reader.read()).isNull():
-            raise TeraxError(f"This picture cannot be read: {reader.errorString()}")
+        with image_reader(data) as reader:
+            moves = reader.supportsAnimation() and reader.imageCount() > 1
+            if (image := reader.read()).isNull():
+                raise TeraxError(f"This picture cannot be read: {reader.errorString()}")
         return partial(self._show_image, image, data if moves else b"")
 
     def zoom(self, steps: float) -> None:

@@ -1,9 +1,10 @@
 """Inline images: decoding files for the engines, and painting placements for both renderers."""
 
-from PySide6.QtCore import QBuffer, QByteArray, QRectF, Qt
-from PySide6.QtGui import QImage, QImageReader, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
 
 from terax_qt.features.terminal.view.scene import Scene
+from terax_qt.ui.image_reader import image_reader
 from terax_qt.vt.images import MAX_IMAGE_BYTES, Pixels
 
 _FILE_FORMATS = b"png", b"jpeg", b"gif", b"webp", b"bmp", b"tiff"
@@ -11,16 +12,13 @@ _FORMATS = {3: QImage.Format.Format_RGB888, 4: QImage.Format.Format_RGBA8888}
 
 
 def decode_file(data: bytes) -> Pixels | None:
-    buffer = QBuffer()
-    buffer.setData(QByteArray(data))
-    reader = QImageReader(buffer)
-    if reader.format().data() not in _FILE_FORMATS:
-        return None
-    reader.setAutoTransform(True)
-    size = reader.size()
-    if not size.isValid() or size.width() * size.height() * 4 > MAX_IMAGE_BYTES:
-        return None
-    image = reader.read().convertToFormat(_FORMATS[4])
+    with image_reader(data) as reader:
+        if reader.format().data() not in _FILE_FORMATS:
+            return None
+        size = reader.size()
+        if not size.isValid() or size.width() * size.height() * 4 > MAX_IMAGE_BYTES:
+            return None
+        image = reader.read().convertToFormat(_FORMATS[4])
     return None if image.isNull() else (image.width(), image.height(), bytes(image.constBits()))
 
 

@@ -1,0 +1,20 @@
+"""Decodes a picture that is held in memory."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImageReader
+
+
+@contextmanager
+def image_reader(data: bytes) -> Iterator[QImageReader]:
+    source = QBuffer()
+    source.setData(data)
+    reader = QImageReader(source)
+    reader.setAutoTransform(True)
+    try:
+        yield reader
+    finally:
+        # TIFF's decoder uses the buffer as it closes, and Python may free the buffer first.
+        reader.setDevice(None)  # type: ignore[arg-type]
