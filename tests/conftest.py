@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.app import App
+from tests.support.app import App, end_kept_sessions
 from tests.support.display import Display
 from tests.support.far_host import FarHost
 
@@ -120,6 +120,7 @@ def launch(tmp_path):
 
     yield start
     complaints = [complaint for app in started for complaint in app.close()]
+    end_kept_sessions()
     assert not complaints, "\n".join(complaints)
 
 

@@ -226,11 +226,28 @@ foreground_of() {
     fi
 }
 
-# When the link ends, however it ends, nothing of ours stays behind.
+# When the link ends, however it ends, nothing of ours stays behind. A kept terminal may outlive
+# the link, and its shell still needs the folder.
 leave() {
     trap '' HUP PIPE
     for record in "$session"/pid-*; do
         read -r pid <"$record" && signal HUP "-$pid" "$pid"
     done 2>/dev/null
-    rm -rf "$session"
+    if has_kept; then
+        (while has_kept; do sleep 2; done; rm -rf "$session") </dev/null >/dev/null 2>&1 3>&- &
+    else
+        rm -rf "$session"
+    fi
+}
+
+has_kept() {
+    for record in "$session"/kept-*; do
+        read -r pid <"$record" && kill -0 "$pid" && return
+    done 2>/dev/null
+    return 1
+}
+
+# RECORD of a kept terminal. Its shell passes the signal on to its jobs.
+end_kept() {
+    read -r pid <"$1" && signal HUP "-$pid" "$pid"
 }

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSize, QTimer
 
-from terax_qt.app.layout_restore import restore
+from terax_qt.app.layout_restore import adopt_sessions, restore
 from terax_qt.app.layout_saver import LayoutSaver
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.target import Target
@@ -27,6 +27,7 @@ class Launch(NamedTuple):
     program: list[str] = []  # noqa: RUF012
     grid: tuple[int, int] | None = None
     listen: str | None = None
+    overrides: list[str] = []  # noqa: RUF012
 
     @property
     def separate(self) -> bool:
@@ -48,6 +49,8 @@ def start(workbench: Workbench, launch: Launch, remembers: bool) -> None:
     if stored:
         restore(workbench, stored)
     host = workbench.host_named(launch.host)
+    if keeper := workbench.keeper:
+        problems += [keeper.problem, *adopt_sessions(workbench, keeper, host)]
     for window in reversed(list(workbench.windows)):
         _present(window)
     if not workbench.windows or launch.grid:

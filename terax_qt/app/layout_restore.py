@@ -1,7 +1,9 @@
-"""Brings back what `layout_saver` wrote. Shells start afresh, and no command runs again."""
+"""Brings back what `layout_saver` wrote. No command runs again."""
 
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.core.schema import ui as ui_settings
+from terax_qt.hosts.base import Host
+from terax_qt.hosts.keeper.client import Keeper
 from terax_qt.services.store.layout import StoredLayout
 from terax_qt.ui.frame import tab as tabs
 from terax_qt.ui.frame.side import Side
@@ -30,6 +32,20 @@ def restore(workbench: Workbench, stored: StoredLayout) -> None:
                 _restore_tabs(window, space, each["tabs"], stored, problems)
     for problem in problems:
         workbench.toast(problem, "error")
+
+
+def adopt_sessions(workbench: Workbench, keeper: Keeper, host: Host) -> list[str]:
+    """Give a tab to each kept session that the layout has no pane for. Returns the problems."""
+    problems = []
+    for kept in list(keeper.unclaimed.values()):
+        try:
+            its_host = workbench.host_named(kept.about["host"])
+        except (TeraxError, OSError) as error:
+            problems.append(f"Session {kept.id} is still running, with no tab. {describe(error)}")
+            continue
+        window = workbench.window if workbench.windows else workbench.new_window(Space(host, None))
+        window.add_pane(workbench.create_pane("terminal", {"session": kept.id}, its_host))
+    return problems
 
 
 def _restore_side(side: Side, saved: State) -> None:

@@ -1,6 +1,7 @@
 """The life of the window's process, from Qt's start to the last shell's end."""
 
 import os
+import subprocess
 import sys
 
 from PySide6.QtCore import QLockFile, Qt
@@ -15,7 +16,8 @@ from terax_qt.core import paths
 from terax_qt.core.log import start_logging
 from terax_qt.core.settings import Settings
 from terax_qt.hosts import control_socket
-from terax_qt.hosts.environment import set_for_app
+from terax_qt.hosts.environment import child_environment, set_for_app
+from terax_qt.hosts.keeper.client import Keeper
 from terax_qt.ui.control_server import ControlServer
 from terax_qt.ui.latin_keys import LatinKeys
 
@@ -23,7 +25,7 @@ from terax_qt.ui.latin_keys import LatinKeys
 SWITCH_SECONDS = 0.0002
 
 
-def run_window(launch: Launch, settings: Settings) -> int:
+def run_window(launch: Launch, settings: Settings, keeper: Keeper) -> int:
     sys.setswitchinterval(SWITCH_SECONDS)
     start_logging()
     application = _start_qt()
@@ -35,6 +37,7 @@ def run_window(launch: Launch, settings: Settings) -> int:
     guards.on_termination(workbench, workbench.close_windows)
     workbench.last_window_closed.connect(lambda: workbench.tasks.post(application.quit))
     main_lock = None if launch.separate else _claim_main_instance()
+    workbench.keeper = keeper if main_lock else None
     suffix = "" if main_lock else f"-{os.getpid()}"
     workbench.socket_path = launch.listen or control_socket.default_address(suffix)
     server = ControlServer(workbench.socket_path, ControlVerbs(workbench).handle)
@@ -47,7 +50,17 @@ def run_window(launch: Launch, settings: Settings) -> int:
         workbench.close()
         if main_lock:
             main_lock.unlock()
+    if workbench.restarts:
+        _start_again(launch.overrides)
     return 0
+
+
+def _start_again(overrides: list[str]) -> None:
+    """Start the app as it is now installed, with the same overrides and no paths."""
+    from terax_qt.shell.integration.command import own_command
+
+    options = [word for override in overrides for word in ("-o", override)]
+    subprocess.Popen([*own_command(), *options], env=child_environment(), start_new_session=True)
 
 
 def _start_qt() -> QApplication:

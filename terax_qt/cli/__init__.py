@@ -22,6 +22,7 @@ SUBCOMMANDS = {
     "doctor": "examine the setup, and say what to do about each problem",
     "integration": "print the script for blocks inside ssh, sudo or tmux",
     "mcp": "serve shells with state to other agents, over MCP",
+    "sessions": "list or end the terminals that outlive the window",
     "suggest": "turn plain language into a command, without running it",
 }
 # These are over in a moment, of which Python's collector would take a seventh.

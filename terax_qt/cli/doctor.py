@@ -16,6 +16,7 @@ CHECKS = {
     "Engine": machine.engine,
     "Renderer": graphics.graphics,
     "Shells": machine.shells,
+    "Sessions": machine.sessions,
     "Git": machine.git,
     "Sandbox": machine.sandbox,
     "Keychain": models.keychain,

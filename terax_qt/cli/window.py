@@ -8,6 +8,7 @@ import sys
 
 from terax_qt.cli.targets import parse_target
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.schema import shell as shell_settings
 from terax_qt.core.settings import Settings
 from terax_qt.hosts import control_socket, link_of, open_host
 
@@ -53,15 +54,20 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         raise TeraxError("There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set")
 
     from terax_qt.app import pyside
+    from terax_qt.hosts.keeper.client import Keeper
 
     gc.disable()  # the imports make no garbage, and later the GUI thread collects
+    keeper = Keeper()
+    if not separate:
+        keeper.prepare(start=settings[shell_settings.KEEP_RUNNING])
     pyside.load()
     from terax_qt.app.launch import Launch
     from terax_qt.app.main import run_window
 
     listen = arguments.listen and os.path.abspath(arguments.listen)
-    launch = Launch(targets, host.name, folder, arguments.program or [], arguments.grid, listen)
-    return run_window(launch, settings)
+    program, grid = arguments.program or [], arguments.grid
+    launch = Launch(targets, host.name, folder, program, grid, listen, arguments.overrides)
+    return run_window(launch, settings, keeper)
 
 
 def _working_folder() -> str | None:

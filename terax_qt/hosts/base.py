@@ -5,7 +5,7 @@ not exist on this machine. Failures are the usual `OSError` subclasses.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import IO, Literal, NamedTuple, Protocol
+from typing import IO, Literal, NamedTuple, Protocol, runtime_checkable
 
 from terax_qt.core.errors import TeraxError
 
@@ -14,6 +14,7 @@ EnvChanges = Mapping[str, str | None]
 System = Literal["linux", "darwin", "windows"]
 # A terminal's exit code when the link to its host ended under it.
 LINK_LOST = -1000
+KEEPER_LOST = -1001  # the same, when the keeper process ended under it
 # A terminal's width and height. Setting them after the start would signal a resize to the program,
 # and some, such as less, then lose a key.
 Pixels = tuple[int, int]
@@ -92,11 +93,26 @@ class Pty(Protocol):
     def foreground_job(self) -> str | None:
         """The name of the job in the foreground, or None when that is the program itself."""
 
+    def background_job(self) -> str | None:
+        """The name of a job in the background, where the host can tell."""
+
     def folder(self) -> str | None:
         """The program's working folder, where the host can tell."""
 
     def close(self) -> int:
         """Hang up, end what is left of its session, and return the exit code. Idempotent."""
+
+
+@runtime_checkable
+class Detachable(Protocol):
+    """A `Pty` whose program may outlive this process."""
+
+    def detach(self) -> None:
+        """Let go, and leave the program running. `close` then does nothing."""
+
+
+# Starts a program on this machine, given its words, folder, whole environment and size.
+PtyStarter = Callable[[Sequence[str], str, Mapping[str, str], int, int, Pixels], Pty]
 
 
 class Watch(Protocol):
@@ -186,7 +202,9 @@ class Host(Protocol):
         cols: int,
         rows: int,
         pixels: Pixels = NO_PIXELS,
-    ) -> Pty: ...
+        keep: PtyStarter | None = None,
+    ) -> Pty:
+        """Start a program on a terminal. With `keep`, that starts it, to outlive this process."""
 
     def forward(self, port: int) -> Forward:
         """Make a port of the host's `localhost` reachable here, under the same number if free."""

@@ -5,16 +5,18 @@ import os
 import sys
 from typing import Protocol
 
+assert sys.platform != "win32"
+
 _UNBUFFERED = 2
 
 
 class BulkReader(Protocol):
     """Reads a terminal's output in large pieces."""
 
-    def read(self, size: int) -> bytes:
-        """Return all that is waiting.
+    def read_into(self, buffer: memoryview) -> int:
+        """Fill `buffer` with all that is waiting, and return how much that was.
 
-        Empty if nothing waits, or on an error, which the next ordinary read will meet.
+        Zero if nothing waits, or on an error, which the next ordinary read will meet.
         """
 
     def close(self) -> None: ...
@@ -41,11 +43,11 @@ class _StdioReader:
         if not self._file:
             raise MemoryError
         libc.setvbuf(self._file, None, _UNBUFFERED, size(0))
-        self._new_buffer = ctypes.create_string_buffer
+        self._ctypes = ctypes
 
-    def read(self, size: int) -> bytes:
-        buffer = self._new_buffer(size)
-        return bytes(memoryview(buffer)[: self._libc.fread(buffer, 1, size, self._file)])
+    def read_into(self, buffer: memoryview) -> int:
+        start = self._ctypes.addressof(self._ctypes.c_char.from_buffer(buffer))
+        return int(self._libc.fread(start, 1, len(buffer), self._file))
 
     def close(self) -> None:
         self._libc.fclose(self._file)
@@ -55,12 +57,12 @@ class _LoopReader:
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
 
-    def read(self, size: int) -> bytes:
-        data = bytearray()
+    def read_into(self, buffer: memoryview) -> int:
+        length = 0
         with contextlib.suppress(OSError):
-            while len(data) < size and (more := os.read(self._descriptor, size - len(data))):
-                data += more
-        return bytes(data)
+            while length < len(buffer) and (more := os.readv(self._descriptor, [buffer[length:]])):
+                length += more
+        return length
 
     def close(self) -> None:
         pass

@@ -19,19 +19,21 @@ class NobodyListening(TeraxError):
     """No window listens on the control socket."""
 
 
+def instance_name() -> str:
+    """One name per data folder, so that instances with different homes never meet."""
+    return f"{zlib.crc32(os.fsencode(paths.data_dir())):08x}"
+
+
 def default_address(suffix: str = "") -> str:
-    """One address per data folder, so that instances with different homes never meet."""
-    name = f"{zlib.crc32(os.fsencode(paths.data_dir())):08x}{suffix}"
+    name = instance_name() + suffix
     if sys.platform == "win32":
         return f"{_PIPES}terax-qt-{name}"
-    base = os.environ.get("XDG_RUNTIME_DIR") or ""
-    base = base if os.access(base, os.W_OK) else os.environ.get("TMPDIR") or "/tmp"
-    folder = os.path.join(base, f"terax-qt-{os.getuid()}")
-    os.makedirs(folder, mode=0o700, exist_ok=True)
-    status = os.lstat(folder)
-    if status.st_uid != os.getuid() or status.st_mode & 0o077:
-        raise TeraxError(f"{folder} is not yours alone, so it cannot hold the control socket")
-    return os.path.join(folder, f"{name}.sock")
+    else:  # noqa: RET505 (mypy skips the import only in a branch)
+        from terax_qt.hosts.private_folder import private_folder
+
+        base = os.environ.get("XDG_RUNTIME_DIR") or ""
+        base = base if os.access(base, os.W_OK) else os.environ.get("TMPDIR") or "/tmp"
+        return os.path.join(private_folder(base, "terax-qt"), f"{name}.sock")
 
 
 def request(address: str, verb: str, **arguments: object) -> Any:

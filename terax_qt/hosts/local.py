@@ -5,7 +5,7 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from terax_qt.core import paths
@@ -20,6 +20,7 @@ from terax_qt.hosts.base import (
     Pixels,
     Process,
     Pty,
+    PtyStarter,
     System,
     Watch,
 )
@@ -141,15 +142,9 @@ class LocalHost:
         cols: int,
         rows: int,
         pixels: Pixels = NO_PIXELS,
+        keep: PtyStarter | None = None,
     ) -> Pty:
-        if sys.platform == "win32":
-            from terax_qt.hosts.windows_pty import WindowsPty
-
-            return WindowsPty(argv, cwd, child_environment(env), cols, rows)
-        else:  # noqa: RET505 (mypy skips the import only in a branch)
-            from terax_qt.hosts.unix_pty import UnixPty
-
-            return UnixPty(argv, cwd, child_environment(env), cols, rows, pixels)
+        return (keep or start_pty)(argv, cwd, child_environment(env), cols, rows, pixels)
 
     def forward(self, port: int) -> Forward:
         return Forward(port, lambda: None)
@@ -170,3 +165,13 @@ def _describe(path: str) -> FileInfo:
         kind = "file"
     mode = stat.S_IMODE(status.st_mode)
     return FileInfo(os.path.basename(path), kind, is_link, status.st_size, status.st_mtime_ns, mode)
+
+
+def start_pty(
+    argv: Sequence[str], cwd: str, env: Mapping[str, str], cols: int, rows: int, pixels: Pixels
+) -> Pty:
+    if sys.platform == "win32":
+        from terax_qt.hosts.windows_pty import WindowsPty as SystemPty
+    else:
+        from terax_qt.hosts.unix_pty import UnixPty as SystemPty
+    return SystemPty(argv, cwd, env, cols, rows, pixels)

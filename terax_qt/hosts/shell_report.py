@@ -34,6 +34,7 @@ class ReportReader:
         self._origin = origin
         self._folds_case = folds_case
         self._pieces: list[bytes] = []
+        self._in_force: list[bytes] = []  # the last report with definitions, and the last since
 
     def feed(self, payload: bytes, program: str) -> ShellEnvironment | None:
         """Take one sequence's payload. Return the new environment if that completes a report."""
@@ -49,14 +50,23 @@ class ReportReader:
         if piece:
             self._pieces.append(piece)
             return None
-        encoded, self._pieces = b"".join(self._pieces), []
+        pieces, self._pieces = self._pieces, []
+        encoded = b"".join(pieces)
         try:
             text = binascii.a2b_base64(encoded).decode(errors="surrogateescape")
         except binascii.Error:
             return None
         found = self._parse(text, program)
-        self.environment = found or self.environment
+        if found:
+            kept = self.environment and found.definitions is self.environment.definitions
+            head = b"\x1b]%d;%b;" % (OSC, secret)
+            sent = b"".join(head + b"%d;%b\a" % each for each in enumerate([*pieces, b""]))
+            self.environment, self._in_force = found, [*self._in_force[: bool(kept)], sent]
         return found
+
+    def summary(self) -> list[tuple[float, bytes]]:
+        """The reports that would bring `environment` back, for `PtySession.summarisers`."""
+        return [(0, report) for report in self._in_force]
 
     def _parse(self, text: str, program: str) -> ShellEnvironment | None:
         variables, functions, aliases, others = {}, {}, {}, {}

@@ -13,9 +13,10 @@ import sys
 import termios
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 
+from terax_qt.hosts import processes
 from terax_qt.hosts.base import Pixels
 from terax_qt.hosts.bulk_read import BulkReader, bulk_reader
 
@@ -33,66 +34,77 @@ _IGNORABLE_SIGNALS = (
 )
 
 
-class UnixPty:
-    """A Unix pseudo-terminal and the program on it."""
+class PtyMaster:
+    """Our side of a pseudo-terminal. The program on it, `pid`, need not be our child."""
 
-    def __init__(
-        self,
-        argv: Sequence[str],
-        cwd: str,
-        env: Mapping[str, str],
-        cols: int,
-        rows: int,
-        pixels: Pixels,
-    ) -> None:
-        if not os.path.isdir(cwd):
-            raise FileNotFoundError(errno.ENOENT, "No such folder", cwd)
-        self._closing = False
+    def __init__(self, descriptor: int, pid: int) -> None:
+        self.descriptor, self.pid = descriptor, pid
+        self._closing = self._interrupted = False
         self._bulk: BulkReader | None = None
-        self._exit_code: int | None = None
-        self._reading, self._writing, self._ending, self._sizing = (
-            threading.Lock() for _ in range(4)
-        )
-        self._fd, program_side = os.openpty()
-        try:
-            self.resize(cols, rows, *pixels)
-            self._process = _spawn(argv, cwd, env, program_side)
-        except BaseException:
-            os.close(self._fd)
-            raise
-        finally:
-            os.close(program_side)
-        self.pid = self._process.pid
-        os.set_blocking(self._fd, False)
+        self._reading, self._writing, self._sizing = (threading.Lock() for _ in range(3))
+        os.set_blocking(descriptor, False)
         self._wake_read, self._wake_write = os.pipe()
         # A background job can hold the terminal open after the program itself has ended.
-        self._ended = _exit_descriptor(self.pid)
+        self._ended = _exit_descriptor(pid)
         self._stops = [self._wake_read] + ([] if self._ended is None else [self._ended])
 
-    def read(self, timeout: float | None = None) -> bytes | None:
+    def read(
+        self, timeout: float | None = None, take: Callable[[], bytes] | None = None
+    ) -> bytes | None:
+        """As `Pty.read`. `take` gets the bytes, for a caller with its own use of `read_into`."""
         with self._reading:
             stopped = False
             while not self._closing:
                 try:
-                    return self._read_waiting()
+                    return (take or self._take)()
                 except BlockingIOError:
                     if stopped:
                         break
-                    if not (ready := self._wait(timeout, writing=False)):
+                    if not (ready := self._wait(timeout, writing=False)) or self._interrupted:
                         return None
-                    stopped = self._fd not in ready
+                    stopped = self.descriptor not in ready
                 except OSError:
                     break
             return b""
+
+    def read_into(self, buffer: memoryview) -> int:
+        """Fill `buffer` with what is waiting, or raise `BlockingIOError`."""
+        length = os.readv(self.descriptor, [buffer])
+        if FULL_READ_BYTES <= length < len(buffer):
+            with contextlib.suppress(OSError):  # out of descriptors, so go on in small reads
+                self._bulk = self._bulk or bulk_reader(self.descriptor)
+                length += self._bulk.read_into(buffer[length:])
+        return length
+
+    @contextlib.contextmanager
+    def interrupted(self) -> Iterator[None]:
+        """Meanwhile, a `read` that would wait returns None."""
+        with self._sizing:
+            self._interrupted = not self._closing
+            if self._interrupted:
+                os.write(self._wake_write, b"x")
+        try:
+            yield
+        finally:
+            with self._sizing:
+                if self._interrupted and not self._closing:
+                    os.read(self._wake_read, 1)
+                self._interrupted = False
+
+    def offer(self, data: bytes) -> None:
+        """Write what fits without waiting."""
+        with self._sizing, contextlib.suppress(OSError):
+            if not self._closing:
+                os.write(self.descriptor, data)
 
     def write(self, data: bytes) -> None:
         rest = memoryview(data)
         with self._writing:
             while rest and not self._closing:
                 try:
-                    rest = rest[os.write(self._fd, rest) :]
+                    rest = rest[os.write(self.descriptor, rest) :]
                 except BlockingIOError:
-                    if self._wait(None, writing=True) != [self._fd]:
+                    if self._wait(None, writing=True) != [self.descriptor]:
                         return
                 except OSError:
                     return
@@ -100,61 +112,74 @@ class UnixPty:
     def resize(self, cols: int, rows: int, width_px: int = 0, height_px: int = 0) -> None:
         with self._sizing:
             if not self._closing:
-                size = struct.pack("HHHH", rows, cols, width_px, height_px)
-                fcntl.ioctl(self._fd, termios.TIOCSWINSZ, size)
+                _set_size(self.descriptor, cols, rows, (width_px, height_px))
+
+    def grid(self) -> tuple[int, int]:
+        with self._sizing:
+            cols, rows = os.get_terminal_size(-1 if self._closing else self.descriptor)
+        return cols, rows
 
     def foreground_job(self) -> str | None:
         import psutil
 
         with contextlib.suppress(OSError, psutil.Error):
-            if not self._closing and (group := os.tcgetpgrp(self._fd)) not in (0, self.pid):
+            if not self._closing and (group := os.tcgetpgrp(self.descriptor)) not in (0, self.pid):
                 # The first program of a pipeline, which names the group, may have ended.
                 members = (pid for pid in self._session() if os.getpgid(pid) == group)
                 return psutil.Process(min(members, default=group)).name()
         return None
 
-    def folder(self) -> str | None:
+    def background_job(self) -> str | None:
         import psutil
 
-        with contextlib.suppress(psutil.Error):
-            return psutil.Process(self.pid).cwd()
+        for pid in self._session():
+            with contextlib.suppress(OSError, psutil.Error):
+                process = psutil.Process(pid)
+                # A shell gives each job a group. A prompt's helpers have none, or are not its own.
+                is_job = process.ppid() == self.pid and os.getpgid(pid) != self.pid
+                if is_job and process.status() != psutil.STATUS_ZOMBIE:
+                    return process.name()
         return None
 
-    def close(self) -> int:
-        with self._ending:
-            if self._exit_code is None:
-                with self._sizing:
-                    self._closing = True
-                os.write(self._wake_write, b"x")
-                self._signal_session(signal.SIGHUP, signal.SIGCONT)
-                # Closed before the wait, or a program that writes as it leaves would block.
-                with self._reading, self._writing:
-                    if self._bulk:
-                        self._bulk.close()
-                    for descriptor in (self._fd, self._wake_write, *self._stops):
-                        os.close(descriptor)
-                deadline = time.monotonic() + HANGUP_GRACE_SECONDS
-                while self._process.poll() is None and time.monotonic() < deadline:
-                    time.sleep(0.005)
-                self._signal_session(signal.SIGKILL)
-                self._exit_code = self._process.wait()
-            return self._exit_code
+    def folder(self) -> str | None:
+        return processes.folder_of(self.pid)
 
-    def _read_waiting(self) -> bytes:
-        data = os.read(self._fd, READ_BYTES)
-        if len(data) >= FULL_READ_BYTES:
-            with contextlib.suppress(OSError):  # out of descriptors, so go on in small reads
-                self._bulk = self._bulk or bulk_reader(self._fd)
-                data += self._bulk.read(READ_BYTES - len(data))
-        return data
+    def release(self) -> None:
+        """Close our descriptors, which ends any read or write. Idempotent."""
+        with self._sizing:
+            if self._closing:
+                return
+            self._closing = True
+        os.write(self._wake_write, b"x")
+        with self._reading, self._writing:
+            if self._bulk:
+                self._bulk.close()
+            for descriptor in (self.descriptor, self._wake_write, *self._stops):
+                os.close(descriptor)
+
+    def end_session(self, is_running: Callable[[], bool]) -> None:
+        """Hang up on the program, give it a moment, and kill all that is left of its session."""
+        self._signal_session(signal.SIGHUP, signal.SIGCONT)
+        self.release()  # before the wait, or a program that writes as it leaves would block
+        deadline = time.monotonic() + HANGUP_GRACE_SECONDS
+        while is_running() and time.monotonic() < deadline:
+            time.sleep(0.005)
+        self._signal_session(signal.SIGKILL)
+
+    @cached_property
+    def _buffer(self) -> memoryview:
+        return memoryview(bytearray(READ_BYTES))
+
+    def _take(self) -> bytes:
+        return bytes(self._buffer[: self.read_into(self._buffer)])
 
     def _wait(self, timeout: float | None, writing: bool) -> list[int]:
         if sys.platform == "darwin":  # where poll does not work on terminals
-            reading = self._stops if writing else [*self._stops, self._fd]
-            readable, writable, _ = select.select(reading, [self._fd] * writing, [], timeout)
+            reading = self._stops if writing else [*self._stops, self.descriptor]
+            readable, writable, _ = select.select(reading, [self.descriptor] * writing, [], timeout)
             return readable + writable
         poller = select.poll()
-        poller.register(self._fd, select.POLLOUT if writing else select.POLLIN)
+        poller.register(self.descriptor, select.POLLOUT if writing else select.POLLIN)
         for descriptor in self._stops:
             poller.register(descriptor, select.POLLIN)
         return [ready for ready, _ in poller.poll(None if timeout is None else timeout * 1000)]
@@ -174,6 +199,45 @@ class UnixPty:
             with contextlib.suppress(OSError):
                 for number in numbers:
                     os.kill(pid, number)
+
+
+class UnixPty(PtyMaster):
+    """A Unix pseudo-terminal and the program that we start on it."""
+
+    def __init__(
+        self,
+        argv: Sequence[str],
+        cwd: str,
+        env: Mapping[str, str],
+        cols: int,
+        rows: int,
+        pixels: Pixels,
+    ) -> None:
+        if not os.path.isdir(cwd):
+            raise FileNotFoundError(errno.ENOENT, "No such folder", cwd)
+        ours, program_side = os.openpty()
+        try:
+            _set_size(ours, cols, rows, pixels)
+            self._process = _spawn(argv, cwd, env, program_side)
+        except BaseException:
+            os.close(ours)
+            raise
+        finally:
+            os.close(program_side)
+        super().__init__(ours, self._process.pid)
+        self._ending = threading.Lock()
+        self._exit_code: int | None = None
+
+    def close(self) -> int:
+        with self._ending:
+            if self._exit_code is None:
+                self.end_session(lambda: self._process.poll() is None)
+                self._exit_code = self._process.wait()
+            return self._exit_code
+
+
+def _set_size(terminal: int, cols: int, rows: int, pixels: Pixels) -> None:
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("HHHH", rows, cols, *pixels))
 
 
 def _spawn(

@@ -16,6 +16,8 @@ assert sys.platform == "win32"
 import psutil  # noqa: E402
 import winpty  # noqa: E402
 
+from terax_qt.hosts import processes  # noqa: E402
+from terax_qt.hosts.base import Pixels  # noqa: E402
 from terax_qt.hosts.windows_job import Job  # noqa: E402
 
 # A full queue slows the program down, as a full PTY does on Unix.
@@ -30,7 +32,13 @@ class WindowsPty:
     """A Windows pseudo-console and the program on it."""
 
     def __init__(
-        self, argv: Sequence[str], cwd: str, env: Mapping[str, str], cols: int, rows: int
+        self,
+        argv: Sequence[str],
+        cwd: str,
+        env: Mapping[str, str],
+        cols: int,
+        rows: int,
+        pixels: Pixels,
     ) -> None:
         if not os.path.isdir(cwd):
             raise FileNotFoundError(errno.ENOENT, "No such folder", cwd)
@@ -77,20 +85,18 @@ class WindowsPty:
         with contextlib.suppress(winpty.WinptyError):
             self._console.set_size(cols, rows)
 
-    def foreground_job(self) -> str | None:
-        """Name the running job.
+    def offer(self, data: bytes) -> None:
+        """Write without waiting: a console takes any amount of input."""
+        self.write(data)
 
-        A console has no foreground; its program's newest child is the nearest thing.
-        """
-        with contextlib.suppress(psutil.Error):
-            if children := psutil.Process(self.pid).children():
-                return max(children, key=psutil.Process.create_time).name()
+    def foreground_job(self) -> str | None:
+        return processes.newest_child(self.pid)
+
+    def background_job(self) -> str | None:
         return None
 
     def folder(self) -> str | None:
-        with contextlib.suppress(psutil.Error):
-            return psutil.Process(self.pid).cwd()
-        return None
+        return processes.folder_of(self.pid)
 
     def close(self) -> int:
         self._closing = True

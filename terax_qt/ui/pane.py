@@ -1,7 +1,7 @@
 """What a tab shows. A tab is a tree of splits whose leaves are panes."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import shiboken6
 from PySide6.QtCore import Signal
@@ -11,6 +11,13 @@ from terax_qt.hosts.base import Host
 from terax_qt.ui.theme import Tone
 
 State = dict[str, Any]  # what JSON can hold
+
+
+class Unfinished(NamedTuple):
+    """Work that the question before quitting mentions."""
+
+    kind: Literal["kept job", "job", "agent", "review", "file", "lost"]
+    text: str
 
 
 class Pane(QWidget):
@@ -83,6 +90,13 @@ class Pane(QWidget):
     def confirm_close(self, proceed: Callable[[], None]) -> None:
         """Call `proceed`, at once or after asking the user, unless the pane is to stay."""
         proceed()
+
+    def unfinished(self) -> Unfinished | None:
+        """What it holds that the user should know of before quitting."""
+        return Unfinished("lost", self.title()) if self.modified() else None
+
+    def leave_running(self, even_idle: bool) -> None:
+        """Let its program outlive the app, where it can. `dispose` follows."""
 
     def dispose(self) -> None:
         """End its processes and subscriptions. Called once, before the widget is deleted."""

@@ -7,13 +7,16 @@ without the other is in `SharedServices` and `BaseWindow`.
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+import shiboken6
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.schema import shell as shell_settings
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import Host
+from terax_qt.hosts.keeper.client import Keeper
 from terax_qt.ui.base_window import BaseWindow
 from terax_qt.ui.editors import Editors
 from terax_qt.ui.frame.body import Body
@@ -23,7 +26,7 @@ from terax_qt.ui.frame.side import Panel
 from terax_qt.ui.frame.status_bar import StatusBar
 from terax_qt.ui.frame.tab import Direction
 from terax_qt.ui.frame.toasts import ToastAction, Toasts
-from terax_qt.ui.pane import Pane, PaneKind, State, confirm_closing
+from terax_qt.ui.pane import Pane, PaneKind, State, Unfinished, confirm_closing
 from terax_qt.ui.shared_services import SharedServices
 from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.space import Space
@@ -37,6 +40,7 @@ class Window(BaseWindow):
     def __init__(self, workbench: "Workbench", space: Space) -> None:
         super().__init__(workbench, space)
         self.workbench = workbench
+        self.unfinished_work: list[Callable[[], list[Unfinished]]] = []  # besides the panes'
         self.toasts = Toasts(self)
         self.shortcuts = Shortcuts(self)
         self.body = Body(self, self._stack, workbench.panels)
@@ -83,7 +87,10 @@ class Window(BaseWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
-        confirm_closing(self.panes(), self.close_now)
+        if self.workbench.windows == [self]:
+            self.workbench.quit()
+        else:
+            confirm_closing(self.panes(), self.close_now)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.toasts.place()
@@ -109,6 +116,9 @@ class Workbench(SharedServices):
     def __init__(self, settings: Settings, local: Host) -> None:
         super().__init__(settings, local)
         self.socket_path = ""  # for TERAX_QT_SOCKET
+        self.keeper: Keeper | None = None  # the main instance's
+        self.restarts = False  # whether the app starts again once it has ended
+        self._quit_question: QWidget | None = None
         self.editors = Editors(self.tasks, lambda: self.host)
         self.kinds: dict[str, PaneKind] = {}
         self.panels: list[Panel] = []
@@ -239,8 +249,32 @@ class Workbench(SharedServices):
         if not self.windows:
             self.last_window_closed.emit()
 
-    def close_windows(self) -> None:
-        """Close all windows without a question."""
+    def quit(self, restart: bool = False) -> None:
+        """Close all windows, after one question if there is unfinished work.
+
+        For a restart, every terminal that can is left running.
+        """
+        from terax_qt.ui import quit_question
+
+        def close(keep_jobs: bool) -> None:
+            self.restarts = restart
+            self.close_windows("all" if restart else "jobs" if keep_jobs else "nothing")
+
+        work = [each for pane in self.panes() if (each := pane.unfinished())]
+        work += [each for it in self.windows for find in it.unfinished_work for each in find()]
+        unasked: tuple[str, ...] = ("kept job", "file") if restart else ()
+        unasked += () if self.settings[shell_settings.CONFIRM_CLOSE] else ("kept job", "job")
+        if self._quit_question and shiboken6.isValid(self._quit_question):
+            self._quit_question.close()
+        if work := [each for each in work if each.kind not in unasked]:
+            self._quit_question = quit_question.ask(self.window, work, close, restart)
+        else:
+            close(keep_jobs=False)
+
+    def close_windows(self, keep: Literal["nothing", "jobs", "all"] = "all") -> None:
+        """Close all windows without a question. `keep` says which terminals are left running."""
+        for pane in self.panes() if keep != "nothing" else ():
+            pane.leave_running(even_idle=keep == "all")
         if self.windows:
             self.all_closing.emit()
         for window in list(self.windows):

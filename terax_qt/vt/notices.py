@@ -4,6 +4,7 @@ import binascii
 import re
 import time
 from collections import deque
+from typing import Literal
 
 from terax_qt.vt.event import Event
 from terax_qt.vt.router import Router
@@ -34,6 +35,8 @@ class Notices:
         self.clipboard_written = Event[[str, bool]]()
         self._quiet_until = {"bell": 0.0, "notification": 0.0}
         self._parts = {b"title": "", b"body": ""}
+        # While earlier output is shown again: whether a window has already shown it, or none has.
+        self.replaying: Literal["", "seen", "missed"] = ""
         router.hook(0, self._set_title)
         router.hook(2, self._set_title)
         router.hook_pattern(rb"\[2[23](?:;[02]?){0,2}t", self._push_or_pop_title)
@@ -48,7 +51,7 @@ class Notices:
 
     def _is_due(self, kind: str, gap: float) -> bool:
         now = time.monotonic()
-        if now < self._quiet_until[kind]:
+        if now < self._quiet_until[kind] or self.replaying == "seen":
             return False
         self._quiet_until[kind] = now + gap
         return True
@@ -95,7 +98,7 @@ class Notices:
     def _write_clipboard(self, payload: bytes) -> None:
         """Handle OSC 52. A request to read it, `?`, is not base64, and so gets no answer."""
         targets, _, encoded = payload.partition(b";")
-        if data := _base64(encoded):
+        if not self.replaying and (data := _base64(encoded)):
             self.clipboard_written.emit(data.decode(errors="replace"), targets == b"p")
 
 

@@ -43,6 +43,11 @@ class Router:
         self._search = None
         return event.connect(listener)
 
+    @property
+    def in_string(self) -> bool:
+        """Whether the stream has stopped inside a hooked string."""
+        return self._open is not None
+
     def feed(self, data: bytes) -> None:
         data, self._undecided = self._undecided + data, b""
         at = 0 if self._open is None else self._collect(data, 0)

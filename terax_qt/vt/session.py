@@ -16,7 +16,7 @@ from itertools import groupby, islice
 
 from terax_qt import __version__
 from terax_qt.core.errors import describe
-from terax_qt.hosts.base import Pixels, Pty
+from terax_qt.hosts.base import Detachable, Pixels, Pty
 from terax_qt.vt import compatibility, lines
 from terax_qt.vt.emulator import MAX_COLS, MAX_ROWS, Anchor, Emulator, Modes
 from terax_qt.vt.engines import create_emulator
@@ -68,8 +68,11 @@ class PtySession(Notices):
         self.pty: Pty | None = None
         self.exit_code: int | None = None
         self.bytes_read = 0
+        self.lag = 0.0  # how many seconds ago the output now being parsed was written
         # Output is announced when it pauses, so that frames are whole, or else after this long.
         self.max_delay = 0.01
+        # Each gives the sequences, with their times, that would bring its owner's state back.
+        self.summarisers: list[Callable[[], list[tuple[float, bytes]]]] = []
         self.output = Event[[bytes]]()
         self.started = Event[[]]()
         self.failed = Event[[str]]()
@@ -79,8 +82,8 @@ class PtySession(Notices):
         self.damaged = Event[[]]()  # once, until the next `frame`
         self._is_damaged = False
         self._undrawn_since: float | None = None
-        self._closed = False
-        self._size = cols, rows, 0, 0
+        self._closed = self._leaves_running = False
+        self._size, self._cell_size = (cols, rows, 0, 0), (8, 16)
         self._prompt: Anchor | None = None
         self._reader: threading.Thread | None = None
 
@@ -125,6 +128,15 @@ class PtySession(Notices):
             threading.Thread(target=pty.close, name="terminal-close", daemon=True).start()
         if wait and self._reader and self._reader is not threading.current_thread():
             self._reader.join(EXIT_WAIT_SECONDS)
+
+    def detach(self) -> None:
+        """Close, but leave the program running if it can outlive this process."""
+        with self._lock:
+            self._closed = self._leaves_running = True
+            pty = self.pty
+        self._writer.stop()
+        if pty:
+            self._let_go(pty)
 
     def write(self, data: bytes) -> None:
         if data == b"\x03":
@@ -195,12 +207,9 @@ class PtySession(Notices):
         with self._lock:
             if size == self._size:
                 return
-            self._size = size
-            if cols != self.emulator.cols:
-                self._blank_prompt(cols)
-            self.emulator.resize(cols, rows, cell_width, cell_height)
-            if self._images:
-                self._images.cell_size = cell_width, cell_height
+            self._size, self._cell_size = size, (cell_width, cell_height)
+            if not self.replaying:
+                self._resize_grid(cols, rows)
             if self.pty:
                 self.pty.resize(*size)
         self.damage()
@@ -267,6 +276,13 @@ class PtySession(Notices):
             snapshot = lines.all_lines(self.emulator)
         return list(islice(lines.find(snapshot, pattern, cells_of), limit))[::-1]
 
+    def _resize_grid(self, cols: int, rows: int) -> None:
+        if cols != self.emulator.cols:
+            self._blank_prompt(cols)
+        self.emulator.resize(cols, rows, *self._cell_size)
+        if self._images:
+            self._images.cell_size = self._cell_size
+
     def _on_clear(self, sequence: bytes) -> None:
         self.emulator.feed(b"\x1b" + sequence)
         if not self.emulator.alternate:
@@ -318,31 +334,43 @@ class PtySession(Notices):
             _running.discard(self)
             self.failed.emit(describe(error))
             return
-        with self._lock:
-            self.pty = pty
-            pty.resize(*self._size)
+        self._take_over(pty)
         writer = threading.Thread(
             target=self._writer.run, args=(pty,), name="terminal-writer", daemon=True
         )
         writer.start()
         self.started.emit()
         try:
-            for data in chunks(pty, self._read, CHUNKS_AHEAD[self.emulator.name]):
+            ahead = CHUNKS_AHEAD[self.emulator.name]
+            for data in () if self._closed else chunks(pty, self._read, ahead):
                 if self._closed:
                     break
                 if data:
-                    self.bytes_read += len(data)
-                    self._parse(data)
-                    self.output.emit(data)
+                    self._consume(data)
                 elif self._undrawn_since:
                     self.damage()
         except Exception:
             log.exception("A terminal stopped reading")
         self._writer.stop()
-        self.exit_code = pty.close()
+        self.exit_code = self._let_go(pty)
         writer.join()
         _running.discard(self)
         self.exited.emit(self.exit_code)
+
+    def _take_over(self, pty: Pty) -> None:
+        with self._lock:
+            self.pty = pty
+            pty.resize(*self._size)
+
+    def _consume(self, data: bytes) -> None:
+        self.bytes_read += len(data)
+        self._parse(data)
+        self.output.emit(data)
+
+    def _let_go(self, pty: Pty) -> int:
+        if self._leaves_running and isinstance(pty, Detachable):
+            pty.detach()
+        return pty.close()
 
 
 @atexit.register
@@ -351,4 +379,4 @@ def _close_all() -> None:
     for session in list(_running):
         session._closed = True
         if session.pty:
-            session.pty.close()
+            session._let_go(session.pty)

@@ -17,6 +17,7 @@ class Writer:
         self._queue: deque[tuple[memoryview, bool]] = deque()
         self._changed = threading.Condition()
         self._stopped = False
+        self.answers = True  # whether replies are sent
 
     def put(self, data: bytes, droppable: bool = False) -> None:
         with self._changed:
@@ -25,7 +26,7 @@ class Writer:
                 self._changed.notify()
 
     def reply(self, data: bytes) -> None:
-        if len(self._queue) < MAX_PENDING_REPLIES:
+        if self.answers and len(self._queue) < MAX_PENDING_REPLIES:
             self.put(data)
 
     def drop_pastes(self) -> None:

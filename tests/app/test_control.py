@@ -116,7 +116,7 @@ def test_real_keys_split_switch_by_recency_and_close(launch):
     app.key("ctrl+shift+t", "ctrl+shift+t", "ctrl+shift+d", "ctrl+shift+bracketleft")
     wait_for(lambda: [pane["active"] for pane in app.tabs()[-1]["panes"]] == [True, False])
     for keys, expected in [
-        (["key", "alt+1"], 0),
+        (["key", "ctrl+1"], 0),
         (["key", "ctrl+Tab"], 2),
         (["keydown", "ctrl", "key", "Tab", "Tab", "keyup", "ctrl"], 1),
     ]:

@@ -47,7 +47,7 @@ def test_a_shell_without_marks_is_followed_and_split_too(desk):
     desk.act("pane.split_right")
     desk.wait(lambda: desk.pane.folder() == first.folder() == "/usr")
     desk.act("block.rerun")
-    assert "Blocks need bash" in desk.toasts
+    assert "Blocks need shell.integration" in desk.toasts
 
 
 def test_closing_asks_about_a_job_and_leaves_no_orphan(desk):

@@ -53,7 +53,7 @@ def test_panes_and_tabs_by_keyboard(launch):
     app.key("ctrl+shift+Return")
     wait_for(lambda: size() == (rows, cols))
     for keys, grown in (("equal", -1), ("0", 0), ("minus", 1), ("0", 0)):
-        app.key(f"ctrl+shift+{keys}")
+        app.key("ctrl+minus" if keys == "minus" else f"ctrl+shift+{keys}")
         wait_for(lambda grown=grown: ((now := size()[0]) > rows) - (now < rows) == grown)
     app.key("ctrl+shift+Return")
     app.run("pane.swap_right")
@@ -68,7 +68,7 @@ def test_panes_and_tabs_by_keyboard(launch):
 
     press(app, "ctrl+shift+t ctrl+shift+t", lambda: len([*filter(None, pids())]) == 5)
     second, third = pids()[3:]
-    press(app, "alt+1", lambda: active(app)["pid"] == lower)
+    press(app, "ctrl+1", lambda: active(app)["pid"] == lower)
     press(app, "ctrl+Tab", lambda: active(app)["pid"] == third)
     press(app, "ctrl+alt+Prior", lambda: pids()[3:] == [third, second])
     enter(app, "echo remembered")
@@ -119,7 +119,7 @@ def test_scrollback_comes_back_after_a_crash_and_nothing_reruns(launch, tmp_path
     app.key("ctrl+shift+alt+p")
     wait_for(lambda: not any(tab["active"] for tab in app.tabs()))
     app.type("echo hush-hush")
-    press(app, "Return alt+1", lambda: any(tab["active"] for tab in app.tabs()))
+    press(app, "Return ctrl+1", lambda: any(tab["active"] for tab in app.tabs()))
     app.command("cd sub; echo ran >> log; seq 200; printf '\\e[31mlast%s\\e[m\\n' words")
     shell = active(app)["pid"]
     wait_for(lambda: b"lastwords" in stored_text())

@@ -1,6 +1,7 @@
+from importlib import import_module
+
 import pytest
 
-from terax_qt.features.explorer import search_panel
 from terax_qt.features.explorer.quick_open import QuickOpen
 
 everywhere = pytest.mark.parametrize("place", ["explorer", "far_explorer"])
@@ -85,7 +86,7 @@ def test_searching_one_folder_from_the_tree(explorer):
 
 
 def test_the_limit_is_stated_and_a_search_can_be_cancelled(explorer, monkeypatch):
-    monkeypatch.setattr(search_panel, "MAX_HITS", 5)
+    monkeypatch.setattr(import_module("terax_qt.features.explorer.search_panel"), "MAX_HITS", 5)
     explorer.write("a", text="x\n" * 6)
     panel = search(explorer, "x")
     assert panel.status.text().startswith("The first 5 lines in 1 file.")

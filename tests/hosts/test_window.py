@@ -1,10 +1,11 @@
 """Other hosts in the window, over a real sshd whose network the tests cut."""
 
+from importlib import import_module
+
 import pytest
 from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from terax_qt.features.hosts import keeper
 from terax_qt.features.hosts.status import HostItem
 from terax_qt.hosts.remote.names import typed_name
 from tests.blocks.desk import Desk
@@ -253,7 +254,7 @@ def test_without_tmux_the_setting_gives_a_plain_terminal_and_the_action_says_why
 
 
 def test_a_host_that_nothing_uses_is_let_go(desk, machine, monkeypatch):
-    monkeypatch.setattr(keeper, "LOOK_MS", 50)
+    monkeypatch.setattr(import_module("terax_qt.features.hosts.reconnector"), "LOOK_MS", 50)
     host = desk.ready(desk.connect(action="host.new_terminal")).host
     desk.qtbot.wait(300)
     assert host.link.state == "up"

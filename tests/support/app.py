@@ -10,6 +10,7 @@ from pathlib import Path
 
 from terax_qt.core.log import log_file
 from terax_qt.hosts import control_socket
+from terax_qt.hosts.keeper.client import Keeper
 from tests.support.display import Display
 from tests.support.waiting import wait_for
 
@@ -132,3 +133,8 @@ class App:
         complaints += [logged] if " ERROR " in logged else []
         complaints += [f"exit code {code}\n{output}"] if code not in (0, -9) else []
         return [] if self.errors_expected else complaints
+
+
+def end_kept_sessions():
+    keeper = Keeper()
+    keeper.end([each.id for each in keeper.sessions()])

@@ -99,7 +99,7 @@ def test_a_vite_app_from_a_broken_page_to_a_pushed_commit(desk, configure, model
     app.type("greet()\n")
     app.key("ctrl+End")
     app.type("// not for this commit")
-    app.key("ctrl+s", "alt+1")
+    app.key("ctrl+s", "ctrl+1")
     wait_for(lambda: "Hello" not in app.text(), explain=app.text)
     edit = {"path": "main.js", "old": "greet()", "new": "document.title = 'Mended'"}
     model_server.script(call("edit_file", **edit), say("`greet` does not exist."))
@@ -109,10 +109,10 @@ def test_a_vite_app_from_a_broken_page_to_a_pushed_commit(desk, configure, model
     assert "greet is not defined" in model_server.requests[0].text
     app.key("ctrl+shift+y")
     wait_for(lambda: ["ai-diff"] not in kinds(app))
-    app.key("alt+1")
+    app.key("ctrl+1")
     app.wait_text("Hello")
 
-    app.key("alt+2")
+    app.key("ctrl+2")
     app.wait_text("Mended")
     palette(app, "this file's changes")
     wait_for(lambda: ["git-diff"] in kinds(app) and "Mended" in app.text())
@@ -135,7 +135,7 @@ def test_a_vite_app_from_a_broken_page_to_a_pushed_commit(desk, configure, model
     app = desk.reopen()
     assert kinds(app) == before
     app.wait_text("Give the page a title")
-    app.key("alt+1")
+    app.key("ctrl+1")
     app.run("pane.focus_left")
     app.wait_text("VITE", everything=True)
 

@@ -1,5 +1,6 @@
 """Parts of the real program are killed in mid-work."""
 
+import contextlib
 import shutil
 import threading
 
@@ -27,7 +28,11 @@ def descendants(app, holding=""):
 
 
 def alive(processes):
-    return [each.cmdline() for each in processes if each.is_running() and each.status() != "zombie"]
+    found = []
+    for each in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):  # a zombie too
+            found += [each.cmdline()] * (each.is_running() and each.status() != "zombie")
+    return found
 
 
 @pytest.fixture

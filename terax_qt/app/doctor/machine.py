@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from terax_qt.app.doctor.finding import Finding
-from terax_qt.core import paths
+from terax_qt.core import paths, wording
 from terax_qt.core.schema import shell, terminal
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import Host
+from terax_qt.hosts.keeper.client import Keeper
 from terax_qt.hosts.run import run
 from terax_qt.hosts.shell_environment import shell_name
 from terax_qt.shell import integration
@@ -70,3 +71,13 @@ def sandbox(host: Host, settings: Settings) -> Iterator[Finding]:
         yield Finding("warning", problem, f"Auto mode asks before each command.{way_out}")
     else:
         yield Finding("ok", "sandbox-exec" if host.system == "darwin" else "bubblewrap")
+
+
+def sessions(host: Host, settings: Settings) -> Iterator[Finding]:
+    kept = Keeper().sessions()
+    if away := [each for each in kept if not each.attached]:
+        jobs = wording.count(sum(bool(each.job) for each in away), "job")
+        detail = f"{wording.count(len(away), 'terminal')} in the background, running {jobs}"
+        yield Finding("ok", detail, "`terax-qt sessions` lists them, and can end them.")
+    else:
+        yield Finding("ok", "Nothing runs in the background")

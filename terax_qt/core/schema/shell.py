@@ -43,6 +43,11 @@ INTEGRATION = Setting(
     "shell.integration", True, "Have new shells report their commands, for blocks and the agent."
 )
 CONFIRM_CLOSE = Setting("shell.confirm_close", True, "Ask before closing a running job.")
+KEEP_RUNNING = Setting(
+    "shell.keep_running",
+    True,
+    "Let new terminals outlive a crash, a restart or, if you ask, a quit.",
+)
 KEY_TEXT = Setting[dict[str, str]](
     "shell.key_text",
     {},

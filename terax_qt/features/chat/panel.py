@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication, QStackedWidget
 
 from terax_qt.features.chat.links import Links
 from terax_qt.features.chat.view import ChatView
+from terax_qt.ui.pane import Unfinished
 from terax_qt.ui.space import Space
 from terax_qt.ui.workbench import Window
 
@@ -16,6 +17,7 @@ class ChatPanel(QStackedWidget):
         self._window, self._links = window, links
         self._views: dict[Space, ChatView] = {}
         self._activity = ""
+        window.unfinished_work.append(self._unfinished)
         window.layout_changed.connect(self._follow_space)
         window.workbench.window_closing.connect(self._window_closing)
         self._follow_space()
@@ -39,6 +41,10 @@ class ChatPanel(QStackedWidget):
             view.session.close()
             view.deleteLater()
             self._announce()
+
+    def _unfinished(self) -> list[Unfinished]:
+        busy = [(space, view.activity) for space, view in self._views.items() if view.activity]
+        return [Unfinished("agent", f"{space.title()}: {activity}") for space, activity in busy]
 
     def _announce(self) -> None:
         states = {view.activity for view in self._views.values()}

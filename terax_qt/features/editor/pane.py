@@ -22,7 +22,7 @@ from terax_qt.hosts.base import Host
 from terax_qt.ui import dialogs, menus
 from terax_qt.ui.code.view import CodeView, Sci
 from terax_qt.ui.file_icons import file_icon
-from terax_qt.ui.pane import State
+from terax_qt.ui.pane import State, Unfinished
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import column
 
@@ -161,6 +161,9 @@ class EditorPane(FilePane):
             self._show_page(self.comparison)
             self.comparison.compare()
         self.notice.refresh()
+
+    def unfinished(self) -> Unfinished | None:
+        return Unfinished("file", self.path() or self.title()) if self.modified() else None
 
     def confirm_close(self, proceed: Callable[[], None]) -> None:
         # Panes that close together are asked in turn, and the last one of a buffer speaks for it.

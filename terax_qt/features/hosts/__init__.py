@@ -8,9 +8,9 @@ from terax_qt.core.lazy import lazy_modules
 from terax_qt.ui.workbench import StatusItem, Workbench
 
 if TYPE_CHECKING:
-    from terax_qt.features.hosts import commands, keeper, status
+    from terax_qt.features.hosts import commands, reconnector, status
 else:
-    commands, keeper, status = lazy_modules(__package__, "commands keeper status")
+    commands, reconnector, status = lazy_modules(__package__, "commands reconnector status")
 
 _ACTIONS = (
     ("host.new_space", "New space on a host…", commands.new_space),
@@ -24,7 +24,7 @@ _ACTIONS = (
 def install(workbench: Workbench) -> None:
     # Direct, because a worker that names a host goes on to use it.
     direct = Qt.ConnectionType.DirectConnection
-    workbench.host_added.connect(lambda host: keeper.Keeper(workbench, host), direct)
+    workbench.host_added.connect(lambda host: reconnector.Reconnector(workbench, host), direct)
     workbench.status_items.append(StatusItem("left", 20, status.HostItem))
     for action_id, title, function in _ACTIONS:
         workbench.actions.register(action_id, title, remote=True)(function)

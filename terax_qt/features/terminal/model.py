@@ -22,6 +22,7 @@ from terax_qt.ui.tasks import Tasks
 from terax_qt.vt.blocks.activity import Activity, without_sign
 from terax_qt.vt.blocks.block import Block
 from terax_qt.vt.blocks.tracker import BlockTracker
+from terax_qt.vt.kept_session import KeptSession
 from terax_qt.vt.session import PtySession
 from terax_qt.vt.viewport import Viewport
 
@@ -47,15 +48,19 @@ class TerminalModel(QObject):
         self.host, self.plan, self.private = launcher.host, launcher.plan, launcher.private
         self.folder = self.plan.folder
         self.name = ""  # of the coding agent that it runs
-        self.used = self.broadcasting = False
+        self.used, self.broadcasting = bool(self.plan.kept), False
         self.zoom = 1.0
         self.progress, self.percent = "none", -1
-        self.session = PtySession(settings[options.ENGINE], settings[options.SCROLLBACK])
+        engine = settings[options.ENGINE], settings[options.SCROLLBACK]
+        self.session = (
+            KeptSession(*engine, lambda: launcher.kept) if launcher.keeper else PtySession(*engine)
+        )
         self.tracker = BlockTracker(self.session, launcher.secrets)
         self.viewport = Viewport(self.session, self.tracker)
         self.activity = Activity(self.session)
         folds_case = self.host.system == "windows"
         self.reports = shell_report.ReportReader(launcher.secrets.own, "your terminal", folds_case)
+        self.session.summarisers.append(self.reports.summary)
         self._stated_title = self._title_shown = ""
         self._stated_by: Block | None = None
         self._settled = QTimer(self, singleShot=True, interval=round(SETTLE_SECONDS * 1100))
@@ -85,6 +90,23 @@ class TerminalModel(QObject):
             return running.command
         pty = self.session.pty
         return pty.foreground_job() if pty and not self.tracker.at_prompt else None
+
+    def work(self) -> str | None:
+        """Name what quitting would interrupt, which includes a job in the background."""
+        pty, launcher = self.session.pty, self.launcher
+        if not pty:
+            return self.plan.kept and self.title()  # not yet reattached, so it may be anything
+        if self.session.exit_code is not None:
+            return None
+        whole = self.shell if launcher.kept and not launcher.is_shell else None
+        return self.job() or pty.background_job() or whole
+
+    def can_outlive(self) -> bool:
+        """Whether its program can go on without this process."""
+        launcher = self.launcher
+        if launcher.kept:
+            return launcher.kept.is_kept()
+        return bool(self.plan.kept or (launcher.in_tmux and launcher.keeper))
 
     def command(self) -> Block | None:
         """The block that the shell is running. That of an `exec` never ends, and is left out."""
@@ -120,11 +142,14 @@ class TerminalModel(QObject):
         if not self.tracker.cwd or self.tracker.running:
             self._settled.start()
 
-    def close(self) -> None:
+    def close(self, leave_running: bool = False) -> None:
         for disconnect in self._disconnects:
             disconnect()
         self._settled.stop()
-        self.session.close()
+        if leave_running:
+            self.session.detach()
+        else:
+            self.session.close()
 
     def _listen(self) -> list[Callable[[], object]]:
         session, tracker, later = self.session, self.tracker, self._tasks.forwarder
@@ -142,7 +167,7 @@ class TerminalModel(QObject):
             tracker.finished.connect(lambda it: self.activity.end(it.exit_code, it.failed)),
             tracker.prompt_drawn.connect(later(self.prompt_drawn.emit, self)),
             tracker.started.connect(lambda _: post(self._settled.start)),
-            tracker.finished.connect(lambda block: post(partial(self._on_finished, block))),
+            tracker.finished.connect(lambda block: post(self._finishing(block))),
             tracker.prompted.connect(later(self._refresh, self)),
         ]
 
@@ -195,9 +220,15 @@ class TerminalModel(QObject):
         self._set_folder(self.tracker.cwd or self.launcher.folder)
         self.started.emit()
 
-    def _on_finished(self, block: Block) -> None:
-        self._set_progress("none", -1)
-        self.block_finished.emit(block)
+    def _finishing(self, block: Block) -> Callable[[], None]:
+        is_news = self.session.replaying != "seen"
+
+        def finish() -> None:
+            self._set_progress("none", -1)
+            if is_news:
+                self.block_finished.emit(block)
+
+        return finish
 
     def _refresh(self) -> None:
         if self.tracker.cwd and self.tracker.running is self.command():

@@ -17,10 +17,10 @@ from terax_qt.features.terminal.states import LOOKS
 from terax_qt.features.terminal.terminal import TerminalWidget
 from terax_qt.features.terminal.view.widget import Input
 from terax_qt.hosts import link_of
-from terax_qt.hosts.base import LINK_LOST, Host, shorten
+from terax_qt.hosts.base import KEEPER_LOST, LINK_LOST, Host, shorten
 from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.ui import dialogs
-from terax_qt.ui.pane import Pane, State
+from terax_qt.ui.pane import Pane, State, Unfinished
 from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import Button, EmptyState, Surface, column
@@ -48,8 +48,11 @@ class TerminalPane(ShellPane):
         self.problem = ""
         self._taps: list[Callable[[bytes], object]] = []
         self._layout = QStackedLayout(self)
-        self._awaits_link = False
+        self._awaits_link = self._leaves_running = False
         workbench.host_connected.connect(self._resume)
+        keeper = workbench.keeper
+        if not plan and keeper and (kept := keeper.unclaimed.pop(state.get("session", ""), None)):
+            plan = Plan.from_kept(kept, state, host)
         self._start(plan or Plan.from_state(state, host), state)
 
     def title(self) -> str:
@@ -145,6 +148,16 @@ class TerminalPane(ShellPane):
         text = f"“{wording.one_line(job)}” is still running in {shorten(self.host, self.folder())}."
         dialogs.ask(self, "Close this terminal?", text, dialogs.Choice("Close", proceed, "danger"))
 
+    def unfinished(self) -> Unfinished | None:
+        if self._awaits_link or not (work := self.model.work()):
+            return None
+        where = f"{wording.one_line(work, 60)}, in {shorten(self.host, self.folder())}"
+        text = f"{where} on {self.host.name}" if link_of(self.host) else where
+        return Unfinished("kept job" if self.model.can_outlive() else "job", text)
+
+    def leave_running(self, even_idle: bool) -> None:
+        self._leaves_running = bool((even_idle or self.unfinished()) and self.model.can_outlive())
+
     def toggle_broadcast(self) -> None:
         """Switch typing into all terminals that the tab has now. A later split stays out."""
         panes, on = self._in_same_tab(), not self.model.broadcasting
@@ -156,7 +169,7 @@ class TerminalPane(ShellPane):
 
     def dispose(self) -> None:
         self._awaits_link = False
-        self.model.close()
+        self.model.close(self._leaves_running)
 
     def _news(self) -> str:
         return "failed" if self.problem else self.terminal.attention.state
@@ -164,12 +177,14 @@ class TerminalPane(ShellPane):
     def _start(self, plan: Plan, state: State) -> None:
         workbench, self._restored = self.workbench, state
         settings = workbench.settings
-        launcher = Launcher(self.host, plan, settings, workbench.socket_path, self.private)
+        reach = workbench.socket_path, self.private, workbench.keeper
+        launcher = Launcher(self.host, plan, settings, *reach)
         self.model = model = TerminalModel(launcher, settings, workbench.tasks)
         saved_state.restore(model, state)
         model.block_finished.connect(self._on_finished)
         self.terminal = TerminalWidget(model, workbench, self)
         model.changed.connect(self.changed)
+        model.started.connect(self._started)
         model.failed.connect(self._failed)
         model.exited.connect(self._exited)
         model.session.output.connect(self._pass_on)
@@ -204,8 +219,20 @@ class TerminalPane(ShellPane):
         for tap in tuple(self._taps):
             tap(data)
 
+    def _started(self) -> None:
+        if reason := self.model.launcher.not_kept:
+            self.workbench.toast(f"This terminal will end with the window. {reason}", "warning")
+
+    def _start_afresh(self) -> None:
+        """Put a new shell below the output of a kept one that has gone."""
+        self._restart(
+            Plan.from_state(self.state_reader()(), self.host), self.terminal.view.hasFocus()
+        )
+
     def _failed(self, message: str) -> None:
-        if (link := link_of(self.host)) and link.state != "up":
+        if self.model.plan.kept:
+            self._start_afresh()
+        elif (link := link_of(self.host)) and link.state != "up":
             self._await_link()
         else:
             self._explain(message)
@@ -231,7 +258,12 @@ class TerminalPane(ShellPane):
             model.session.preload(_LINK_LOST_NOTE)
             self._await_link()
             return
-        if code == _CONNECTION_LOST and self.host.name != "local":
+        if model.plan.kept and model.plan.kept.exited:
+            self._start_afresh()
+            return
+        if code == KEEPER_LOST:
+            title, cause = "The terminal ended", "The keeper process, which owned it, was ended."
+        elif code == _CONNECTION_LOST and self.host.name != "local":
             title, cause = "The connection ended", f"Its exit code was 255, on {self.host.name}."
         elif code == 0 or model.plan.argv or model.used:
             self.close_requested.emit()
@@ -242,7 +274,7 @@ class TerminalPane(ShellPane):
         self._explain(f"{cause}\n\n{last_words}".rstrip(), title)
 
     def _explain(self, message: str, title: str = _NOT_STARTED) -> None:
-        plan = self.model.plan._replace(folder=self.folder(), find_folder=None)
+        plan = self.model.plan._replace(folder=self.folder(), find_folder=None, kept=None)
         if self.model.launcher.in_tmux:
             plan = plan._replace(secrets=self.model.launcher.secrets)
         if self.model.launcher.folder_missing:

@@ -1,6 +1,6 @@
-"""What a terminal keeps for a restore: its folder, profile, zoom and scrollback.
+"""What a terminal keeps for a restore: its folder, profile, zoom, scrollback and session.
 
-A program other than a shell is never started again; a shell takes its place.
+If the keeper no longer has the session, a shell starts afresh. No other program is started again.
 """
 
 from collections.abc import Callable
@@ -20,6 +20,7 @@ def reader(model: TerminalModel, restored: State) -> Callable[[], State]:
         "folder": model.folder,
         **model.plan.shell_state(),
         **({"secrets": list(model.launcher.secrets)} if model.launcher.in_tmux else {}),
+        **({"session": model.launcher.session_id} if model.launcher.keeper else {}),
         "zoom": model.zoom,
     }
     session = model.session
@@ -33,10 +34,10 @@ def reader(model: TerminalModel, restored: State) -> Callable[[], State]:
 
 
 def restore(model: TerminalModel, state: State) -> None:
-    """Bring back the zoom and the scrollback."""
+    """Bring back the zoom, and the scrollback unless the keeper has it."""
     if isinstance(zoom := state.get("zoom"), float):
         model.zoom = zoom
-    if text := _stored_scrollback(state).rstrip("\r\n"):
+    if not model.plan.kept and (text := _stored_scrollback(state).rstrip("\r\n")):
         model.session.preload((text + _DIVIDER).encode(errors="replace"))
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from terax_qt.core.errors import TeraxError
 from terax_qt.core.log import log_file
 from terax_qt.ui.actions import Action
 from terax_qt.ui.menus import area_title
-from terax_qt.ui.pane import confirm_closing
 from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.workbench import Window, Workbench
 
@@ -47,7 +47,13 @@ def install(workbench: Workbench) -> None:
 
     @register("app.quit", "Quit", "Mod+Q", remote=True)
     def quit_app(_: Window) -> None:
-        confirm_closing(workbench.panes(), workbench.close_windows)
+        workbench.quit()
+
+    @register("app.restart", "Restart, and keep the terminals running", remote=True)
+    def restart(_: Window) -> None:
+        if not workbench.keeper:
+            raise TeraxError("Only the main instance can restart, since it alone is restored.")
+        workbench.quit(restart=True)
 
 
 def _tab_items(window: Window) -> list[Item]:

@@ -34,6 +34,7 @@ class Connection:
         self._idle: queue.LifoQueue[Process] = queue.LifoQueue()
         self._uploaded: set[str] = set()
         self.programs: set[object] = set()  # those that run now, terminals aside
+        self.is_needed = False  # by a terminal that is to outlive this process
         mark = new_mark()
         first = open_channel(transport, f"{_script('connect.sh')}\necho {mark}\n{_SERVE}")
         facts, complete = read_until(first.stdout, mark)

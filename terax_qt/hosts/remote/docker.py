@@ -17,6 +17,7 @@ class DockerTransport(Transport):
 
     env: ClassVar[EnvChanges] = {"DOCKER_CLI_HINTS": "false"}
     logs_in = False  # /etc/profile would replace the PATH that the image sets
+    hangs_up = False
 
     def command(self, argv: Sequence[str], terminal: bool) -> list[str]:
         flags = ["-i", "-t", _DETACH_KEYS] if terminal else ["-i"]

@@ -6,6 +6,7 @@ import re
 import stat
 import time
 from collections.abc import Callable, Sequence
+from typing import Any
 from urllib.parse import quote as percent_encode
 
 from terax_qt.hosts.base import (
@@ -18,6 +19,7 @@ from terax_qt.hosts.base import (
     Pixels,
     Process,
     Pty,
+    PtyStarter,
     System,
     Watch,
 )
@@ -26,7 +28,7 @@ from terax_qt.hosts.remote.errors import os_error
 from terax_qt.hosts.remote.forward import forward
 from terax_qt.hosts.remote.link import Link
 from terax_qt.hosts.remote.process import RemoteProcess
-from terax_qt.hosts.remote.pty import RemotePty
+from terax_qt.hosts.remote.pty import RemotePty, StartedPty
 from terax_qt.hosts.remote.tmux import Servers, TmuxPty
 from terax_qt.hosts.remote.transport import Transport
 from terax_qt.hosts.remote.watch import Poller
@@ -151,8 +153,13 @@ class RemoteHost:
         cols: int,
         rows: int,
         pixels: Pixels = NO_PIXELS,
+        keep: PtyStarter | None = None,
     ) -> Pty:
-        return RemotePty(self.link.connection(), argv, cwd, env, cols, rows, pixels)
+        return StartedPty(self.link.connection(), argv, cwd, env, (cols, rows, pixels), keep)
+
+    def reattach(self, client: Pty, identity: dict[str, Any]) -> Pty:
+        """Take over a terminal that an earlier window started, given its client here."""
+        return RemotePty(self.link.connection, client, identity["pid"], identity["record"])
 
     def open_tmux_pty(
         self,
@@ -178,7 +185,8 @@ class RemoteHost:
     def close(self) -> None:
         if self.link.state == "up" and self.link.latest:
             self._tmux.end_all(self.link.latest)
-        self.link.close()
+        if not (self.link.latest and self.link.latest.is_needed):
+            self.link.close()
 
     def _on(self, function: str, path: str, *words: str) -> bytes:
         return self.link.connection().call(function, quote_path(path), *words, path=path)

@@ -2,9 +2,10 @@
 
 import contextlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from terax_qt.hosts.base import LINK_LOST, EnvChanges, Pixels
+from terax_qt.hosts.base import LINK_LOST, Detachable, EnvChanges, Pixels, Pty, PtyStarter
 from terax_qt.hosts.remote.channel import decode, encode, new_mark, quote
 from terax_qt.hosts.remote.connection import Connection, write_command
 from terax_qt.hosts.remote.process import check_started, family, preparation
@@ -15,48 +16,19 @@ _START_POLL_SECONDS = 0.02
 
 
 class RemotePty:
-    """A remote program's terminal."""
+    """A remote program's terminal. `client` runs here, and `record` is a file there with `pid`."""
 
-    def __init__(
-        self,
-        connection: Connection,
-        argv: Sequence[str],
-        cwd: str,
-        env: EnvChanges,
-        cols: int,
-        rows: int,
-        pixels: Pixels,
-    ) -> None:
-        self._connection = connection
+    def __init__(self, connect: Callable[[], Connection], client: Pty, pid: int, record: str):
+        self._connect, self._pty, self._record = connect, client, record
+        self.pid = self._leader = pid
         self._lock = threading.Lock()
         self._exit_code: int | None = None
         self._ended = False
-        mark = new_mark()
-        script, self._record = (f"{connection.folder}/{kind}-{mark}" for kind in ("start", "pid"))
-        text = (
-            f"rm -f {quote(script)}; exec 3>&1 >{quote(self._record)}\n"
-            f'{preparation(connection, argv, cwd, env)}\necho $$; exec "$@" >&3 3>&-\n'
-        )
-        connection.call("eval", quote(write_command(encode(text), script)), path=script)
-        self._pty = connection.transport.open_pty(["sh", script], cols, rows, pixels)
-        self._early = b""
-        try:
-            self.pid = self._leader = check_started(self._await_start(), argv, cwd)
-        except OSError:
-            self._pty.close()
-            raise
 
     def read(self, timeout: float | None = None) -> bytes | None:
-        if self._early:
-            early, self._early = self._early, b""
-            return early
-        while True:
-            data = self._pty.read(1 if timeout is None else timeout)
-            if data is None and self._connection.ended.is_set():
-                data = b""
-            self._ended |= data == b""
-            if data is not None or timeout is not None:
-                return data
+        data = self._pty.read(timeout)
+        self._ended |= data == b""
+        return data
 
     def write(self, data: bytes) -> None:
         self._pty.write(data)
@@ -73,8 +45,18 @@ class RemotePty:
         asking.join(JOB_SECONDS)
         return names[0].strip() if names else None
 
+    def background_job(self) -> str | None:
+        return None
+
     def folder(self) -> str | None:
         return self._ask("folder_of") or None
+
+    def detach(self) -> None:
+        """Let go of a kept program, and leave it running. `close` then does nothing."""
+        with self._lock:
+            if self._exit_code is None and isinstance(self._pty, Detachable):
+                self._exit_code = 0
+                self._pty.detach()
 
     def close(self) -> int:
         with self._lock:
@@ -91,26 +73,79 @@ class RemotePty:
         Docker leaves a program running when its client goes. False if the link is lost.
         """
         try:
-            targets = family(self._connection, self._leader) if running else [f"-{self._leader}"]
+            connection = self._connect()
+            targets = family(connection, self._leader) if running else [f"-{self._leader}"]
             ids = " ".join(targets)
             insist = f"(trap '' HUP; sleep 1; signal KILL {ids}) >/dev/null 2>&1 &"
             script = f"signal HUP {ids}; rm -f {quote(self._record)}; {insist}"
-            self._connection.call("eval", quote(script))
+            connection.call("eval", quote(script))
         except OSError:
             return False
         return True
 
-    def _await_start(self) -> str:
+    def _ask(self, function: str) -> str:
+        with contextlib.suppress(OSError):
+            return decode(self._connect().call(function, str(self.pid)))
+        return ""
+
+
+class StartedPty(RemotePty):
+    """Starts a remote program on a terminal, over a connection of this process."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        argv: Sequence[str],
+        cwd: str,
+        env: EnvChanges,
+        size: tuple[int, int, Pixels],
+        keep: PtyStarter | None = None,
+    ) -> None:
+        self._connection, self._early = connection, b""
+        mark, kinds = new_mark(), ("start", "kept" if keep else "pid")
+        script, record = (f"{connection.folder}/{kind}-{mark}" for kind in kinds)
+        text = (
+            f"rm -f {quote(script)}; exec 3>&1 >{quote(record)}\n"
+            f'{preparation(connection, argv, cwd, env)}\necho $$; exec "$@" >&3 3>&-\n'
+        )
+        connection.call("eval", quote(write_command(encode(text), script)), path=script)
+        client = connection.transport.open_pty(["sh", script], *size, keep)
+        try:
+            pid = check_started(self._await_start(client, record), argv, cwd)
+        except OSError:
+            client.close()
+            raise
+        super().__init__(lambda: connection, client, pid, record)
+
+    def identity(self) -> dict[str, Any]:
+        """What `RemoteHost.reattach` needs, and what the keeper must run to end the program."""
+        identity, transport = {"pid": self.pid, "record": self._record}, self._connection.transport
+        if transport.hangs_up:
+            return {"remote": identity}
+        script = f"{self._connection.library}; end_kept {quote(self._record)}"
+        return {"remote": identity, "end_command": transport.command(["sh", "-c", script], False)}
+
+    def read(self, timeout: float | None = None) -> bytes | None:
+        if self._early:
+            early, self._early = self._early, b""
+            return early
         while True:
-            data = self._pty.read(_START_POLL_SECONDS)
+            data = super().read(1 if timeout is None else timeout)
+            if data is None and self._connection.ended.is_set():
+                self._ended, data = True, b""
+            if data is not None or timeout is not None:
+                return data
+
+    def detach(self) -> None:
+        self._connection.is_needed = True  # over SSH, its client shares this connection
+        super().detach()
+
+    def _await_start(self, client: Pty, record: str) -> str:
+        while True:
+            data = client.read(_START_POLL_SECONDS)
             self._early += data or b""
-            read = quote(f"cat {quote(self._record)} 2>/dev/null; :")
+            read = quote(f"cat {quote(record)} 2>/dev/null; :")
             if answer := decode(self._connection.call("eval", read)).strip():
                 return answer
             if data == b"":
                 raise self._connection.transport.explain(self._early, b"")
-
-    def _ask(self, function: str) -> str:
-        with contextlib.suppress(OSError):
-            return decode(self._connection.call(function, str(self.pid)))
-        return ""

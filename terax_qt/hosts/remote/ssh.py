@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
 
 from terax_qt.hosts import askpass, control_socket
-from terax_qt.hosts.base import NO_PIXELS, EnvChanges, Host, Pixels, Process, Pty
+from terax_qt.hosts.base import NO_PIXELS, EnvChanges, Host, Pixels, Process, Pty, PtyStarter
 from terax_qt.hosts.remote.channel import new_mark, open_channel
 from terax_qt.hosts.remote.transport import Ask, Offline, Transport
 
@@ -90,16 +90,22 @@ class SshTransport(Transport):
             return process
 
     def open_pty(
-        self, argv: Sequence[str], cols: int, rows: int, pixels: Pixels = NO_PIXELS
+        self,
+        argv: Sequence[str],
+        cols: int,
+        rows: int,
+        pixels: Pixels = NO_PIXELS,
+        keep: PtyStarter | None = None,
     ) -> Pty:
         import psutil
 
         with self._lock:
             shared = self._with_room()
             words = self._words(shared, "-tt", argv)
-            pty = self.local.open_pty(words, self.local.home, self.env, cols, rows, pixels)
+            pty = self.local.open_pty(words, self.local.home, self.env, cols, rows, pixels, keep)
             if shared:
-                shared.sessions.append(psutil.Process(pty.pid).is_running)
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    shared.sessions.append(psutil.Process(pty.pid).is_running)
             return pty
 
     def dial(self, port: int) -> Process:

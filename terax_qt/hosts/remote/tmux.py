@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from terax_qt.hosts.base import LINK_LOST, EnvChanges, Pixels
 from terax_qt.hosts.remote.channel import decode, quote
 from terax_qt.hosts.remote.connection import Connection
-from terax_qt.hosts.remote.pty import RemotePty
+from terax_qt.hosts.remote.pty import StartedPty
 
 START_SECONDS = 5
 # Quitting waits no longer than this on a link that has gone silent.
@@ -43,7 +43,7 @@ class Servers:
                 ending.join(END_SECONDS)
 
 
-class TmuxPty(RemotePty):
+class TmuxPty(StartedPty):
     """Starts `argv` in the server called `name`, or attaches to what runs there already."""
 
     def __init__(
@@ -62,7 +62,7 @@ class TmuxPty(RemotePty):
         words = ["env", *(f"{word[:-1]}\\;" if word.endswith(";") else word for word in argv)]
         attach = ["tmux", "-u", "-L", name, "-f", config, "new-session", "-A", "-E", "-s", "main"]
         servers.names.add(name)
-        super().__init__(connection, [*attach, *words], cwd, {**env, "TMUX": None}, *size)
+        super().__init__(connection, [*attach, *words], cwd, {**env, "TMUX": None}, size)
         try:
             self.pid = self._await_program() or self.pid
         except OSError:
@@ -71,9 +71,14 @@ class TmuxPty(RemotePty):
 
     def close(self) -> int:
         code = super().close()
-        if code != LINK_LOST and not (self._ended and code):  # ssh may have lost only this one
+        lost = code == LINK_LOST or (self._ended and code)  # ssh may have lost only this one
+        if not lost and self._name in self._servers.names:
             self._servers.end(self._connection, self._name)
         return code
+
+    def detach(self) -> None:
+        self._servers.names.discard(self._name)
+        super().close()
 
     def _await_program(self) -> int | None:
         """Wait for the program's id, or return None if it has ended already."""

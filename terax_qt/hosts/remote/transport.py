@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import ClassVar
 
-from terax_qt.hosts.base import NO_PIXELS, EnvChanges, Host, Pixels, Process, Pty
+from terax_qt.hosts.base import NO_PIXELS, EnvChanges, Host, Pixels, Process, Pty, PtyStarter
 
 # Answers a question of ssh's, such as for a password; None gives up. It may block.
 Ask = Callable[[str], str | None]
@@ -25,6 +25,8 @@ class Transport:
     env: ClassVar[EnvChanges] = {}
     # Whether programs there expect the PATH that a login sets up.
     logs_in = True
+    # Whether a program there is hung up on when its terminal here closes.
+    hangs_up = True
 
     def __init__(self, local: Host, target: str) -> None:
         self.local, self.target = local, target
@@ -44,10 +46,15 @@ class Transport:
         return self.local.spawn(self.command(argv, False), self.local.home, self.env)
 
     def open_pty(
-        self, argv: Sequence[str], cols: int, rows: int, pixels: Pixels = NO_PIXELS
+        self,
+        argv: Sequence[str],
+        cols: int,
+        rows: int,
+        pixels: Pixels = NO_PIXELS,
+        keep: PtyStarter | None = None,
     ) -> Pty:
         words = self.command(argv, True)
-        return self.local.open_pty(words, self.local.home, self.env, cols, rows, pixels)
+        return self.local.open_pty(words, self.local.home, self.env, cols, rows, pixels, keep)
 
     def dial(self, port: int) -> Process:
         """A process whose pipes are a connection to that port of the far `localhost`."""

@@ -1,5 +1,6 @@
 """Makes `terax-qt` callable in a pane without putting the app's own Python on the user's PATH."""
 
+import os
 import shlex
 import subprocess
 import sys
@@ -11,9 +12,10 @@ from terax_qt.core import paths
 from terax_qt.core.atomic import write_atomically
 
 
-def _own_command() -> list[str]:
+def own_command() -> list[str]:
+    """The words that run this installation. An AppImage's inner program goes with its mount."""
     if getattr(sys, "frozen", False):
-        return [sys.executable]
+        return [os.environ.get("APPIMAGE") or sys.executable]
     root = str(Path(terax_qt.__file__).parent.parent)
     code = f"import sys; sys.path.insert(0, {root!r}); import terax_qt.__main__"
     # -E and -P keep the pane's PYTHONPATH and current folder out of our imports.
@@ -23,9 +25,9 @@ def _own_command() -> list[str]:
 def command_folder() -> str:
     """A folder that holds only a `terax-qt` for this installation."""
     if sys.platform == "win32":
-        name, script = "terax-qt.cmd", f"@{subprocess.list2cmdline(_own_command())} %*\r\n"
+        name, script = "terax-qt.cmd", f"@{subprocess.list2cmdline(own_command())} %*\r\n"
     else:
-        name, script = "terax-qt", f'#!/bin/sh\nexec {shlex.join(_own_command())} "$@"\n'
+        name, script = "terax-qt", f'#!/bin/sh\nexec {shlex.join(own_command())} "$@"\n'
     data = script.encode(errors="surrogateescape")
     file = paths.cache_dir() / f"bin-{zlib.crc32(data):08x}" / name
     if not file.exists():

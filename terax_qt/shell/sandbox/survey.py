@@ -1,11 +1,13 @@
 """Finds the files under a folder that an agent may not read, or may not change unasked."""
 
 import contextlib
+import sys
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from terax_qt.core import paths
+from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host, is_inside
 from terax_qt.hosts.run import TimedOut, run
 from terax_qt.services.files.bin import data_folder
@@ -31,10 +33,20 @@ class Survey(NamedTuple):
 
 
 def app_folders(host: Host) -> list[str]:
-    """Our settings, database and logs, or what we keep on another host."""
+    """Our settings, database, logs and keeper's socket, or what we keep on another host."""
     if host.local_path(host.home) != host.home:
         return [data_folder(host)]
-    folders = (paths.config_dir(), paths.data_dir(), paths.cache_dir(), paths.log_dir())
+    folders: list[object] = [
+        paths.config_dir(),
+        paths.data_dir(),
+        paths.cache_dir(),
+        paths.log_dir(),
+    ]
+    if sys.platform != "win32":
+        from terax_qt.hosts.keeper import unix
+
+        with contextlib.suppress(TeraxError, OSError):  # then no keeper listens there
+            folders.append(unix.folder())
     return sorted({host.resolve(str(folder)) for folder in folders})
 
 

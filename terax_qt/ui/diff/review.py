@@ -12,6 +12,7 @@ from terax_qt.ui.diff.bars import Bar, BarButton
 from terax_qt.ui.diff.decisions import Decisions, HunkRef
 from terax_qt.ui.diff.files_pane import FilesDiffPane
 from terax_qt.ui.diff.proposal_editor import ProposalEditor
+from terax_qt.ui.pane import Unfinished
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import Button, restyle
 from terax_qt.ui.workbench import Workbench
@@ -58,6 +59,9 @@ class ReviewPane(FilesDiffPane):
 
     def badge(self) -> Tone | None:
         return "warning"
+
+    def unfinished(self) -> Unfinished | None:
+        return Unfinished("review", self.subject()) if self._on_answer else None
 
     def confirm_close(self, proceed: Callable[[], None]) -> None:
         self._finish_editing()

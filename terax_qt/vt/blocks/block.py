@@ -19,18 +19,18 @@ _numbers = itertools.count()
 class Block:
     """One command with its output and exit code."""
 
-    def __init__(self, typed: str, cwd: str, machine: str) -> None:
+    def __init__(self, typed: str, cwd: str, machine: str, lag: float = 0) -> None:
         self.number = next(_numbers)
         self.command = typed.strip()
         self.off_record = typed.startswith(" ")
         self.cwd = cwd
         self.machine = machine  # of a shell inside ssh; empty on the pane's own host
-        self.started_at = time.time()
+        self.started_at = time.time() - lag
         self.duration: float | None = None
         self.exit_code: int | None = None  # stays None if its shell vanished
         # Its output once it has ended. In a string, one emoji makes every character four bytes.
         self.kept = b""
-        self._clock = time.monotonic()
+        self._clock = time.monotonic() - lag
         self._heading: str | None = ""  # None once the screen has been cleared
         self._top: Anchor | None = None
         self._output_start: Anchor | None = None
@@ -110,12 +110,12 @@ class Block:
             self.output = self.read_output(emulator)
             self._end = emulator.anchor(emulator.cursor())
 
-    def finish(self, emulator: Emulator, exit_code: int | None) -> None:
+    def finish(self, emulator: Emulator, exit_code: int | None, lag: float = 0) -> None:
         if self._top:
             self.end_output(emulator)
         if not self._end:
             self.output = self.read_output(emulator)
-        self.duration, self.exit_code = self.elapsed, exit_code
+        self.duration, self.exit_code = max(self.elapsed - lag, 0), exit_code
         if self._output_start:
             self._output_start.release()
             self._output_start = None

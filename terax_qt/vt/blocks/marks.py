@@ -7,7 +7,7 @@ After `standard`, OSC 133 says that instead.
 
 import os
 from typing import Literal, NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 OSC = 7717
 MAX_TEXT_CHARS = 100_000
@@ -38,6 +38,12 @@ class Mark(NamedTuple):
     text: str = ""  # a prompt's folder, a start's command, or how much of a prompt is redrawn
     status: int = 0  # of the command before
     machine: str = ""
+
+
+def encode(secret: str, kind: str, *fields: object, text: str = "") -> bytes:
+    """Write a mark as the scripts do."""
+    words = OSC, secret, kind, *fields, quote(text, errors="replace")
+    return f"\x1b]{';'.join(map(str, words))}\a".encode(errors="replace")
 
 
 def parse(payload: bytes, secrets: Secrets) -> Mark | None:

@@ -59,6 +59,7 @@ class BlockTracker:
         session.on_osc(_FOLDER_OSC, lambda _: None)
         session.on_osc(_PROMPT_OSC, self._on_standard_mark)
         session.cleared.connect(self._on_cleared)
+        session.summarisers.append(self._summary)
 
     @property
     def cwd(self) -> str:
@@ -134,6 +135,19 @@ class BlockTracker:
                     found.append(Placed(block, top, end))
             return found
 
+    def _summary(self) -> list[tuple[float, bytes]]:
+        """The marks that would bring back each shell's folder and running command."""
+        found = []
+        for secret, shell in zip(self._secrets, (self._own, self._guest), strict=True):
+            if shell.cwd:
+                found.append(
+                    (0.0, marks.encode(secret, "prompt", 0, shell.machine, text=shell.cwd))
+                )
+            if block := shell.running:
+                typed = " " * block.off_record + block.command
+                found.append((block.started_at, marks.encode(secret, "start", 0, text=typed)))
+        return found + [(0.0, marks.encode("", "input"))] * self.reading
+
     def _on_mark(self, payload: bytes) -> None:
         if not (mark := marks.parse(payload, self._secrets)):
             return
@@ -180,7 +194,7 @@ class BlockTracker:
         self._close_prompt()
         if not typed.strip():
             return
-        shell.running = block = Block(typed, shell.cwd, self.machine)
+        shell.running = block = Block(typed, shell.cwd, self.machine, self._session.lag)
         self._blocks.append(block)
         if not emulator.alternate:
             self._forget_from(top)
@@ -205,7 +219,7 @@ class BlockTracker:
             self._guest = _Shell()
         block, shell.running = shell.running, None
         if block:
-            block.finish(self._session.emulator, exit_code)
+            block.finish(self._session.emulator, exit_code, self._session.lag)
             self._with_output.append(block)
             self._kept_bytes += len(block.kept)
             self._apply_limits()

@@ -28,7 +28,7 @@ class AgentRun(QObject):
         self.assignment, self._model, self._report = assignment, model, report
         self.number = next(_numbers)
         self.name = model.name = f"{assignment.agent.name} {self.number}"
-        self._typed = False
+        self._typed = bool(model.plan.kept)
         self._block: Block | None = None
         model.tracker.started.connect(self._claim)
         model.prompt_drawn.connect(self._type)

@@ -13,7 +13,7 @@ from terax_qt.ui.workbench import Workbench
 LOOK_MS = 30_000
 
 
-class Keeper:
+class Reconnector:
     """Reconnects a host whose link has dropped. Made on any thread; the link keeps it alive."""
 
     def __init__(self, workbench: Workbench, host: Host) -> None:
