@@ -16,13 +16,19 @@ from benchmarks.terminal.peers import COLS, ROWS, Bench, bench, print_table
 from benchmarks.terminal.screen import Screen
 from benchmarks.terminal.workloads import KINDS, workload
 from terax_qt.hosts import control_socket
-from terax_qt.hosts.keeper.client import Keeper
+from terax_qt.hosts.keeper import unix
 from terax_qt.hosts.processes import is_running
 from tests.support.app import end_kept_sessions
 from tests.support.waiting import wait_for
 
 PANES = 20
 Figures = dict[str, float]
+
+
+def keepers() -> list[psutil.Process]:
+    """The keeper of the benchmark's own data folder, if it runs."""
+    address = unix.address(control_socket.instance_name())
+    return [it for it in psutil.process_iter(["cmdline"]) if address in (it.info["cmdline"] or ())]
 
 
 class Trial:
@@ -49,9 +55,8 @@ class Trial:
 
     def end_keeper(self) -> None:
         """So that each launch pays for starting one."""
-        keepers = [psutil.Process(each.pid).parent() for each in Keeper().sessions()[:1]]
         end_kept_sessions()
-        for keeper in filter(None, keepers):
+        for keeper in keepers():
             keeper.terminate()
             wait_for(lambda keeper=keeper: not is_running(keeper.pid))
         time.sleep(0.1)
@@ -109,7 +114,7 @@ class Trial:
             first.terminate()
             wait_for(lambda: first.status() == psutil.STATUS_ZOMBIE)
             found = {}
-            for keeper in (psutil.Process(each.pid).parent() for each in Keeper().sessions()[:1]):
+            for keeper in keepers():
                 time.sleep(0.5)
                 before = footprint.cpu_seconds(keeper)
                 time.sleep(3)

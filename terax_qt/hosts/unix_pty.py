@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import fcntl
+import mmap
 import os
 import select
 import shutil
@@ -168,7 +169,7 @@ class PtyMaster:
 
     @cached_property
     def _buffer(self) -> memoryview:
-        return memoryview(bytearray(READ_BYTES))
+        return memoryview(mmap.mmap(-1, READ_BYTES))  # which takes memory only as it is used
 
     def _take(self) -> bytes:
         return bytes(self._buffer[: self.read_into(self._buffer)])

@@ -5,6 +5,7 @@ import os
 import sys
 from typing import Any, NamedTuple
 
+import terax_qt
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.hosts.control_socket import instance_name
 from terax_qt.hosts.environment import child_environment
@@ -90,10 +91,16 @@ class Keeper:
             raise KeeperUnavailable(describe(error)) from None
 
     def _start(self) -> None:
-        # An AppImage's files vanish with the process that mounted them, so it gets its own mount.
-        frozen = getattr(sys, "frozen", False)
-        program = (frozen and os.environ.get("APPIMAGE")) or sys.executable
-        system.start(self._address, [program, "-P", "-m", __package__], child_environment())
+        words = ["-P", "-m", __package__]
+        if getattr(sys, "frozen", False):
+            # An AppImage's files go with the process that mounted them, so it gets its own mount.
+            command, changes = [os.environ.get("APPIMAGE") or sys.executable, *words], {}
+        else:
+            # Without `site` and whatever it loads, the keeper is smaller and starts sooner.
+            root = os.path.dirname(os.path.dirname(terax_qt.__file__))
+            command = [sys.executable, "-S", *words]
+            changes = {"PYTHONPATH": os.pathsep.join([root, *filter(None, sys.path)])}
+        system.start(self._address, command, child_environment(changes))
 
     def _list(self, with_jobs: bool, seconds: float) -> list[KeptInfo] | None:
         try:
