@@ -9,7 +9,7 @@ from terax_qt.core import paths
 from terax_qt.core.log import log_file
 from terax_qt.services.store import layout
 from terax_qt.services.store.database import Database
-from tests.support.app import COMMAND
+from tests.support.app import COMMAND, end_kept_sessions
 from tests.support.waiting import wait_for
 
 # Replaces an action with one that has a bug.
@@ -65,6 +65,7 @@ def test_everything_comes_back_after_a_kill_and_nothing_runs_again(launch, tmp_p
     shells = psutil.Process(first.process.pid).children(recursive=True)
     first.process.kill()
     first.process.wait()
+    end_kept_sessions()  # as a reboot does
     wait_for(lambda: not any(each.is_running() and each.status() != "zombie" for each in shells))
 
     second = launch(listen=False)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QFileOpenEvent
 from terax_qt.app import macos
 from terax_qt.app.macos import add_menu_bar, handle
 from terax_qt.ui import actions
+from terax_qt.ui.dialogs import Dialog
 from tests.support.panes import open_note
 
 
@@ -26,11 +27,10 @@ def test_the_command_line_is_not_opened_twice(workbench, qtbot, home, monkeypatc
     qtbot.waitUntil(lambda: [each.path() for each in workbench.panes()] == [str(file)])
 
 
-def test_quitting_from_the_dock_lets_panes_object(workbench):
-    asked = []
-    open_note(workbench, "unsaved").confirm_close = asked.append
+def test_quitting_from_the_dock_asks_about_unfinished_work(workbench):
+    open_note(workbench, "unsaved").modified = lambda: True
     assert handle(workbench, QEvent(QEvent.Type.Quit))
-    assert (len(asked), len(workbench.windows)) == (1, 1)
+    assert workbench.window.findChild(Dialog).windowTitle() == "Quit Terax Qt?"
 
 
 def test_the_menu_bar_holds_every_action(workbench):

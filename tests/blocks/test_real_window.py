@@ -6,6 +6,7 @@ import pytest
 
 from terax_qt.core import paths
 from tests.blocks.test_panes import gone
+from tests.support.app import end_kept_sessions
 from tests.support.shells import write_rc
 from tests.support.waiting import wait_for
 
@@ -124,6 +125,7 @@ def test_scrollback_comes_back_after_a_crash_and_nothing_reruns(launch, tmp_path
     shell = active(app)["pid"]
     wait_for(lambda: b"lastwords" in stored_text())
     app.process.send_signal(signal.SIGKILL)
+    end_kept_sessions()  # as a reboot does
     wait_for(lambda: gone(shell))
     assert b"hush-hush" not in stored_text()
 

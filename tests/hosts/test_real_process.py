@@ -65,7 +65,8 @@ def test_an_edit_and_a_tmux_shell_outlast_a_crash_while_the_host_is_away(launch,
     app.wait_text("kept=41")
     app.send("echo $((kept + 1))\r")
     app.wait_text("42")
-    app.quit()
+    app.run("app.quit")
+    app.process.wait(40)
     assert not list(machine.near("/tmp/tmux-1000").iterdir())
 
 

@@ -143,7 +143,10 @@ for line in sys.stdin:
         window.session.detach()
 
 
-def test_output_that_was_read_and_never_recorded_is_found():
+@pytest.mark.parametrize("as_on_macos", [False, True])
+def test_output_that_was_read_and_never_recorded_is_found(as_on_macos, monkeypatch):
+    if as_on_macos:
+        monkeypatch.delattr(os, "memfd_create", raising=False)
     size = 1 << 18
     memory, rng, written = ring.new_memory(size), random.Random(1), []
     writer = ring.Ring(memory, size)

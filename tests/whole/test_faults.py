@@ -11,6 +11,7 @@ from terax_qt.hosts import open_host
 from terax_qt.services.store import layout
 from terax_qt.services.store.database import Database
 from terax_qt.services.store.trust import Trust
+from tests.support.app import end_kept_sessions
 from tests.support.git import repo  # noqa: F401
 from tests.support.model_server import call, say
 from tests.support.waiting import wait_for
@@ -67,6 +68,7 @@ def test_after_kill_9_nothing_is_orphaned_and_nothing_typed_is_lost(
     wait_for(lambda: "Half a thought" in str(layout.load(Database())))
     everything = descendants(app)
     app.process.kill()
+    end_kept_sessions()
     wait_for(lambda: not alive(everything), explain=lambda: alive(everything))
 
     app = launch(listen=False)
