@@ -21,6 +21,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packages", nargs="*", metavar="|".join([*SYSTEM.TOOLS, "none"]))
     parser.add_argument("--feed", default="", metavar="URL", help="the release feed to build in")
+    parser.add_argument("--key", default="", help="the feed's public key, as `feed.py` prints it")
     parser.add_argument(
         "--reuse", action="store_true", help="pack the app that is in dist/ already"
     )
@@ -28,6 +29,8 @@ def main():
         "--prepared", action="store_true", help="use this Python's packages as they are"
     )
     arguments = parser.parse_args()
+    if arguments.feed and not arguments.key:
+        parser.error("--feed needs --key, since the app refuses a feed that it cannot check")
     packages = [name for name in arguments.packages or SYSTEM.TOOLS if name != "none"]
     if unknown := set(packages) - set(SYSTEM.TOOLS):
         parser.error(f"this system cannot make {', '.join(unknown)}")
@@ -44,7 +47,7 @@ def main():
     if not arguments.reuse:
         freeze()
     for name in packages:
-        pack(name, arguments.feed)
+        pack(name, arguments.feed, arguments.key)
     return None
 
 
@@ -65,7 +68,7 @@ def freeze():
     _report(APP, sum(path.lstat().st_size for path in APP.rglob("*")), MAX_INSTALLED_MB)
 
 
-def pack(name, feed):
+def pack(name, feed, key):
     if not shutil.which(SYSTEM.TOOLS[name]):
         return print(f"No {name}: {SYSTEM.TOOLS[name]} is not installed.")
     environment.step(f"Making the {name}")
@@ -73,7 +76,7 @@ def pack(name, feed):
         SYSTEM.BUNDLE / "Contents" / "Resources" if sys.platform == "darwin" else APP / "_internal"
     )
     stamp = inside / "terax_qt" / "_data" / "resources" / "build.json"
-    stamp.write_text(json.dumps({"feed": feed, "package": name}))
+    stamp.write_text(json.dumps({"feed": feed, "package": name, "key": key}))
     getattr(SYSTEM, name)(target := package_path(name))
     # An AppImage is compressed for random access, and so less tightly.
     return _report(target, target.stat().st_size, None if name == "appimage" else MAX_DOWNLOAD_MB)

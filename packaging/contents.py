@@ -16,6 +16,7 @@ _UNUSED_MODULES = [
     *("PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtQuickWidgets", "PySide6.QtTest"),
     *("boto3", "botocore", "fsspec", "hf_xet", "huggingface_hub", "tokenizers"),
     *("mypy", "pip", "pytest", "pkg_resources", "qtawesome", "readline", "setuptools", "tkinter"),
+    "winpty",
     *("faster_whisper", "numpy", "torch"),
 ]
 _UNUSED_FILES = re.compile(
@@ -69,6 +70,11 @@ def package_files():
         files += [
             (str(library), "pyghostty/_lib") for library in _folder("pyghostty").glob("_lib/*")
         ]
+    if importlib.util.find_spec(
+        "winpty"
+    ):  # `hosts/conpty.py` loads the one, which starts the other
+        names = "__init__.py", "conpty.dll", "OpenConsole.exe"
+        files += [(str(_folder("winpty") / name), "winpty") for name in names]
     return files
 
 

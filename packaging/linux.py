@@ -50,6 +50,9 @@ def deb(target):
     }
     (root / "DEBIAN").mkdir(0o755)
     (root / "DEBIAN" / "control").write_text("".join(f"{k}: {v}\n" for k, v in fields.items()))
+    shutil.copy(INSTALLER / "apparmor-profile", root / "opt" / "terax-qt")
+    for script in ("postinst", "postrm"):
+        shutil.copy(INSTALLER / script, root / "DEBIAN")
     run("dpkg-deb", "--root-owner-group", "-Zxz", "--build", root, target)
 
 

@@ -19,8 +19,7 @@ DEBIAN_FRONTEND=noninteractive apt-get -q install -y "$deb"
 desktop-file-validate /usr/share/applications/terax-qt.desktop
 
 # A copy, because the checkout may be in a folder that this user cannot enter.
-(cd "$root" && cp --parents packaging/{smoke,project}.py terax_qt/__init__.py \
-  tests/support/model_server.py "$home")
+(cd "$root" && cp --parents packaging/smoke.py "$home")
 mkdir -m 700 "$home/run"
 useradd --home-dir "$home" --no-create-home --shell /bin/bash "$user"
 chown -R "$user" "$home"

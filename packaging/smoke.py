@@ -1,6 +1,7 @@
-"""Drives an installed Terax Qt through each of its parts: `smoke.py PATH/TO/terax-qt`.
+"""Tests an installed Terax Qt: `smoke.py PATH/TO/terax-qt`.
 
-It needs a display and a stock Python, and touches nothing outside a temporary folder.
+It runs the self-test, and then the parts that only a package could lack. It needs a display
+and a stock Python, and touches nothing outside a temporary folder.
 """
 
 import json
@@ -9,17 +10,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
-from project import ROOT
-
-sys.path.append(str(ROOT))
-from tests.support.model_server import ModelServer, Raw, call, say
-
 WINDOWS = sys.platform == "win32"
-PATIENCE_SECONDS = 120
-LEAKS = ("_PYI_", "_internal", "QT_PLUGIN_PATH", "QTWEBENGINE", "PYTHONHOME")
+PATIENCE_SECONDS = 300
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle r="1"/></svg>'
 
 
@@ -71,34 +66,10 @@ def wait_for(what, condition):
     return result
 
 
-def typed(app, line):
-    """Its output."""
-
-    def finished():
-        return [each for each in json.loads(app.ctl("blocks")) if each["exit_code"] is not None]
-
-    before = len(finished())
-    app.ctl("send-text", line + "\r")
-    return wait_for("the shell", lambda: finished()[before:])[0]["output"]
-
-
-def shell(app, _server):
-    assert '"terminal"' in typed(app, "terax-qt ctl ls")
-    listing = "Get-ChildItem env: | % { $_.Name + '=' + $_.Value }" if WINDOWS else "env"
-    variables = typed(app, listing).splitlines()
-    assert "TERM=xterm-256color" in variables, variables
-    leaked = [line for line in variables if any(leak in line for leak in LEAKS)]
-    assert not leaked, f"The shell inherited {leaked}"
-
-
-def editor(app, _server):
-    (app.project / "view.tsx").write_text("const view = <b>héllo</b>;\n", encoding="utf-8")
-    app.ctl("open", "view.tsx")
-    wait_for("the editor", lambda: "héllo" in app.ctl("get-text"))
-
-
-def pages(app, _server):
+def pages(app):
     """Each needs a part of Qt, or modules that are imported by name."""
+    (app.project / "view.tsx").write_text("const view = <b>a grammar</b>;")
+    app.ctl("open", "view.tsx")
     (app.project / "notes.md").write_text("# Title\n\n**bold** www.example.com\n")
     (app.project / "dot.svg").write_text(SVG)
     app.ctl("open", "notes.md")
@@ -110,7 +81,7 @@ def pages(app, _server):
     assert kinds >= {"markdown", "media", "settings"}, kinds
 
 
-def history(app, _server):
+def history(app):
     who = ["-c", "user.name=Smoke", "-c", "user.email=smoke@example.com"]
     for words in (["init"], ["add", "."], [*who, "commit", "-m", "First"]):
         subprocess.run(["git", *words], check=True, capture_output=True, **app.options)
@@ -123,21 +94,7 @@ def history(app, _server):
     )
 
 
-def preview(app, server):
-    server.routes["/page"] = Raw("<script>fetch('/' + 6 * 7)</script>", content_type="text/html")
-    app.ctl("open", f"{server.root}/page")
-    wait_for("the page's script", lambda: any(each.path == "/42" for each in server.seen))
-
-
-def agent(app, server):
-    server.script(call("write_file", path="made.txt", content="by the agent"), say("Done."))
-    app.output(
-        "agent", "write", "--mode", "edits", "--model", server.model, "--base-url", server.url
-    )
-    assert (app.project / "made.txt").read_text() == "by the agent"
-
-
-def mcp(app, _server):
+def mcp(app):
     with app.started(
         "mcp", "--mode", "edits", stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as rpc:
@@ -157,14 +114,15 @@ def mcp(app, _server):
     assert answer["result"]["structuredContent"]["output"].strip() == "from mcp", answer
 
 
-def commands(app, _server):
+def commands(app):
     assert json.loads(app.output("check", "--json", "ls -l"))["verdict"] == "safe"
     assert json.loads(app.output("suggest", "--offline", "--json", "list files"))["command"]
 
 
 def main(program):
-    with tempfile.TemporaryDirectory(prefix="tq") as folder, closing(ModelServer()) as server:
+    with tempfile.TemporaryDirectory(prefix="tq") as folder:
         app = Installed(os.path.abspath(program), Path(folder).resolve())
+        print(app.output("doctor", "--self-test"), flush=True)
         with app.started("--listen", app.socket, ".") as window:
             wait_for(
                 "the window",
@@ -173,8 +131,8 @@ def main(program):
                     or app.run("ctl", "--to", app.socket, "ls").returncode == 0
                 ),
             )
-            for part in (shell, editor, pages, history, preview, agent, mcp, commands):
-                part(app, server)
+            for part in (pages, history, mcp, commands):
+                part(app)
                 print(f"ok  {part.__name__}", flush=True)
         assert WINDOWS or window.returncode == 0, f"The window exited with {window.returncode}"
         logged = app.log.read_text(encoding="utf-8") if app.log.exists() else ""

@@ -42,7 +42,7 @@ def prepare(extra=None):
     if wanted in stamp and (not extra or extra in stamp):
         return
     if not stamp:
-        _create()
+        _create(_python_with_fast_engine() if os.name == "nt" else [sys.executable])
     step("Installing the Python packages (about 1.3 GB the first time)")
     # uv installs in a fraction of pip's time, and compiles the bytecode on every core.
     subprocess.run(
@@ -59,11 +59,27 @@ def compile_source():
     subprocess.run([PYTHON, "-m", "compileall", "-q", ROOT / "terax_qt"], check=True)
 
 
-def _create():
+def _python_with_fast_engine():
+    """On Windows, the native terminal engine needs Python 3.13 or later, for x86-64."""
+    suits = "import sys; assert (3, 13) <= sys.version_info < (3, 15) and 'AMD64' in sys.version"
+    others = [["py", "-3.14"], ["py", "-3.13"], ["python3.14"], ["python3.13"]]
+    for python in ([sys.executable], *others):
+        asked = [shutil.which(python[0]), *python[1:]]
+        if asked[0] and not subprocess.run([*asked, "-c", suits], capture_output=True).returncode:
+            return asked
+    print(
+        "No 64-bit Intel build of Python 3.13 or 3.14 was found, so the terminal will be about a\n"
+        "hundred times slower under heavy output. Install one, as with\n"
+        f"`winget install Python.Python.3.13`, then delete {VENV} and run this again."
+    )
+    return [sys.executable]
+
+
+def _create(python):
     if not importlib.util.find_spec("ensurepip") and shutil.which("apt-get"):
         system_packages.install([f"python3.{sys.version_info[1]}-venv"])
     step(f"Creating {VENV}")
-    subprocess.run([sys.executable, "-m", "venv", "--clear", VENV], check=True)
+    subprocess.run([*python, "-m", "venv", "--clear", VENV], check=True)
 
 
 def _uv_environment():

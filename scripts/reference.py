@@ -39,6 +39,8 @@ def _allowed(setting):
 
 
 def actions_page(actions):
+    from terax_qt.ui.actions import MACOS_KEYS
+
     text = (
         f"# Actions and shortcuts\n\n{NOTE} `Mod` is Cmd on macOS and Ctrl+Shift elsewhere."
         " `Ctrl` is Cmd on macOS, and `Control` is that key everywhere. An action that names a pane"
@@ -49,7 +51,8 @@ def actions_page(actions):
             [
                 f"`{action.id}`",
                 action.title,
-                ", ".join(action.keys),
+                ", ".join(action.keys)
+                + "".join(f"; on macOS, {it}" for it in MACOS_KEYS.get(action.id, ())),
                 ", ".join(action.pane).replace("*", "any"),
                 "yes" if action.remote else "",
             ]

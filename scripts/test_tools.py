@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from environment import ROOT, step
+from environment import PYTHON, ROOT, step
 
 TOOLS = ROOT / ".tools"
 # Package: the programs of it that tests run.
@@ -27,6 +27,18 @@ CONDA_FORGE: dict[str, list[str]] = {
 }
 # The evp engine needs a newer Python than the project does, so it is tested in one of its own.
 FOR_EVP = ["evp==0.0.1", "platformdirs", "psutil", "pyte==0.8.2", "pytest", "regex"]
+# What the tests of Windows' own calls need, in Windows' Python under Wine.
+FOR_WINE = [
+    *("colorama", "msgspec", "platformdirs", "psutil", "pyte==0.8.2", "pytest", "pywinpty"),
+    *("regex", "tomlkit"),
+]
+_WINE_PYTHON = """#!/bin/bash
+export WINEPREFIX={prefix} WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= PYTHONUTF8=1 DISPLAY=
+export WINEPATH={folder}';'{folder}/Library/bin PYTHONPATH={root}
+# Through a pipe, since Windows' Python cannot use a file that Linux opened.
+set -o pipefail
+(wine {folder}/python.exe "$@"; status=$?; wineserver -k; exit $status) 2>&1 | cat
+"""
 # These need a newer Node than Debian's.
 NPM_ON_NODE_22 = {
     "@agentclientprotocol/codex-acp@2.13": ["codex-acp"],
@@ -37,6 +49,7 @@ NPM_ON_NODE_22 = {
 
 def ensure():
     _ensure_python_for_evp()
+    _ensure_python_for_wine()
     if _missing(NPM):
         _link(NPM, _install_from_npm(NPM, TOOLS / "npm"))
     if _missing(NPM_ON_NODE_22):
@@ -75,10 +88,29 @@ def _ensure_python_for_evp():
         subprocess.run([*pip, "--root-user-action=ignore", *FOR_EVP], check=True)
 
 
-def _create_environment(prefix, packages):
+def _ensure_python_for_wine():
+    folder, script = TOOLS / "windows", TOOLS / "bin" / "wine-python"
+    if sys.platform != "linux" or script.exists():
+        return
+    step("Installing Python 3.13 for Windows from conda-forge, to run under Wine")
+    _create_environment(folder, ["python=3.13"], "--platform", "win-64")
+    (folder / "DLLs" / "_wmi.pyd").unlink()  # it crashes Wine 8, and Python does without
+    for_windows = ["--platform", "win_amd64", "--python-version", "3.13", "--only-binary", ":all:"]
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", *for_windows]
+    subprocess.run([*pip, "--target", folder / "Lib" / "site-packages", *FOR_WINE], check=True)
+    places = {"prefix": TOOLS / "wine", "folder": folder, "root": ROOT}
+    script.parent.mkdir(exist_ok=True)
+    script.write_text(_WINE_PYTHON.format(**{k: shlex.quote(str(v)) for k, v in places.items()}))
+    script.chmod(0o755)
+    subprocess.run([script, "-c", ""], stdin=subprocess.DEVNULL, check=True)  # Wine sets itself up
+
+
+def _create_environment(prefix, packages, *more):
     shutil.rmtree(prefix, ignore_errors=True)
     options = ["--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge"]
-    subprocess.run([_installer("micromamba", packages), "create", *options, *packages], check=True)
+    subprocess.run(
+        [_installer("micromamba", packages), "create", *options, *more, *packages], check=True
+    )
 
 
 def _programs(packages):

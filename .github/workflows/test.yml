@@ -8,7 +8,7 @@ permissions:
   contents: read
 jobs:
   linux:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     strategy:
       fail-fast: false
@@ -25,6 +25,8 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
+      - name: Allow user namespaces, which the sandbox and the stand-in machines need
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
   # The window's tests need X11, so these systems run the ones that need no display.
   others:
@@ -33,7 +35,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [macos-14, windows-2022]
+        system: [macos-15, macos-15-intel, windows-2025]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

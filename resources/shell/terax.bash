@@ -32,14 +32,18 @@ __terax_start() {
     entry=${entry#"${entry%%[0-9]*}"}
     number=${entry%%[!0-9]*}
     ((${number:-0} >= ${__terax_next:-1})) || kind=guess
-    __terax_mark "$kind;$1" "${entry:${#number}+2}"
+    # The subshells of a prompt come here too, and no line has been entered then.
+    [[ $kind == guess && -n ${2-} ]] && ((BASH_SUBSHELL)) && return 0
+    __terax_mark "$kind${2-};$1" "${entry:${#number}+2}"
 } 2>/dev/null
 
 # For a bash without PS0. The arguments are the last status and $_, which a trap must hand back.
+# A subshell cannot tell its parent that it has reported the line, hence `-once`.
 __terax_debug() {
     if [[ -n ${__terax_waiting-} && -z ${COMP_LINE-}${READLINE_LINE+set} ]]; then
         __terax_waiting=
-        [[ $BASH_COMMAND == __terax_* ]] || __terax_start "$1" >/dev/tty
+        [[ -z ${__terax_traces-} ]] || set +T
+        [[ $BASH_COMMAND == __terax_* ]] || __terax_start "$1" -once >/dev/tty
         [[ -z ${__terax_folder-} ]] || __terax_nest "$BASH_COMMAND"
     fi
     return 0
@@ -84,11 +88,15 @@ __terax_prompt() {
         PS0=${PS0-}
         PS0=${PS0//"$__terax_ps0"/}$__terax_ps0
         export -n PS0
-    else
-        __terax_waiting=1
     fi
     __terax_stay_last
     __terax_end_for_preexec && __bp_preexec_interactive_mode=on
+    if ((__terax_version < 404)) || ! shopt -q promptvars; then
+        # Until the line starts, subshells inherit the trap, so that `(make)` is a block too.
+        __terax_traces=
+        [[ $- == *T* ]] || { __terax_traces=1 && set -T; }
+        __terax_waiting=1
+    fi
     [[ -n $traced ]] && set -x
     return 0
 } 2>/dev/null

@@ -21,6 +21,10 @@ function global:__terax_osc([string]$Payload) { "$([char]27)]$Payload$([char]7)"
 
 function global:__terax_mark([string]$Fields, [string]$Text) {
     $Text = $Text.Replace('%', '%25').Replace("`n", '%0A').Replace("`t", '%09') -replace '\p{Cc}'
+    # The console's code page may lack any letter beyond ASCII.
+    $Text = [regex]::Replace($Text, '[^\x00-\x7f]+', {
+        -join [Text.Encoding]::UTF8.GetBytes($args[0].Value).ForEach({ '%{0:X2}' -f $_ })
+    })
     [Console]::Write((__terax_osc "7717;$($__terax.Secret);$Fields;$Text"))
 }
 

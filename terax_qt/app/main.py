@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 
 from PySide6.QtCore import QLockFile, Qt
 from PySide6.QtWidgets import QApplication
@@ -18,14 +19,25 @@ from terax_qt.core.settings import Settings
 from terax_qt.hosts import control_socket
 from terax_qt.hosts.environment import child_environment, set_for_app
 from terax_qt.hosts.keeper.client import Keeper
+from terax_qt.ui import graphics
 from terax_qt.ui.control_server import ControlServer
-from terax_qt.ui.latin_keys import LatinKeys
+from terax_qt.ui.keyboard_layouts import AltGrKeys, LatinKeys
+from terax_qt.ui.workbench import Workbench
 
 # How long a thread may wait for the interpreter. At the usual 5 ms, painting starves the PTY.
 SWITCH_SECONDS = 0.0002
+_WITHOUT_GPU = (
+    "The last launch ended while the GPU was starting, so this one does without it. "
+    "If that happens again, set terminal.renderer to raster."
+)
 
 
-def run_window(launch: Launch, settings: Settings, keeper: Keeper) -> int:
+def run_window(
+    launch: Launch,
+    settings: Settings,
+    keeper: Keeper,
+    on_start: Callable[[Workbench], object] | None = None,
+) -> int:
     sys.setswitchinterval(SWITCH_SECONDS)
     start_logging()
     application = _start_qt()
@@ -43,9 +55,14 @@ def run_window(launch: Launch, settings: Settings, keeper: Keeper) -> int:
     server = ControlServer(workbench.socket_path, ControlVerbs(workbench).handle)
     try:
         start(workbench, launch, remembers=main_lock is not None)
+        if graphics.crashed_before:
+            workbench.toast(_WITHOUT_GPU, "warning")
         guards.collect_on_this_thread(workbench)
+        if on_start:
+            on_start(workbench)
         application.exec()
     finally:
+        graphics.forget_start()
         server.close()
         workbench.close()
         if main_lock:
@@ -67,6 +84,7 @@ def _start_qt() -> QApplication:
     # PySide6 has no fcitx plugin, and fcitx also speaks the ibus protocol.
     if os.environ.get("QT_IM_MODULE", "").startswith("fcitx"):
         set_for_app("QT_IM_MODULE", "ibus")
+    graphics.before_application()
     kind = MacApplication if sys.platform == "darwin" else QApplication
     application = kind(["terax-qt", "-style", "Fusion"])
     application.setApplicationName("Terax Qt")
@@ -74,6 +92,8 @@ def _start_qt() -> QApplication:
     application.setQuitOnLastWindowClosed(False)
     if sys.platform == "linux":
         LatinKeys(application)
+    elif sys.platform == "win32":
+        AltGrKeys(application)
     return application
 
 

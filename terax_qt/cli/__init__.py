@@ -7,6 +7,7 @@ import argparse
 import gc
 import importlib
 import io
+import os
 import sys
 from functools import partial
 
@@ -43,6 +44,8 @@ def main(argv: list[str] | None = None) -> int:
         # The window shows the problem itself, and keeps running while the file is mended.
         if settings.problem and name not in ("window", "ctl", "doctor"):
             raise TeraxError(settings.problem)
+        if name in ("window", "agent"):
+            _add_plugin_folders(settings)
         return int(command.run(arguments, settings))
     except (TeraxError, OSError) as error:
         print(f"terax-qt: {describe(error)}", file=sys.stderr)
@@ -81,6 +84,20 @@ def build_parser(name: str) -> argparse.ArgumentParser:
     )
     importlib.import_module(f"{__name__}.{name}").add_arguments(parser)
     return parser
+
+
+def _add_plugin_folders(settings: Settings) -> None:
+    """They come last, so that none replaces a module of ours. A relative one could be anyone's."""
+    from terax_qt.core.schema.agent import PLUGIN_FOLDERS
+
+    for folder in map(os.path.expanduser, settings[PLUGIN_FOLDERS]):
+        if os.path.isabs(folder) and os.path.isdir(folder):
+            sys.path.append(folder)
+        else:
+            print(
+                f"terax-qt: {PLUGIN_FOLDERS.key}: {folder} is not a folder's full path",
+                file=sys.stderr,
+            )
 
 
 def _use_utf8() -> None:

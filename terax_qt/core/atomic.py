@@ -4,8 +4,11 @@ import contextlib
 import os
 import shutil
 import stat
+import sys
 import time
 from pathlib import Path
+
+_BUSY_PAUSES = 0.01, 0.03, 0.1, 0.3
 
 
 def write_atomically(path: str | Path, data: bytes) -> None:
@@ -42,11 +45,28 @@ def _swap_in(target: str, data: bytes, old: os.stat_result | None) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(temporary, target)
+        _replace(temporary, target, data)
     except OSError as error:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
         raise OSError(error.errno, error.strerror, target) from error
+
+
+def _replace(temporary: str, target: str, data: bytes) -> None:
+    """On Windows, no file can be replaced while a program, such as a scanner, has it open."""
+    for pause in _BUSY_PAUSES if sys.platform == "win32" else ():
+        with contextlib.suppress(PermissionError):
+            return os.replace(temporary, target)
+        time.sleep(pause)
+    try:
+        return os.replace(temporary, target)
+    except PermissionError:
+        if sys.platform != "win32" or not os.path.exists(target):
+            raise
+    _overwrite(target, data)
+    with contextlib.suppress(OSError):
+        os.unlink(temporary)
+    return None
 
 
 def _copy_attributes(source: str, copy: str, old: os.stat_result) -> None:

@@ -19,6 +19,8 @@ KEEPER_LOST = -1001  # the same, when the keeper process ended under it
 # and some, such as less, then lose a key.
 Pixels = tuple[int, int]
 NO_PIXELS = 0, 0
+# What a terminal says that it is, for where no emulator can be asked.
+DEVICE_ATTRIBUTES = b"\x1b[?62;22c"
 
 
 class FileInfo(NamedTuple):

@@ -27,6 +27,7 @@ from terax_qt.hosts.base import (
 from terax_qt.hosts.environment import child_environment
 
 _SYSTEMS: dict[str, System] = {"win32": "windows", "darwin": "darwin"}
+_JUNCTION = 0xA0000003
 
 
 class LocalHost:
@@ -100,10 +101,15 @@ class LocalHost:
             shutil.move(source, target)
 
     def remove(self, path: str) -> None:
-        if os.path.isdir(path) and not os.path.islink(path):
-            shutil.rmtree(path)
+        status = os.lstat(path)
+        is_junction = getattr(status, "st_reparse_tag", 0) == _JUNCTION
+        if stat.S_ISDIR(status.st_mode) and not is_junction:
+            shutil.rmtree(path, onerror=lambda remove, inner, _: _remove_read_only(remove, inner))
         else:
-            os.unlink(path)
+            try:
+                os.unlink(path)
+            except PermissionError:
+                _remove_read_only(os.unlink, path)
 
     def trash(self, path: str) -> None:
         from send2trash import send2trash
@@ -165,6 +171,14 @@ def _describe(path: str) -> FileInfo:
         kind = "file"
     mode = stat.S_IMODE(status.st_mode)
     return FileInfo(os.path.basename(path), kind, is_link, status.st_size, status.st_mtime_ns, mode)
+
+
+def _remove_read_only(remove: Callable[..., object], path: str) -> None:
+    """Handle a failure to remove. Windows refuses read-only files, as git's objects are."""
+    if sys.platform != "win32" or remove not in (os.unlink, os.rmdir):
+        raise  # the error being handled
+    os.chmod(path, stat.S_IWRITE)
+    remove(path)
 
 
 def start_pty(

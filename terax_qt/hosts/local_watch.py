@@ -7,6 +7,7 @@ holds the watched folder itself means that anything in it may have changed.
 import errno
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -15,11 +16,13 @@ from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
 from terax_qt.hosts import watched_folder
+from terax_qt.hosts.outer_watches import OuterWatches
 from terax_qt.hosts.watched_folder import CHANGES, WatchedFolder
 
 BATCH_SECONDS = 0.1
 # watchdog spends a thread on each; further folders are polled.
 MAX_SYSTEM_WATCHES = 200
+HOLDS_FOLDERS = sys.platform == "win32"
 
 log = logging.getLogger(__name__)
 _lock = threading.Lock()
@@ -98,7 +101,7 @@ class _Hub:
         self._changed = threading.Event()
         self._ended = False
         self._folders: dict[tuple[str, bool], WatchedFolder] = {}
-        self._system = _SystemWatches()
+        self._system = OuterWatches(Observer()) if HOLDS_FOLDERS else _SystemWatches()
         threading.Thread(target=self._deliver, name="watch-deliver", daemon=True).start()
         threading.Thread(target=self._supervise, name="watch-poll", daemon=True).start()
 

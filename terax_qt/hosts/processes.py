@@ -6,7 +6,7 @@ import contextlib
 def folder_of(pid: int) -> str | None:
     import psutil
 
-    with contextlib.suppress(psutil.Error):
+    with contextlib.suppress(psutil.Error, OSError):
         return psutil.Process(pid).cwd()
     return None
 
@@ -15,7 +15,7 @@ def newest_child(pid: int) -> str | None:
     """Name it. Where a terminal has no foreground, that is the nearest thing to its job."""
     import psutil
 
-    with contextlib.suppress(psutil.Error):
+    with contextlib.suppress(psutil.Error, OSError):
         if children := psutil.Process(pid).children():
             return max(children, key=psutil.Process.create_time).name()
     return None
@@ -24,6 +24,6 @@ def newest_child(pid: int) -> str | None:
 def is_running(pid: int) -> bool:
     import psutil
 
-    with contextlib.suppress(psutil.Error):
+    with contextlib.suppress(psutil.Error, OSError):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     return False

@@ -1,15 +1,19 @@
-"""Reads the release feed, and downloads a package that matches its checksum. It all blocks."""
+"""Reads the signed release feed, and downloads a package that matches it. It all blocks."""
 
+import base64
 import hashlib
 import platform
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import httpx
 import msgspec
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from cryptography.hazmat.primitives.serialization import load_der_public_key
 from msgspec import Meta, Struct
 from packaging.version import InvalidVersion, Version
 
@@ -25,10 +29,11 @@ _MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
 
 
 class Build(Struct):
-    """How this copy was packaged. A checkout or a pip install has neither."""
+    """How this copy was packaged. A checkout or a pip install has none of it."""
 
     feed: str = ""
     package: str = ""
+    key: str = ""  # the public Ed25519 key that signs the feed, as base64 of its DER form
 
 
 class Asset(Struct):
@@ -64,7 +69,10 @@ def this_build() -> Build:
 
 
 def newer_release(feed: str, cancel: Cancel) -> Release | None:
+    if not (key := this_build().key):
+        raise TeraxError("This copy has no key to check a feed. Update it as you installed it.")
     body = b"".join(_fetch(feed, MAX_FEED_BYTES, cancel))
+    _verify(feed, body, key, cancel)
     try:
         release = msgspec.json.decode(body.decode("utf-8-sig"), type=Release)
         return release if Version(release.version) > Version(__version__) else None
@@ -96,6 +104,19 @@ def download(feed: str, asset: Asset, cancel: Cancel, on_progress: Callable[[int
         partial.unlink(missing_ok=True)
 
 
+def _verify(feed: str, body: bytes, key: str, cancel: Cancel) -> None:
+    public_key = load_der_public_key(base64.b64decode(key))
+    assert isinstance(public_key, Ed25519PublicKey)
+    parts = urlsplit(feed)
+    try:
+        signature = b"".join(_fetch(parts._replace(path=f"{parts.path}.sig").geturl(), 64, cancel))
+        public_key.verify(signature, body)
+    except TeraxError as error:
+        raise TeraxError(f"The feed has no signature, so it is refused. {error}") from None
+    except InvalidSignature:
+        raise TeraxError(f"{feed} is not signed with this app's key, so it is refused") from None
+
+
 def _fetch(url: str, limit: int, cancel: Cancel) -> Iterator[bytes]:
     with _client(url) as client, client.stream("GET", url) as response:
         if response.is_error:
@@ -120,7 +141,7 @@ def _client(url: str) -> Iterator[httpx.Client]:
 def _require_https(request: httpx.Request) -> None:
     """Refuse an address that is not HTTPS.
 
-    For redirects too: the checksum is only as good as the line that it came over.
+    For redirects too: an old feed, replayed, would still have a good signature.
     """
     if request.url.scheme != "https" and request.url.host not in _LOOPBACK:
         raise TeraxError(f"Updates come over https alone, and this is {request.url}")

@@ -13,6 +13,12 @@ from terax_qt.ui.pane import Pane
 
 Function = TypeVar("Function", bound=Callable[[Any], object])
 ANY_PANE = "*"
+# macOS takes Cmd+Option with D, H and M for the Dock, hiding and minimising.
+MACOS_KEYS: dict[str, tuple[str, ...]] = {
+    "pane.split_down": ("Mod+Shift+D",),
+    "terminal.start_agents": ("Mod+Shift+M",),
+    **{f"pane.resize_{side}": (f"Mod+Control+{side}",) for side in ("left", "right", "up", "down")},
+}
 
 
 class Action(NamedTuple):
@@ -83,7 +89,7 @@ class Actions:
         return add
 
     def keys(self, action: Action) -> list[QKeySequence]:
-        texts = self._settings[key_settings.BINDINGS].get(action.id, action.keys)
+        texts = self._settings[key_settings.BINDINGS].get(action.id, default_keys(action))
         return [keys for keys in map(parse_keys, texts) if keys.toString()]
 
     def binding_problem(self) -> str | None:
@@ -103,6 +109,10 @@ class Actions:
     def with_hint(self, text: str, action_id: str) -> str:
         hint = self.hint(action_id)
         return f"{text} ({hint})" if hint else text
+
+
+def default_keys(action: Action) -> tuple[str, ...]:
+    return MACOS_KEYS.get(action.id, action.keys) if sys.platform == "darwin" else action.keys
 
 
 def parse_keys(text: str) -> QKeySequence:

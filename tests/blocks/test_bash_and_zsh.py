@@ -131,3 +131,11 @@ def test_bash_preexec_fires_once_for_each_command(start, home, guard):
     for _ in range(3):
         shell.run("true")
     assert (home / "fired").read_text().count("fired") == 3
+
+
+def test_without_ps0_as_in_bash_3_a_subshell_is_one_block(start):
+    shell = start("bash", rc="shopt -u promptvars; PROMPT_COMMAND='PS1=$(echo \\>)'")
+    for line, output in (("(echo a)", "a"), ("(echo a); echo b", "a\nb"), ("echo c | (cat)", "c")):
+        block = shell.run(line)
+        assert (block.command, block.output, block.exit_code) == (line, output, 0)
+    assert "T" not in shell.run("echo $-").output and len(shell.tracker.blocks()) == 4

@@ -1,10 +1,12 @@
 """One PowerShell for all of it, because it takes seconds to start."""
 
-PROFILE = 'function prompt { "$? $global:LASTEXITCODE> " }'
+# A code page that lacks most letters, as Windows' console has.
+PROFILE = """[Console]::OutputEncoding = [Text.Encoding]::Latin1
+function prompt { "$? $global:LASTEXITCODE> " }"""
 
 
 def test_powershell(start, tmp_path):
-    (tmp_path / "sub é").mkdir()
+    (tmp_path / "Łódź-項目 😀").mkdir()
     shell = start("pwsh", "-NoLogo", rc=PROFILE, cols=120)
 
     line = "sh -c 'echo 100%25; exit 3'"
@@ -12,8 +14,8 @@ def test_powershell(start, tmp_path):
     assert (block.command, block.exit_code, block.output) == (line, 3, "100%25")
     assert shell.session.screen_text().endswith("\nFalse 3>")
     assert shell.run("Get-Item nothing").exit_code == 1
-    assert shell.run("cd 'sub é'").exit_code == 0
-    assert shell.tracker.cwd == str(tmp_path / "sub é")
+    assert shell.run("cd *-*").exit_code == 0
+    assert shell.tracker.cwd == str(tmp_path / "Łódź-項目 😀")
     assert shell.secrets.own not in shell.run("env").output
 
     shell.run("$old = $function:prompt; function prompt { '(v) ' + (& $old) }")

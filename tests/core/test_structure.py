@@ -15,9 +15,9 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 # Distributions that are not installed on every system, by the name that they are imported as.
-ELSEWHERE = {"winpty": "pywinpty", "evp": "evp", "faster_whisper": "faster-whisper"}
+ELSEWHERE = {"evp": "evp", "faster_whisper": "faster-whisper"}
 # Their files are loaded, without importing the package.
-NOT_IMPORTED = {"pyghostty", "qtawesome", "tree-sitter-bash"}
+NOT_IMPORTED = {"pyghostty", "pywinpty", "qtawesome", "tree-sitter-bash"}
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """Collected on Windows alone: see `collect_ignore_glob` in conftest."""
 
 import os
+import subprocess
 import sys
 import time
 
@@ -8,15 +9,18 @@ import psutil
 import pytest
 
 from terax_qt.hosts import open_host
-from tests.support.waiting import wait_for
+from tests.support.waiting import PATIENCE, wait_for
+from tests.support.wine import on_console
 
 
 def start(tmp_path, *argv):
-    return open_host("local").open_pty(argv, str(tmp_path), {"GREETING": "hello"}, 100, 30)
+    return open_host("local").open_pty(
+        on_console(*argv), str(tmp_path), {"GREETING": "hello"}, 100, 30
+    )
 
 
 def read_until(pty, wanted):
-    seen, deadline = b"", time.monotonic() + 40
+    seen, deadline = b"", time.monotonic() + PATIENCE
     while wanted not in seen:
         assert time.monotonic() < deadline, seen
         seen += (data := pty.read(0.2) or b"")
@@ -56,6 +60,26 @@ def test_closing_ends_the_program_s_detached_children_too(tmp_path):
 
 def test_a_missing_program_or_folder_is_named(tmp_path):
     with pytest.raises(FileNotFoundError, match="no-such-shell"):
-        start(tmp_path, "no-such-shell")
+        open_host("local").open_pty(["no-such-shell"], str(tmp_path), {}, 80, 24)
     with pytest.raises(FileNotFoundError, match="No such folder"):
         start(os.path.join(tmp_path, "gone"), "cmd.exe")
+
+
+def test_output_comes_whole_however_it_is_split(tmp_path):
+    (tmp_path / "much.py").write_text(
+        "for n in range(3000): print(f'<{n}>' + '\\u0141\\u00f3d\\u017a' * 9)"
+    )
+    pty = start(tmp_path, sys.executable, "much.py")
+    seen = read_until(pty, b"<2999>")
+    assert "\ufffd" not in seen.decode(errors="replace")[:-9] and seen.count("Łódź".encode()) > 9
+    pty.close()
+
+
+def test_a_windowless_process_gets_no_console(tmp_path):
+    code = (
+        "import ctypes; from terax_qt.hosts import open_host;"
+        "pty = open_host('local').open_pty(['cmd.exe'], '.', {}, 80, 24); pty.read(20);"
+        "found = ctypes.windll.kernel32.GetConsoleCP(); pty.close(); raise SystemExit(found)"
+    )
+    detached = subprocess.DETACHED_PROCESS
+    assert subprocess.run([sys.executable, "-c", code], creationflags=detached).returncode == 0

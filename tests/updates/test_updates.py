@@ -1,3 +1,4 @@
+import base64
 import hashlib
 import json
 import os
@@ -7,6 +8,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from terax_qt.core import paths
 from terax_qt.core.cancel import Cancel
@@ -18,8 +21,17 @@ from terax_qt.ui.widgets import Button
 PACKAGE = os.urandom(300_000)
 
 
+@pytest.fixture(autouse=True)
+def key(monkeypatch):
+    private = Ed25519PrivateKey.generate()
+    public = private.public_key().public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
+    build = updates.Build(package="deb", key=base64.b64encode(public).decode())
+    monkeypatch.setattr(updates, "this_build", lambda: build)
+    return private
+
+
 @pytest.fixture
-def publish(tmp_path):
+def publish(tmp_path, key):
     """Serves a feed with one package on loopback, and returns the feed's address."""
     server = ThreadingHTTPServer(
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
@@ -31,6 +43,7 @@ def publish(tmp_path):
         asset |= {"size": len(PACKAGE), "sha256": hashlib.sha256(PACKAGE).hexdigest(), **changes}
         feed = {"format": 1, "version": version, "assets": [asset]}
         (tmp_path / "feed.json").write_text(json.dumps(feed))
+        (tmp_path / "feed.json.sig").write_bytes(key.sign(json.dumps(feed).encode()))
         (tmp_path / "t.deb").write_bytes(served)
         return f"http://127.0.0.1:{server.server_port}/feed.json"
 
@@ -52,7 +65,6 @@ def test_a_release_goes_from_the_feed_to_the_installer(
     )
     opener.chmod(0o755)
     monkeypatch.setenv("PATH", f"{home}:{os.environ['PATH']}")
-    monkeypatch.setattr(updates, "this_build", lambda: updates.Build(package="deb"))
     workbench.settings.set(update_settings.FEED, publish())
     workbench.window.run("app.check_for_updates")
     for label in ("Download", "Install"):
@@ -101,3 +113,19 @@ def test_a_redirect_to_plain_http_is_not_followed(monkeypatch):
     with pytest.raises(TeraxError, match="https alone"):
         updates.newer_release("https://releases.example/feed.json", Cancel())
     assert asked == ["https://releases.example/feed.json"]
+
+
+def test_a_feed_that_is_not_signed_with_the_built_in_key_is_refused(publish, tmp_path, monkeypatch):
+    address, feed, signature = publish(), tmp_path / "feed.json", tmp_path / "feed.json.sig"
+    feed.write_text(feed.read_text().replace("99.0", "98.0"))
+    with pytest.raises(TeraxError, match="not signed with this app's key"):
+        fetch(address)
+    signature.write_bytes(Ed25519PrivateKey.generate().sign(feed.read_bytes()))
+    with pytest.raises(TeraxError, match="not signed with this app's key"):
+        fetch(address)
+    signature.unlink()
+    with pytest.raises(TeraxError, match="no signature"):
+        fetch(address)
+    monkeypatch.setattr(updates, "this_build", updates.Build)
+    with pytest.raises(TeraxError, match="no key"):
+        fetch(publish())

@@ -295,3 +295,11 @@ def test_a_full_atlas_starts_over(show, monkeypatch):
     for code in range(0x4E00, 0x4E60, 8):
         write(view, "\r" + "".join(map(chr, range(code, code + 8))))
     assert cell(view, 0, 0, 5) == first and len(view.surface._scene.atlas.pixels) < 50_000
+
+
+def test_raster_takes_over_when_the_gpu_draws_wrongly(make_view, settings, monkeypatch, qtbot):
+    settings.override(options.RENDERER, "gpu")
+    monkeypatch.setattr(pipeline.Pipeline, "draw", lambda *_: None)
+    view = make_view(HIDE_CURSOR + "█")
+    qtbot.waitUntil(lambda: view.surface.name == "raster", timeout=30_000)
+    assert colors(view, 0, 0) == {TEXT}

@@ -3,6 +3,8 @@
 import contextlib
 import io
 import itertools
+import re
+import sys
 import tarfile
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -20,7 +22,13 @@ from terax_qt.hosts.shell_environment import ShellEnvironment
 
 MAX_CHANGED_BYTES = 32 << 20
 _PREFIX = "terax-team."
-_PLAIN_TAR: EnvChanges = {"TAR_OPTIONS": None, "COPYFILE_DISABLE": "1"}
+_PLAIN_TAR: EnvChanges = {
+    "TAR_OPTIONS": None,
+    "COPYFILE_DISABLE": "1",
+    "LANGUAGE": "C",
+    "LC_MESSAGES": "C",
+}
+_CHANGED = re.compile(rb"as we read it|before we read it|File shrank")
 
 
 class Snapshot:
@@ -67,7 +75,7 @@ class Snapshot:
         root = host.paths.join(parent, host.paths.basename(origin))
         try:
             self._unpack(root, cancel)
-            self._tar(["-xof", "-"], root, self._links(), cancel)
+            self._link(root, cancel)
             runtime = self._runtime.for_copy(root, partial(self._environment, root))
             with contextlib.closing(runtime.shells):
                 yield Copy(self, runtime, changes, cancel)
@@ -86,15 +94,22 @@ class Snapshot:
             changes["PYTHONPATH"] = (";" if self._host.system == "windows" else ":").join(folders)
         return changes
 
-    def _links(self) -> bytes:
+    def _link(self, root: str, cancel: Cancel) -> None:
+        host, origin = self._host, self._runtime.workspace.root
+        if sys.platform == "win32" and host.system == "windows":
+            from terax_qt.hosts.windows_links import link
+
+            for name in self.inventory.linked:
+                link(locate(host, root, name), locate(host, origin, name))
+            return
         packed = io.BytesIO()
         with tarfile.open(fileobj=packed, mode="w") as archive:
             for name in self.inventory.linked:
                 link = tarfile.TarInfo(name)
                 link.type = tarfile.SYMTYPE
-                link.linkname = locate(self._host, self._runtime.workspace.root, name)
+                link.linkname = locate(host, origin, name)
                 archive.addfile(link)
-        return packed.getvalue()
+        self._tar(["-xof", "-"], root, packed.getvalue(), cancel)
 
     def _unpack(self, folder: str, cancel: Cancel) -> None:
         self._host.make_folder(folder)
@@ -102,8 +117,9 @@ class Snapshot:
 
     def _tar(self, words: Sequence[str], cwd: str, stdin: bytes, cancel: Cancel) -> None:
         done = run(self._host, ["tar", *words], cwd, env=_PLAIN_TAR, stdin=stdin, cancel=cancel)
-        # 1 is a warning, such as that a file changed while it was read.
-        if done.exit_code not in (0, 1):
+        # To GNU tar, 1 says that a file changed while it was read. To the others it is any error.
+        is_warning = done.exit_code == 1 and _CHANGED.search(done.stderr)
+        if done.exit_code and not is_warning:
             cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
             raise TeraxError(f"The project could not be copied for the team: {cause}")
 

@@ -1,6 +1,8 @@
 """The app's own files, and the programs that it relies on."""
 
 from collections.abc import Iterator
+from contextlib import closing
+from tempfile import TemporaryDirectory
 
 from terax_qt.app.doctor.finding import Finding
 from terax_qt.core import paths, wording
@@ -15,6 +17,9 @@ from terax_qt.shell.sandbox.sandbox import Sandbox
 from terax_qt.vt.engines import create_emulator
 
 _SECONDS = 20
+_USER_NAMESPACES = (
+    " Install bubblewrap, and allow user namespaces. On Ubuntu 24.04 and later, the deb does that."
+)
 
 
 def settings_file(_host: Host, settings: Settings) -> Iterator[Finding]:
@@ -66,14 +71,19 @@ def git(host: Host, _settings: Settings) -> Iterator[Finding]:
 
 
 def sandbox(host: Host, settings: Settings) -> Iterator[Finding]:
-    if problem := Sandbox(host, host.home, settings).problem:
-        way_out = " Install bubblewrap, and allow user namespaces." * (host.system == "linux")
+    with (
+        TemporaryDirectory() as folder,
+        closing(Sandbox(host, host.resolve(folder), settings)) as box,
+    ):
+        problem = box.problem
+    if problem:
+        way_out = _USER_NAMESPACES * (host.system == "linux")
         yield Finding("warning", problem, f"Auto mode asks before each command.{way_out}")
     else:
         yield Finding("ok", "sandbox-exec" if host.system == "darwin" else "bubblewrap")
 
 
-def sessions(host: Host, settings: Settings) -> Iterator[Finding]:
+def sessions(_host: Host, _settings: Settings) -> Iterator[Finding]:
     kept = Keeper().sessions()
     if away := [each for each in kept if not each.attached]:
         jobs = wording.count(sum(bool(each.job) for each in away), "job")

@@ -51,3 +51,9 @@ SANDBOX_FILE_MB = Setting(
     "Largest file that a sandboxed process may write.",
     limits=(1, 1_048_576),
 )
+PLUGIN_FOLDERS = Setting[list[str]](
+    "agent.plugin_folders",
+    [],
+    "Full paths of folders into which tool plugins were installed. Read at launch.",
+    shape=list[str],
+)

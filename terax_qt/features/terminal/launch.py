@@ -211,8 +211,9 @@ class Launcher:
         return env
 
     def _add_own_command(self, env: dict[str, str]) -> None:
-        from terax_qt.shell.integration.command import command_folder
+        from terax_qt.shell.integration.command import command_folder, command_variables
 
+        env |= command_variables()
         env["TERAX_QT_BIN"] = folder = command_folder()
         path = env.get("PATH") or self.host.environment().get("PATH") or "/usr/bin:/bin"
         if folder not in path.split(self._path_separator):

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
 
+from terax_qt.hosts.base import DEVICE_ATTRIBUTES
 from terax_qt.hosts.keeper import journal, records
 from terax_qt.hosts.keeper.backlog import Backlog
 from terax_qt.hosts.keeper.channel import Channel, Message
@@ -26,7 +27,7 @@ else:
 TAKE_OVER_SECONDS = 2
 # What a program may wait on for ever. The cursor's place is unknown, and is usually at the bottom.
 _QUERY = re.compile(rb"\x1b\[(0?c|>0?c|[56]n)")
-_ANSWERS = {b"c": b"\x1b[?62;22c", b">c": b"\x1b[>1;10;0c", b"5n": b"\x1b[0n"}
+_ANSWERS = {b"c": DEVICE_ATTRIBUTES, b">c": b"\x1b[>1;10;0c", b"5n": b"\x1b[0n"}
 
 
 class Program:
@@ -208,7 +209,7 @@ class Program:
         with self._lock:
             kept = [] if self._window else [*self._seen.records(), *self._missed.records()]
         secret = re.escape(os.fsencode(self._about.get("secret", "")))
-        pattern = rb"\x1b\]7717;%b;(prompt|start|guess);[^;]*;([^\x07\x1b]*)" % secret
+        pattern = rb"\x1b\]7717;%b;(prompt|start|guess)(?:-once)?;[^;]*;([^\x07\x1b]*)" % secret
         marks = re.findall(pattern, b"".join(record.data for record in kept))
         if marks and marks[-1][0] != b"prompt":
             return unquote(marks[-1][1]).strip()

@@ -13,9 +13,9 @@ from terax_qt.hosts.keeper.channel import VERSION, Channel
 from terax_qt.hosts.keeper.program import Program
 
 if sys.platform == "win32":
-    from terax_qt.hosts.keeper.windows import Listener
+    from terax_qt.hosts.keeper.windows import PipeListener as Listener
 else:
-    from terax_qt.hosts.keeper.unix import Listener
+    from terax_qt.hosts.keeper.unix import SocketListener as Listener
 
 # The window that started it may take a while to open its first terminal.
 FIRST_WAIT_SECONDS, LINGER_SECONDS = 20, 1

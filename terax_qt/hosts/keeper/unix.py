@@ -68,7 +68,7 @@ def start(address: str, command: Sequence[str], env: Mapping[str, str]) -> None:
         )
 
 
-class Listener:
+class SocketListener:
     """The keeper's end of the socket that `start` made."""
 
     def __init__(self, address: str, descriptor: str) -> None:

@@ -77,7 +77,7 @@ def start(address: str, command: Sequence[str], env: Mapping[str, str]) -> None:
     _ready_by = time.monotonic() + START_SECONDS
 
 
-class Listener:
+class PipeListener:
     """The keeper's named pipe."""
 
     def __init__(self, address: str, key_file: str) -> None:

@@ -5,7 +5,15 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from terax_qt.hosts.base import LINK_LOST, Detachable, EnvChanges, Pixels, Pty, PtyStarter
+from terax_qt.hosts.base import (
+    DEVICE_ATTRIBUTES,
+    LINK_LOST,
+    Detachable,
+    EnvChanges,
+    Pixels,
+    Pty,
+    PtyStarter,
+)
 from terax_qt.hosts.remote.channel import decode, encode, new_mark, quote
 from terax_qt.hosts.remote.connection import Connection, write_command
 from terax_qt.hosts.remote.process import check_started, family, preparation
@@ -13,6 +21,7 @@ from terax_qt.hosts.remote.process import check_started, family, preparation
 # The window asks for the foreground job before it closes a tab, and must not wait long.
 JOB_SECONDS = 0.5
 _START_POLL_SECONDS = 0.02
+_WHAT_TERMINAL = b"\x1b[c"
 
 
 class RemotePty:
@@ -140,10 +149,17 @@ class StartedPty(RemotePty):
         self._connection.is_needed = True  # over SSH, its client shares this connection
         super().detach()
 
+    def _hold(self, client: Pty, data: bytes | None) -> None:
+        """Keep output for the reader. Windows' console starts nothing until it has its answer."""
+        self._early += data or b""
+        if _WHAT_TERMINAL in self._early:
+            self._early = self._early.replace(_WHAT_TERMINAL, b"", 1)
+            client.write(DEVICE_ATTRIBUTES)
+
     def _await_start(self, client: Pty, record: str) -> str:
         while True:
             data = client.read(_START_POLL_SECONDS)
-            self._early += data or b""
+            self._hold(client, data)
             read = quote(f"cat {quote(record)} 2>/dev/null; :")
             if answer := decode(self._connection.call("eval", read)).strip():
                 return answer

@@ -89,7 +89,7 @@ class TmuxPty(StartedPty):
                 return int(said)
             if (data := self._pty.read(0.02)) == b"":
                 break
-            self._early += data or b""
+            self._hold(self._pty, data)
         return None
 
 

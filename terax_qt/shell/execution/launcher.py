@@ -19,6 +19,10 @@ OnOutput = Callable[[bytes], object]
 Follower = tuple[OnOutput, Callable[[], object]]  # takes a command's output, then hears of its end
 # Linux refuses a single argument above 128 KiB.
 MAX_COMMAND_BYTES = 120_000
+# Otherwise it writes, and reads programs' output, in the system's code page.
+_POWERSHELL_IN_UTF8 = (
+    "try { $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new() } catch {}; "
+)
 _UNATTENDED: EnvChanges = {
     "PAGER": "cat",
     "GIT_PAGER": "cat",
@@ -67,7 +71,10 @@ class Launcher:
     def shell_words(self, command: str) -> list[str]:
         check_command(command)
         if self.shell in ("pwsh", "powershell"):
-            return [self.program, "-NoProfile", "-NonInteractive", "-Command", command]
+            # Windows PowerShell's default policy refuses scripts such as npm.ps1.
+            policy = ["-ExecutionPolicy", "RemoteSigned"] * (self.shell == "powershell")
+            flags = "-NoProfile", "-NonInteractive", *policy
+            return [self.program, *flags, "-Command", _POWERSHELL_IN_UTF8 + command]
         return [self.program, "-c", "--", command]
 
     def mounts(self, launch: RunOptions) -> list[Mount] | None:
@@ -83,7 +90,8 @@ class Launcher:
         mounts: list[Mount] | None,
         merge_stderr: bool = True,
     ) -> Process:
-        env: EnvChanges = {**launch.env, **_UNATTENDED}
+        in_utf8 = {"PYTHONIOENCODING": "utf-8"} if self.host.system == "windows" else {}
+        env: EnvChanges = {**in_utf8, **launch.env, **_UNATTENDED}
         if mounts is None:
             return tethered(self.host.spawn(argv, launch.cwd, env, merge_stderr))
         words, env = self.sandbox.wrap(argv, launch.cwd, mounts, env)

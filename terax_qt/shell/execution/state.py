@@ -7,10 +7,17 @@ go through bash's own import, which defines them without running anything.
 
 import re
 import shlex
+import string
 from typing import NamedTuple
 
+# Given no names, the bash of macOS prints assignments without their attributes.
+_EVERY_NAME = " ".join(f"${{!{letter}@}}" for letter in string.ascii_letters + "_")
+_DECLARATIONS = (
+    r"case $BASH_VERSION in 3.*) "
+    rf"(IFS=' '; \builtin declare -p {_EVERY_NAME}) ;; *) \builtin declare -p ;; esac"
+)
 REPORT = (
-    r"\builtin pwd -P; \builtin printf '\0'; \builtin declare -p; \builtin printf '\0'; "
+    rf"\builtin pwd -P; \builtin printf '\0'; {_DECLARATIONS}; \builtin printf '\0'; "
     r"\builtin alias -p; \builtin printf '\0'; \builtin declare -f"
 )
 _STRING = r"""(?:"(?:[^"\\$`]|\\.)*+"|\$'(?:[^'\\]|\\.)*+')"""
@@ -19,6 +26,8 @@ _VARIABLE = re.compile(
     rf"^declare -(?:[-x] ([A-Za-z_]\w*)={_STRING}|ax? ([A-Za-z_]\w*)={_ARRAY})$",
     re.MULTILINE | re.DOTALL | re.ASCII,
 )
+# bash 3.2 quotes a whole array.
+_OLD_ARRAY = re.compile(r"^(declare -ax? \w+=)('\((?:[^']|'\\'')*+')$", re.MULTILINE)
 _ALIAS = re.compile(r"^alias (\w[\w.:+-]*|\.+)=(?:'[^']*+'|\\')++$", re.MULTILINE | re.ASCII)
 _FUNCTION = re.compile(r"^([\w.:+-]+) \(\) \n", re.MULTILINE | re.ASCII)
 _FUNCTION_FLAGS = re.compile(r"^declare -f\w+ \S+\n", re.MULTILINE)
@@ -71,6 +80,7 @@ def parse_report(report: str) -> State | None:
     if len(parts) != 4:
         return None
     cwd, variables, aliases, functions = parts
+    variables = _OLD_ARRAY.sub(_unquoted_array, variables)
     declared = {found[1] or found[2]: found[0] for found in _VARIABLE.finditer(variables)}
     pieces = _FUNCTION.split(_FUNCTION_FLAGS.sub("", functions))[1:]
     bodies = dict(zip(pieces[::2], map(str.rstrip, pieces[1::2]), strict=True))
@@ -81,6 +91,10 @@ def parse_report(report: str) -> State | None:
         {found[1]: found[0] for found in _ALIAS.finditer(aliases)},
         bodies,
     )
+
+
+def _unquoted_array(found: re.Match[str]) -> str:
+    return found[1] + found[2][1:-1].replace("'\\''", "'")
 
 
 def _changed(now: dict[str, str], before: dict[str, str]) -> dict[str, str]:

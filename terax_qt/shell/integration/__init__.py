@@ -64,7 +64,9 @@ def _bash(host: Host, program: str, flags: list[str], _: Mapping[str, str]) -> S
     env = {"TERAX_QT_BASH_RC": "/dev/null" if login else rc}
     if login and profile:
         env["TERAX_QT_BASH_LOGIN"] = "1"
-    return ShellLaunch([program, "--rcfile", host.bundled("shell", "bashrc"), "-i"], env)
+    # Git Bash takes a Windows path, but the script finds its neighbours by its slashes.
+    rcfile = host.bundled("shell", "bashrc").replace(host.paths.sep, "/")
+    return ShellLaunch([program, "--rcfile", rcfile, "-i"], env)
 
 
 def _zsh(host: Host, program: str, flags: list[str], env: Mapping[str, str]) -> ShellLaunch | None:

@@ -22,16 +22,23 @@ def own_command() -> list[str]:
     return [sys.executable, "-E", "-P", "-c", code]
 
 
+def command_variables() -> dict[str, str]:
+    """What the `terax-qt` in `command_folder` needs in its environment."""
+    is_windows = sys.platform == "win32"
+    return {"TERAX_QT_COMMAND": subprocess.list2cmdline(own_command())} if is_windows else {}
+
+
 def command_folder() -> str:
     """A folder that holds only a `terax-qt` for this installation."""
+    data = f'#!/bin/sh\nexec {shlex.join(own_command())} "$@"\n'.encode(errors="surrogateescape")
+    folder = paths.cache_dir() / f"bin-{zlib.crc32(data):08x}"
+    scripts = {"terax-qt": data}
     if sys.platform == "win32":
-        name, script = "terax-qt.cmd", f"@{subprocess.list2cmdline(own_command())} %*\r\n"
-    else:
-        name, script = "terax-qt", f'#!/bin/sh\nexec {shlex.join(own_command())} "$@"\n'
-    data = script.encode(errors="surrogateescape")
-    file = paths.cache_dir() / f"bin-{zlib.crc32(data):08x}" / name
-    if not file.exists():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(file, data)
-    file.chmod(0o755)
-    return str(file.parent)
+        # cmd reads a script in the console's code page, which may lack the path's letters.
+        scripts["terax-qt.cmd"] = b"@%TERAX_QT_COMMAND% %*\r\n"
+    for name, script in scripts.items():
+        if not (folder / name).exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            write_atomically(folder / name, script)
+        (folder / name).chmod(0o755)
+    return str(folder)

@@ -62,20 +62,28 @@ _SEATBELT_BASE = """(version 1)
 (allow process-exec process-fork sysctl-read file-read* ipc-posix-sem ipc-posix-shm)
 (allow signal process-info* (target same-sandbox))
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))
+; Apple's tools, such as xcrun and mktemp, ask for the user's temporary folder and ignore TMPDIR.
+(allow mach-lookup (global-name "com.apple.bsd.dirhelper"))
+(allow file-write* (regex #"^/private/var/folders/[^/]+/[^/]+/T/"))
+(deny file-write* (regex #"^/private/var/folders/[^/]+/[^/]+/T/terax-"))
 (allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))
 (allow network-bind network-inbound (local ip "localhost:*"))
 (allow network-outbound (remote ip "localhost:*"))
 """
+# Apple's bash puts here-documents in one of the shared temporary folders.
+_SEATBELT_HERE_DOCUMENTS = """
+(allow file-read* file-read-data file-write* (regex #"^/private(/var)?/tmp/sh-thd"))"""
 _SEATBELT_FILES_ONLY = """(version 1)
 (allow default)
 (deny file-write*)
 (allow file-write* (subpath "/dev"))
 """
+# A rule about one operation beats a later one about its whole family, so each names both.
 _SEATBELT_RULES: dict[Access, str] = {
     "writable": "(allow file-read* file-read-data file-write* {0})",
     "read_only": "(allow file-read* file-read-data {0}) (deny file-write* {0})",
     "scratch": "(deny file-read-data file-write* {0})",
-    "hidden_folder": "(deny file-read-data file-write* {0})",
+    "hidden_folder": "(deny file-read-data file-write* {0}) (deny network-outbound {0})",
     "hidden_file": "(deny file-read-data file-write* {0})",
 }
 
@@ -87,4 +95,4 @@ def seatbelt(program: str, mounts: list[Mount], files_only: bool = False) -> lis
         words += ["-D", f"P{number}={path}"]
         rules.append(_SEATBELT_RULES[access].format(f'(subpath (param "P{number}"))'))
     base = _SEATBELT_FILES_ONLY if files_only else _SEATBELT_BASE
-    return [*words, "-p", base + "\n".join(rules)]
+    return [*words, "-p", base + "\n".join(rules) + _SEATBELT_HERE_DOCUMENTS]

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from terax_qt.core.errors import TeraxError
+from terax_qt.core.errors import TeraxError, describe
 from terax_qt.core.schema import agent as options
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import EnvChanges, Host, is_inside
@@ -29,6 +29,12 @@ if TYPE_CHECKING:
 PROXY_PORT = 3128
 _PROXY_VARIABLES = ("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY")
 _PROBE_SECONDS = 20
+# What any command does: read the workspace, use a here-document, and write a temporary file.
+_PROBE = """set -e; ls >/dev/null; cat >"$1/probe.$$" <<END
+written
+END
+grep -q written "$1/probe.$$"; rm "$1/probe.$$"
+"""
 # Tools keep programs and models in these folders of the user's cache, and cannot fetch them again.
 _INSTALLED_IN_CACHE = "ms-playwright puppeteer Cypress node pnpm deno huggingface torch"
 _MAKE_FOLDER = f"""
@@ -164,8 +170,13 @@ class Sandbox:
         on_mac, program = self.host.system == "darwin", self._program
         if not program:
             return f"{'sandbox-exec' if on_mac else 'bubblewrap'} is not installed"
-        words = seatbelt(program, []) if on_mac else bubblewrap(program, [], "/")
-        result = run(self.host, [*words, "true"], self._root, timeout=_PROBE_SECONDS)
+        try:
+            mounts = self.mounts(writable=False)
+        except (TeraxError, OSError) as error:
+            return describe(error)
+        words = seatbelt(program, mounts) if on_mac else bubblewrap(program, mounts, self._root)
+        script = ["/bin/sh", "-c", _PROBE, "sh", f"{self._own_folder()}/tmp" if on_mac else "/tmp"]
+        result = run(self.host, [*words, *script], self._root, timeout=_PROBE_SECONDS)
         if result.exit_code:
             return result.stderr.decode(errors="replace").strip() or f"{program} does not start"
         return None

@@ -15,7 +15,7 @@ GUEST_VARIABLE = "LC_TERAX_QT"  # ssh and sudo pass LC_* on by default
 
 Sender = Literal["own", "guest", "anyone"]
 # How many fields stand between the kind and the text.
-_SIGNED = {"prompt": 2, "start": 1, "guess": 1, "eol": 0}
+_SIGNED = {"prompt": 2, "start": 1, "guess": 1, "start-once": 1, "guess-once": 1, "eol": 0}
 _UNSIGNED = {"top": 0, "input": 0, "more": 0, "standard": 0}
 
 
@@ -38,6 +38,7 @@ class Mark(NamedTuple):
     text: str = ""  # a prompt's folder, a start's command, or how much of a prompt is redrawn
     status: int = 0  # of the command before
     machine: str = ""
+    once: bool = False  # a start that may come again for the same line
 
 
 def encode(secret: str, kind: str, *fields: object, text: str = "") -> bytes:
@@ -59,4 +60,5 @@ def parse(payload: bytes, secrets: Secrets) -> Mark | None:
         machine = fields[1][:255] if count > 1 else ""
     except (IndexError, ValueError):
         return None
-    return Mark(senders[secret], kind, unquote(text[:MAX_TEXT_CHARS]), status, machine)
+    kind, once, _ = kind.partition("-once")
+    return Mark(senders[secret], kind, unquote(text[:MAX_TEXT_CHARS]), status, machine, bool(once))

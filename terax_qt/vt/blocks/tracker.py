@@ -155,7 +155,8 @@ class BlockTracker:
         if mark.kind == "prompt":
             self._on_prompt(shell, mark)
         elif mark.kind in ("start", "guess"):
-            self._on_start(shell, mark)
+            if not (mark.once and shell.running):
+                self._on_start(shell, mark)
         elif mark.kind == "eol" and shell.running:
             shell.running.end_output(self._session.emulator)
         elif self._prompt and mark.kind == "top":

@@ -16,6 +16,7 @@ from PySide6.QtWebEngineCore import (
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
 from terax_qt.hosts.environment import set_for_app
+from terax_qt.ui import graphics
 
 _FLAGS = "QTWEBENGINE_CHROMIUM_FLAGS"
 _LEVELS = ("log", "warning", "error")
@@ -26,7 +27,9 @@ Attribute = QWebEngineSettings.WebAttribute
 _as_root = sys.platform == "linux" and os.geteuid() == 0
 set_for_app(
     _FLAGS,
-    f"{os.environ.get(_FLAGS, '')} --disable-background-networking" + " --no-sandbox" * _as_root,
+    f"{os.environ.get(_FLAGS, '')} --disable-background-networking"
+    + " --no-sandbox" * _as_root
+    + " --disable-gpu" * graphics.crashed_before,
 )
 
 

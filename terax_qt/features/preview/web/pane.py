@@ -12,10 +12,12 @@ from PySide6.QtWidgets import QLineEdit
 
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.core.records import Attachment
+from terax_qt.core.schema import terminal
 from terax_qt.features.preview import browser
 from terax_qt.hosts.base import Forward, Host
 from terax_qt.services.servers.addresses import local_port, typed_address
 from terax_qt.services.servers.networks import forward_port, networks_on
+from terax_qt.ui import graphics
 from terax_qt.ui.pane import Pane, State
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import Button, IconButton, Label, Surface, column, row, tooltip
@@ -195,7 +197,9 @@ class PreviewPane(Pane):
         from terax_qt.features.preview.web.engine import WebView
 
         had_keyboard = self.hasFocus()
-        view = self.view = WebView()
+        graphics.choose_for_preview(self._workbench.settings[terminal.RENDERER] == "gpu")
+        with graphics.starting_gpu():
+            view = self.view = WebView()
         view.urlChanged.connect(self._moved)
         view.began.connect(self._began)
         view.ended.connect(self._ended)

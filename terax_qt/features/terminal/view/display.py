@@ -18,6 +18,7 @@ from terax_qt.features.terminal.view.raster import RasterSurface
 from terax_qt.features.terminal.view.renderer_trial import RendererTrial
 from terax_qt.features.terminal.view.renderers import Surface, gl_renderer
 from terax_qt.features.terminal.view.scene import compose
+from terax_qt.ui import graphics
 from terax_qt.vt import cells
 from terax_qt.vt.grid import CursorShape, Palette, Point, Span
 from terax_qt.vt.viewport import Viewport
@@ -229,6 +230,7 @@ class TerminalDisplay(QWidget):
         if wants_gpu and not self._gpu_failed and gl_renderer():
             from terax_qt.features.terminal.view.gpu.surface import GpuSurface
 
+            graphics.note_opengl_in_use()
             surface = GpuSurface(self, self._paint_overlays)
             surface.failed.connect(self._fall_back, Qt.ConnectionType.QueuedConnection)
         else:

@@ -5,7 +5,7 @@ import sys
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 
-from terax_qt.ui.latin_keys import latin_key
+from terax_qt.ui.keyboard_layouts import latin_key
 from terax_qt.vt.keys import ALT, CTRL, PRESS, RELEASE, REPEAT, SHIFT, SUPER, Key
 
 Mod = Qt.KeyboardModifier

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext
 
 from terax_qt.features.terminal.view.gl_format import surface_format
+from terax_qt.ui import graphics
 
 if TYPE_CHECKING:
     from terax_qt.features.terminal.view.gpu.surface import GpuSurface
@@ -28,11 +29,15 @@ def is_hardware(renderer: str | None) -> bool:
     return bool(renderer and not any(name in renderer.lower() for name in _SOFTWARE))
 
 
-@functools.cache
 def gl_renderer() -> str | None:
-    """The name of the OpenGL driver, or None without one that can draw instances."""
-    if QGuiApplication.platformName() in ("offscreen", "minimal"):
-        return None
+    """The name of the OpenGL driver, or None without one that may be used and draws instances."""
+    has_screen = QGuiApplication.platformName() not in ("offscreen", "minimal")
+    return _probe() if has_screen and graphics.may_use_opengl() else None
+
+
+@functools.cache
+@graphics.starting_gpu()
+def _probe() -> str | None:
     wanted = surface_format()
     context, surface = QOpenGLContext(), QOffscreenSurface()
     context.setFormat(wanted)

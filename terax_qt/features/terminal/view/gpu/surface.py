@@ -9,10 +9,12 @@ from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QWidget
 
 from terax_qt.features.terminal.view.gl_format import surface_format
+from terax_qt.features.terminal.view.gpu import pattern
 from terax_qt.features.terminal.view.gpu import pipeline as layers
 from terax_qt.features.terminal.view.gpu.pipeline import Pipeline, PipelineError
 from terax_qt.features.terminal.view.pictures import Pictures
 from terax_qt.features.terminal.view.scene import Scene
+from terax_qt.ui import graphics
 
 CONTEXT_WAIT_MS = 1000
 
@@ -44,9 +46,11 @@ class GpuSurface(QOpenGLWidget):
         """Called again, with a new context, after a move to another window."""
         self._uploaded = None
         try:
-            self._pipeline = Pipeline(self.context())
+            with graphics.starting_gpu():
+                self._pipeline = Pipeline(self.context())
         except PipelineError as error:
             self._fail(str(error))
+        QTimer.singleShot(0, self, self._check_pixels)
 
     def paintGL(self) -> None:
         scene = self._scene
@@ -78,6 +82,21 @@ class GpuSurface(QOpenGLWidget):
                 self._fail(str(error))
             self._uploaded = scene
         return self._pipeline is not None
+
+    def _check_pixels(self) -> None:
+        """Draw a known pattern once, since a driver can fail without saying so."""
+        if not (self._pipeline and self.isVisible()):
+            return
+        if not self.context().shareContext():  # then the window cannot show what it draws
+            self._fail("OpenGL shares nothing with the window.")
+            return
+        scene, paint_overlays = self._scene, self._paint_overlays
+        self._scene, self._paint_overlays = pattern.scene(), lambda _: None
+        drawn = self.grabFramebuffer()
+        self._scene, self._paint_overlays = scene, paint_overlays
+        self.update()
+        if self._pipeline and not pattern.is_in(drawn):
+            self._fail("OpenGL drew a test pattern wrongly.")
 
     def _check_context(self) -> None:
         window = self.window().windowHandle()
