@@ -24,17 +24,9 @@ CHECKS = {
     # Most tests wait on a child process, so there are more workers than a small machine has cores.
     "Tests": [BIN / "pytest", "-q", "-n", "3", "--dist", "worksteal", "--durations", "10"],
 }
-PORTABLE_TESTS = [
-    *("core", "diff/test_text.py", "files/test_line_endings.py", "search/test_fuzzy.py"),
-    *("commands/test_verdicts.py", "models/test_redaction.py"),
-    *("vt/test_contract.py", "vt/test_encoding.py"),
-    *(["hosts/test_windows_pty.py"] if sys.platform == "win32" else []),
-]
-# This one expects bash's verdicts, and on Windows `check` gives PowerShell's.
-NOT_PORTABLE = ["-k", "not test_the_command_line_reads_settings"] * (sys.platform == "win32")
 PORTABLE_CHECKS = {
     "Types": [BIN / "mypy"],
-    "Tests": [BIN / "pytest", "-q", *NOT_PORTABLE, *(f"tests/{path}" for path in PORTABLE_TESTS)],
+    "Tests": [BIN / "pytest", "-q", "-n", "3", "--portable"],
     "The real window": [PYTHON, ROOT / "packaging" / "smoke.py", BIN / "terax-qt"],
 }
 

@@ -33,7 +33,8 @@ FOR_WINE = [
     *("regex", "tomlkit"),
 ]
 _WINE_PYTHON = """#!/bin/bash
-export WINEPREFIX={prefix} WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= PYTHONUTF8=1 DISPLAY=
+export WINEPREFIX={prefix} WINEDEBUG=-all PYTHONUTF8=1 DISPLAY=
+export WINEDLLOVERRIDES=mscoree,mshtml,winedbg.exe=
 export WINEPATH={folder}';'{folder}/Library/bin PYTHONPATH={root}
 # Through a pipe, since Windows' Python cannot use a file that Linux opened.
 set -o pipefail

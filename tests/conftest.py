@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import portable
 from tests.support.app import App, end_kept_sessions
 from tests.support.display import Display
 from tests.support.far_host import FarHost
@@ -18,6 +19,19 @@ _LEAKY = ("TERAX_QT_", "XDG_", "GIT_", "QT_", "WAYLAND_", "DBUS_", "ZDOTDIR", "S
 
 pytest_plugins = ["tests.support.machines", "tests.support.model_fixtures"]
 collect_ignore_glob = [] if sys.platform == "win32" else ["*/test_windows_*"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--portable", action="store_true", help="only what this system can run")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (config.getoption("--portable") and portable.is_left_out(collection_path)) or None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--portable"):
+        items[:] = filter(portable.can_run, items)
 
 
 def pytest_configure(config):

@@ -37,7 +37,7 @@ def test_the_self_test_passes_on_the_gpu_renderer_whatever_qt_quick_was_told(tmp
     report = (tmp_path / "report").read_text()
     assert (done.returncode, done.stdout) == (0, report), done.stdout + done.stderr
     steps = [line.split()[:2] for line in report.partition("Self-test\n")[2].splitlines()]
-    topics = "Shell", "Pixels", "Editor", "Git", "Preview", "Agent", "Reattach", "Sandbox"
+    topics = "Shell", "Pixels", "Editor", "Git", "Agent", "Preview", "Reattach", "Sandbox"
     assert steps == [["ok", topic] for topic in topics], report
     assert "the gpu renderer" in report and "profile a" in report and secret not in report
 

@@ -83,14 +83,15 @@ def _window(
     try:
         done = run(host, [program, *words], str(project), env=env, timeout=WINDOW_SECONDS)
         said = done.stderr.decode(errors="replace").strip()[-1500:]
-        trouble = done.exit_code and f"it ended with exit code {done.exit_code}. {said}"
+        trouble = done.exit_code and f"the window ended with exit code {done.exit_code}. {said}"
     except TimedOut as error:
         trouble = str(error)
     for line in results.read_text().splitlines():
         topic, *finding = json.loads(line)
         yield topic, Finding(*finding)
     if trouble:
-        yield "Window", Finding("problem", trouble)
+        step = results.with_suffix(".step")
+        yield step.read_text() if step.exists() else "Window", Finding("problem", trouble)
 
 
 def _sandbox(host: Host, settings: Settings, project: Path, home: Path, env: EnvChanges) -> Finding:

@@ -44,8 +44,8 @@ class SelfTest(QObject):
             "Pixels": self._draw_text,
             "Editor": self._type_and_save,
             "Git": self._stage,
-            "Preview": self._preview,
             "Agent": self._review_edit,
+            "Preview": self._preview,  # last, as the likeliest to take the window with it
         }
         self._workbench.trust.grant(self._workbench.local, str(self._project))
         running, timer = (
@@ -67,6 +67,7 @@ class SelfTest(QObject):
 
     def _run(self, steps: dict[str, Callable[[], Step]]) -> Iterator[bool]:
         for topic, step in steps.items():
+            self._results.with_suffix(".step").write_text(topic)
             try:
                 finding = yield from self._follow(step())
             except Exception as error:
