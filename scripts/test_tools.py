@@ -42,6 +42,9 @@ set -o pipefail
 """
 # These need a newer Node than Debian's.
 NPM_ON_NODE_22 = {
+    "@agentclientprotocol/claude-agent-acp@0.117": ["claude-agent-acp"],
+    "@google/gemini-cli@0.72": ["gemini"],
+    "typescript@7": ["tsc"],
     "@agentclientprotocol/codex-acp@2.13": ["codex-acp"],
     "@modelcontextprotocol/conformance@0.1": ["conformance"],
     "@modelcontextprotocol/inspector@2": ["mcp-inspector"],

@@ -80,7 +80,7 @@ def home(tmp_path_factory, monkeypatch):
     """The user's home folder. The app's own files are under TERAX_QT_HOME, beside it."""
     base = tmp_path_factory.mktemp("user")
     (base / "home").mkdir()
-    monkeypatch.setenv("HOME", str(base / "home"))
+    monkeypatch.setenv("USERPROFILE" if sys.platform == "win32" else "HOME", str(base / "home"))
     monkeypatch.setenv("TERAX_QT_HOME", str(base / "terax"))
     yield base / "home"
     if not gc.isenabled():

@@ -2,9 +2,12 @@
 
 import argparse
 import contextlib
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,6 +45,24 @@ def attempt(task: Task, options: list[str], seconds: float) -> Result:
         return Result(task.passes(folder), ending, totals)
 
 
+def attempt_with_opencode(task: Task, model: str, seconds: float) -> Result:
+    """With OpenCode's own settings, which must name the model. Only its time is counted."""
+    # One path for every task, so that a local server can reuse its long prompt.
+    (folder := Path(tempfile.gettempdir(), f"terax-repair.{os.getpid()}").resolve()).mkdir()
+    with contextlib.ExitStack() as stack:
+        stack.callback(shutil.rmtree, folder)
+        task.set_up(folder)
+        argv = ["opencode", "run", "--dir", folder, "--model", model, "--title", "x", task.prompt]
+        started, quiet = time.monotonic(), subprocess.DEVNULL
+        try:
+            done = subprocess.run(argv, stdin=quiet, capture_output=True, timeout=seconds)
+            ending = f"exit {done.returncode}"
+        except subprocess.TimeoutExpired:
+            ending = "out of time"
+        totals = Totals(None, time.monotonic() - started, 0, 0, 0, None, 0, 0, 0, 0)
+        return Result(task.passes(folder), ending, totals)
+
+
 def stored_totals(folder: Path) -> Totals | None:
     with contextlib.closing(Database()) as database:
         chats = (chat for chat in Chats(database).list() if chat.root == str(folder))
@@ -53,6 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.repair", description=__doc__)
     parser.add_argument("--model", required=True, metavar="PROVIDER/NAME")
     parser.add_argument("--team", action="store_true")
+    parser.add_argument("--opencode", action="store_true", help="score OpenCode instead")
     parser.add_argument("--only", action="append", choices=tasks, metavar="TASK")
     parser.add_argument("--seconds", type=float, default=600, help="for each task")
     arguments, others = parser.parse_known_args()
@@ -61,12 +83,16 @@ def main() -> None:
     print("|---" * 8 + "|")
     results = []
     for name in arguments.only or tasks:
-        passed, ending, totals = attempt(tasks[name], options, arguments.seconds)
+        passed, ending, totals = (
+            attempt_with_opencode(tasks[name], arguments.model, arguments.seconds)
+            if arguments.opencode
+            else attempt(tasks[name], options, arguments.seconds)
+        )
         results.append(passed)
         cells = [name, "yes" if passed else "no", ending, round(totals.seconds)]
         cells += [totals.input_tokens + totals.output_tokens, totals.tool_calls]
         print("|", " | ".join(map(str, [*cells, totals.retries, totals.timeouts])), "|", flush=True)
-    how = "as a team" if arguments.team else "alone"
+    how = "in OpenCode" if arguments.opencode else "as a team" if arguments.team else "alone"
     print(f"\n{arguments.model}, {how}: {sum(results)} of {len(results)}")
 
 

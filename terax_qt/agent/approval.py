@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 from terax_qt.agent.events import Mode, Task
 from terax_qt.core.cancel import Cancel
 
-Kind = Literal["command", "path", "url", "input", "plan", "tool", "lesson"]
+Kind = Literal["command", "path", "url", "input", "plan", "tool", "lesson", "question"]
 
 
 class Request(NamedTuple):
@@ -25,6 +25,7 @@ class Request(NamedTuple):
     tasks: tuple[Task, ...] = ()  # for a team's plan: the graph that `detail` describes
     done: tuple[str, ...] = ()  # the ids of those tasks that are done, and cannot be edited
     environment: str = ""  # for a command: whose variables it gets, in a few words
+    choices: tuple[str, ...] = ()  # for a question, whose answer comes as the note
 
 
 class Answer(NamedTuple):

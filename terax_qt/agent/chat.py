@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from terax_qt.agent.acp.agents import is_outside
+from terax_qt.agent.acp.agents import Option, is_outside
 from terax_qt.agent.approval import Approver
 from terax_qt.agent.checkpoints import FileChange
 from terax_qt.agent.context import attachments as attaching
@@ -24,6 +24,7 @@ from terax_qt.agent.events import (
     LessonKept,
     Mode,
     Notice,
+    OutsideSession,
     PlanApproved,
     TeamStarted,
     ToolStarted,
@@ -107,7 +108,7 @@ class Chat:
         self._loops = LoopBuilder(self._runtime, models)
         self._models = models
         consent = Consent(self.workspace, database, approver)
-        self._mount = Mount(self.workspace, consent, self._say_once)
+        self.mount = Mount(self._runtime, consent, self._say_once)
         self._outside: OutsideAgent | None = None
         self._team: TeamRun | None = None
         self._lock = threading.Lock()
@@ -209,7 +210,28 @@ class Chat:
     def rewind(self, turn: int) -> None:
         """Drop a message of the user's and all that follows it. Files stay as they are."""
         with self._occupied():
+            had_session = any(isinstance(event, OutsideSession) for event in self.events)
             self._transcript.drop_from(turn)
+            if had_session:  # which would still know the dropped messages
+                self._transcript.add(OutsideSession("", ""))
+
+    def commands(self) -> dict[str, str]:
+        """The slash commands of its servers and outside agent, described. Any thread may ask."""
+        is_in_use = self._outside and is_outside(self._model_name)
+        return self.mount.commands() | (
+            self._outside.commands if self._outside and is_in_use else {}
+        )
+
+    def connect_servers(self, cancel: Cancel, restart: str = "") -> None:
+        with self._occupied():
+            self.mount.connect(cancel, restart)
+
+    def outside_options(self, cancel: Cancel) -> list[Option]:
+        """Start the outside agent if need be, and return its settings."""
+        with self._occupied():
+            if not is_outside(self._model_name):
+                raise TeraxError("Choose an outside agent as the model first.")
+            return self._outside_agent().options(self._model_name, cancel)
 
     def undo(self, cancel: Cancel | None = None) -> Undone:
         """Take back the last turn's changes. The user is asked about any that may be their own."""
@@ -240,7 +262,7 @@ class Chat:
         """Ends its shells, MCP servers and outside agent. Stop a running turn first."""
         if self._outside:
             self._outside.close()
-        self._mount.close()
+        self.mount.close()
         self.shells.close()
 
     @contextlib.contextmanager
@@ -284,10 +306,11 @@ class Chat:
             self._add_message(*message)
         self._add_queued()
         self._say_problems()
-        if is_outside(model := self.model or self._runtime.settings[model_options.DEFAULT]):
+        if is_outside(model := self._model_name):
             return self._work_outside(model, cancel)
         own = all_tools()
-        self._loops.tools = [*own, *self._mount.tools({kind.name for kind in own}, cancel)]
+        self._loops.tools = [*own, *self.mount.tools({kind.name for kind in own}, cancel)]
+        self._loops.prompts.server_notes = self.mount.notes()
         helpers = load_profiles(self.workspace.host, self.workspace.root, self._say_once)
         if self.agent and self.agent not in helpers:
             raise TeraxError(f"There is no agent {self.agent!r}; there are {', '.join(helpers)}")
@@ -302,13 +325,20 @@ class Chat:
             if not self._plan_accepted(profile, start, cancel) and not self._has_queued():
                 return ended
 
-    def _work_outside(self, model: str, cancel: Cancel) -> TurnEnded:
+    @property
+    def _model_name(self) -> str:
+        return self.model or self._runtime.settings[model_options.DEFAULT]
+
+    def _outside_agent(self) -> "OutsideAgent":
         from terax_qt.agent.acp.turns import OutsideAgent
 
         self._outside = self._outside or OutsideAgent(self._runtime, self._transcript)
+        return self._outside
+
+    def _work_outside(self, model: str, cancel: Cancel) -> TurnEnded:
         while True:
             with self._runtime.checkpoints.watching():
-                ended = self._outside.take_turn(model, cancel)
+                ended = self._outside_agent().take_turn(model, cancel)
             if ended.reason != "done" or not self._has_queued():
                 return ended
             self._add_queued()
@@ -353,6 +383,7 @@ class Chat:
         self, text: str, attachments: Sequence[Attachment], with_lessons: bool = True
     ) -> None:
         window, earlier = self._runtime.window, self._user_messages()
+        text = self.mount.expand(text, Cancel())
         self._runtime.user_environment.note_request()
         for event in attaching.message_events(text, attachments, earlier, self.workspace, window):
             if with_lessons and isinstance(event, UserMessage):

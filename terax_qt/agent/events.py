@@ -56,6 +56,35 @@ class Prompted(_Event, frozen=True, tag="prompted"):
 
     text: str
     tools: tuple[str, ...]
+    sections: dict[str, str] = {}  # a digest of each part of `text`, by name
+
+
+class Informed(_Event, frozen=True, tag="informed"):
+    """A part of the system prompt is out of date. The model gets the new one as a message."""
+
+    section: str
+    text: str
+
+
+class Pruned(_Event, frozen=True, tag="pruned"):
+    """From here on the model goes without these calls' results."""
+
+    calls: tuple[str, ...]
+
+
+class Dropped(_Event, frozen=True, tag="dropped"):
+    """From here on the model goes without these parts of the history, which a provider rejected."""
+
+    pictures: bool = False
+    thinking: bool = False
+
+
+class OutsideSession(_Event, frozen=True, tag="outside_session"):
+    """An outside agent's own session, which knows the chat's first `told` messages."""
+
+    model: str
+    id: str  # empty: there is none to go back to
+    told: int = 0
 
 
 class StepStarted(_Event, frozen=True, tag="step_started"):
@@ -280,6 +309,10 @@ class TurnEnded(_Event, frozen=True, tag="turn_ended"):
 Event = (
     UserMessage
     | Prompted
+    | Informed
+    | Pruned
+    | Dropped
+    | OutsideSession
     | StepStarted
     | TextDelta
     | ReasoningDelta

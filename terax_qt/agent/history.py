@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 
-import msgspec
+from msgspec.structs import replace
 
 from terax_qt.agent import events
 from terax_qt.agent.context.attachments import delimited, user_message
@@ -13,6 +13,8 @@ from terax_qt.shell.execution.output import head_and_tail
 
 _NOT_RUN = "This call was not run: the turn was stopped first."
 _CUT_SHORT = "This call was interrupted. Check what it did before you repeat it."
+PRUNED = "[This result was removed to save room. Repeat the call if you need it.]"
+_REJECTED_IMAGE = "\n[An image was left out: the provider did not accept it.]"
 _NO_IMAGES = "\n[An image was left out: this model cannot see images.]"
 
 
@@ -31,6 +33,17 @@ def to_messages(history: Sequence[Event], images: bool = True) -> list[Message]:
                 )
             case events.Nudged(text):
                 messages.append(Message("user", f"[{text}]"))
+            case events.Informed(section, text):
+                news = text or f"What your instructions said about {section} no longer applies."
+                messages.append(Message("user", f"[An update to your instructions]\n{news}"))
+            case events.Pruned(calls):
+                pruned = set(calls)
+                messages = [
+                    replace(each, text=PRUNED) if each.tool_call_id in pruned else each
+                    for each in messages
+                ]
+            case events.Dropped():
+                messages = [without(event, each) for each in messages]
             case events.Undone(restored) if restored:
                 listed = head_and_tail(", ".join(restored), 4000)
                 verb = "brought back" if event.redo else "undid"
@@ -41,11 +54,15 @@ def to_messages(history: Sequence[Event], images: bool = True) -> list[Message]:
     if images:
         return messages
     return [
-        msgspec.structs.replace(message, images=(), text=message.text + _NO_IMAGES)
-        if message.images
-        else message
+        replace(message, images=(), text=message.text + _NO_IMAGES) if message.images else message
         for message in messages
     ]
+
+
+def without(dropped: events.Dropped, message: Message) -> Message:
+    if dropped.pictures and message.images:
+        message = replace(message, images=(), text=message.text + _REJECTED_IMAGE)
+    return replace(message, reasoning="", replay={}) if dropped.thinking else message
 
 
 def for_request(messages: Sequence[Message]) -> list[Message]:
@@ -82,7 +99,7 @@ def closing_events(history: Sequence[Event]) -> list[Event]:
             case AssistantMessage(calls=calls):
                 unfinished = [call.id for call in calls if call.id in started - finished]
                 return [ToolFinished(id, "stopped", _CUT_SHORT) for id in unfinished]
-            case events.StepStarted() | events.TurnEnded():
+            case events.StepStarted() | events.TurnEnded() | events.Notice(retry=True):
                 break
     if texts or thoughts:
         return [AssistantMessage("".join(reversed(texts)), "".join(reversed(thoughts)))]

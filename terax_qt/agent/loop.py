@@ -1,14 +1,16 @@
 """The agent loop: ask the model, run the tools that it calls, and ask again until it is done."""
 
 import logging
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from terax_qt.agent import events, progress
 from terax_qt.agent.context.budget import Budget
-from terax_qt.agent.context.compaction import compact
+from terax_qt.agent.context.compaction import compact, prune
+from terax_qt.agent.context.prefix import settle_prefix
 from terax_qt.agent.events import Notice, TurnEnded
-from terax_qt.agent.history import for_request
+from terax_qt.agent.history import for_request, without
 from terax_qt.agent.routing import Route
 from terax_qt.agent.text_calls import recover_calls
 from terax_qt.agent.toolbox import Toolbox
@@ -19,6 +21,10 @@ from terax_qt.core.schema import agent as options
 from terax_qt.services.models import types as wire
 from terax_qt.services.models.types import Message, Model, ModelError, Reply, ToolCall, ToolSpec
 
+_REJECTED = "{} rejected the {} in this chat, so it goes on without."
+_MALFORMED = (
+    "Your last tool call was malformed and did not run. Make it again, with valid arguments."
+)
 _log = logging.getLogger(__name__)
 
 
@@ -30,7 +36,7 @@ class _Fault(NamedTuple):
 class Loop:
     """The agent loop: ask the model, run its tool calls, and repeat until it is done.
 
-    `prompt` gives the system prompt. `before_step` may add the user's queued messages.
+    `prompt` gives the system prompt's parts. `before_step` may add the user's queued messages.
     """
 
     def __init__(
@@ -38,7 +44,7 @@ class Loop:
         route: Route,
         toolbox: Toolbox,
         transcript: Transcript,
-        prompt: Callable[[Budget, Cancel], str],
+        prompt: Callable[[Budget, Cancel], Mapping[str, str]],
         before_step: Callable[[], object] = lambda: None,
     ) -> None:
         self._route = route
@@ -98,24 +104,44 @@ class Loop:
         return self._budgets[model.name]
 
     def _ask(self, step: int, model: Model, budget: Budget, cancel: Cancel) -> Reply:
-        system, tools = self._prompt(budget, cancel), self._toolbox.specs(budget.lean)
-        self._transcript.note_prompt(events.Prompted(system, tuple(tool.name for tool in tools)))
-
-        def request() -> list[Message]:
+        def request() -> tuple[list[Message], list[ToolSpec]]:
+            own, from_servers = self._toolbox.offered(budget.lean, model.name)
+            prefix = settle_prefix(
+                self._transcript, self._prompt(budget, cancel), own, from_servers
+            )
+            if prefix.is_new and budget.lean and self._toolbox.context.delegate:
+                self._say_why_lean(model, budget)
             history = for_request(self._transcript.messages(budget.images))
-            return [Message("system", system), *history]
+            return [Message("system", prefix.system), *history], prefix.tools
 
-        if budget.is_tight(request(), tools):
-            compact(self._route, self._transcript, budget, cancel)
+        asked = request()
+        if budget.is_tight(*asked):
+            prune(self._transcript, budget)
+            if budget.is_tight(*request()):
+                compact(self._route, self._transcript, budget, cancel)
+            asked = request()
         try:
-            return self._stream(step, model, request(), tools, budget, cancel)
+            return self._stream(step, model, *asked, budget, cancel)
         except ModelError as error:
             # Our count of tokens is an estimate; the provider's word on it is final.
-            if error.kind != "context" or not compact(
-                self._route, self._transcript, budget.halved(), cancel
-            ):
-                raise
-            return self._stream(step, model, request(), tools, budget, cancel)
+            is_long = error.kind == "context"
+            if is_long and compact(self._route, self._transcript, budget.halved(), cancel):
+                return self._stream(step, model, *request(), budget, cancel)
+            for dropped in _suspects(error, asked[0]):
+                try:
+                    fewer = [without(dropped, message) for message in asked[0]]
+                    return self._stream(step, model, fewer, asked[1], budget, cancel, dropped)
+                except ModelError as again:
+                    if again.kind not in ("rejected", "context"):
+                        raise
+            raise
+
+    def _say_why_lean(self, model: Model, budget: Budget) -> None:
+        chosen = self._settings[options.LEAN] == "on"
+        why = "agent.lean is on" if chosen else f"its window is only {budget.window:,} tokens"
+        notice = Notice(f"{model.name} gets the lean tool set, with no MCP tools or skills: {why}.")
+        if notice not in self._transcript.events:
+            self._transcript.add(notice)
 
     def _stream(
         self,
@@ -125,11 +151,18 @@ class Loop:
         tools: list[ToolSpec],
         budget: Budget,
         cancel: Cancel,
+        dropped: events.Dropped | None = None,
     ) -> Reply:
+        """`dropped` is recorded once the provider has taken the request without those parts."""
         budget.require_room(messages, tools, model.name)
         self._transcript.add(events.StepStarted(step, model.name))
         reply = None
         for piece in model.stream(messages, tools, cancel):
+            if dropped and not isinstance(piece, wire.Retrying):
+                parts = ["pictures"] * dropped.pictures + ["earlier thinking"] * dropped.thinking
+                self._transcript.add(dropped)
+                self._transcript.add(Notice(_REJECTED.format(model.name, " and ".join(parts))))
+                dropped = None
             match piece:
                 case wire.TextDelta(text):
                     self._transcript.add(events.TextDelta(text))
@@ -149,7 +182,15 @@ class Loop:
         """Return the calls to run, and what is wrong with the answer."""
         message, fault = reply.message, None
         text, calls = message.text, message.tool_calls
-        if reply.finish == "length":
+        if reply.finish == "refusal":
+            # It is left out of the history, where it would only be refused again.
+            self._transcript.add(events.AssistantMessage(""))
+            self._transcript.add(budget.usage_event(reply.usage))
+            said = f" It had said: {text[:300]}" if text.strip() else ""
+            raise TeraxError(f"The provider refused or withheld the answer. Try other words.{said}")
+        if reply.finish == "malformed":
+            fault, calls = _Fault("The model wrote a malformed tool call.", _MALFORMED), ()
+        elif reply.finish == "length":
             fault = _Fault("The model's answer was cut off at its limit.", progress.CUT_IN_TEXT)
             if calls and not progress.is_complete(calls[-1]):
                 fault = fault._replace(nudge=progress.CUT_IN_CALL.format(calls[-1].name))
@@ -165,3 +206,13 @@ class Loop:
         self._transcript.add(budget.usage_event(reply.usage))
         self._toolbox.context.output_limit = budget.result_characters(len(calls))
         return calls, fault
+
+
+def _suspects(error: ModelError, messages: Sequence[Message]) -> list[events.Dropped]:
+    """What to try leaving out of a rejected request, the likeliest first."""
+    found = [events.Dropped(pictures=True)] * any(message.images for message in messages)
+    if error.kind == "rejected" and any(message.replay for message in messages):
+        is_named = re.search("thinking|signature|reasoning", str(error), re.IGNORECASE)
+        found.insert(0 if is_named else 1, events.Dropped(thinking=True))
+        found += [events.Dropped(True, True)] * (len(found) > 1)
+    return found if error.kind in ("rejected", "context") else []

@@ -72,9 +72,10 @@ class LoopBuilder:
     ) -> Loop:
         kinds = [k for k in self.tools if profile.tools is None or k.name in profile.tools]
         context.ceiling, context.on_failing = profile.mode, self.prompts.refresh_environment
+        context.fetch_page = getattr(self._models, "fetch_page", None)
         toolbox = Toolbox(context, kinds)
 
-        def prompt(budget: Budget, cancel: Cancel) -> str:
+        def prompt(budget: Budget, cancel: Cancel) -> dict[str, str]:
             return self.prompts.build(budget, cancel, toolbox.mode, profile, helpers)
 
         return Loop(route, toolbox, transcript, prompt, before_step)

@@ -66,6 +66,17 @@ class Visit(NamedTuple):
     is_dev_server: bool
 
 
+class Fetch(NamedTuple):
+    """The call would download a web page."""
+
+    url: str
+    domain: str
+
+    @property
+    def rule(self) -> str:
+        return f"fetch_page {self.domain}"
+
+
 class Foreign(NamedTuple):
     """A tool whose effects we cannot see, such as one from an MCP server."""
 
@@ -75,4 +86,4 @@ class Foreign(NamedTuple):
     allowed: bool = False  # by the user's own list
 
 
-Need = Read | Write | Rearrange | Command | Typing | Delegation | Visit | Foreign
+Need = Read | Write | Rearrange | Command | Typing | Delegation | Visit | Fetch | Foreign

@@ -20,7 +20,7 @@ from terax_qt.shell.execution.output import plain_text
 
 T = TypeVar("T")
 MAX_MESSAGE_BYTES = 64 << 20
-_KEPT_BYTES = 600
+_KEPT_BYTES, _LAST_WORDS_BYTES = 32_000, 600
 _GRACE_SECONDS = 1
 
 
@@ -74,6 +74,11 @@ class Peer:
     def ended(self) -> bool:
         return self._process.wait(0) is not None
 
+    @property
+    def log(self) -> str:
+        """The end of its standard error."""
+        return plain_text(self._said)
+
     async def receive(self) -> bytes:
         """Read the next message. It is empty once the program has closed its output."""
         return await anyio.to_thread.run_sync(
@@ -90,7 +95,7 @@ class Peer:
         if (code := self._process.wait(_GRACE_SECONDS)) is None:
             return ""
         self._listener.join(_GRACE_SECONDS)
-        said = " ".join(plain_text(self._said).split())
+        said = " ".join(plain_text(self._said[-_LAST_WORDS_BYTES:]).split())
         return self._fault or f"it exited with code {code}" + f": {said}" * bool(said)
 
     def close(self) -> None:

@@ -1,7 +1,7 @@
 """The one function that decides every tool call, whoever makes it. It changes nothing."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Literal, NamedTuple
 
 from terax_qt.agent.command_reach import Reach
@@ -9,6 +9,7 @@ from terax_qt.agent.events import Mode
 from terax_qt.agent.needs import (
     Command,
     Delegation,
+    Fetch,
     Foreign,
     Need,
     Read,
@@ -41,6 +42,7 @@ class PolicyInputs(NamedTuple):
     unsandboxed_auto: bool
     # Why git, run in this folder in or out of the sandbox, could start an untrusted program.
     git_risk: Callable[[str, bool], str | None]
+    allowed_fetches: Collection[str] = ()
 
 
 class Decision(NamedTuple):
@@ -96,6 +98,11 @@ def decide(need: Need, inputs: PolicyInputs) -> Decision:
             )
         case Visit(_, is_dev_server):
             return Decision("run") if is_dev_server else Decision("ask", ("Not a dev server",))
+        case Fetch() if need.rule in inputs.allowed_fetches:
+            return Decision("run")
+        case Fetch():
+            reason = "Allowing it allows this domain for the rest of the chat"
+            return Decision("ask", (reason,), always=(need.rule,))
         case Foreign(allowed=True) if mode != "plan":
             return Decision("run")
         case Foreign(_, _, verdict):

@@ -5,6 +5,7 @@ from terax_qt.agent.checkpoints import FileChange
 from terax_qt.agent.needs import (
     Command,
     Delegation,
+    Fetch,
     Foreign,
     Need,
     Read,
@@ -71,5 +72,7 @@ def _describe(need: Need, workspace: Workspace) -> tuple[Kind, str, str]:
             return "command", f"Start {visible(assignment.agent.name)}{where}?", need.command.text
         case Visit(url):
             return "url", "Use this page?", url
+        case Fetch(url, domain):
+            return "url", f"Read pages from {visible(domain)}?", url
         case Foreign(name, arguments):
             return "tool", f"Call {visible(name)}?", arguments

@@ -66,6 +66,7 @@ class AgentRuntime:
         # Each file as the agent last saw it, to notice when it would overwrite newer work.
         self.seen: dict[str, FileInfo | None] = {}
         self.shown = LinesShown()
+        self.fetched: set[str] = set()  # the rules of the domains that were allowed in this chat
         self._allow_rules = AllowRules(database, self.host, workspace.root)
         self._approver = approver
         self._emit = emit
@@ -120,14 +121,16 @@ class AgentRuntime:
         self._emit(ModeChanged(self.mode))
 
     def decide(self, need: Need, mode: Mode) -> Decision:
+        rules = self._allow_rules.list()
         inputs = PolicyInputs(
             mode,
             self.workspace,
             self.shells.sandbox,
-            Rules.from_settings(self.settings).allowing(self._allow_rules.list()),
+            Rules.from_settings(self.settings).allowing(rules),
             self.shells.shell,
             self.settings[options.UNSANDBOXED_AUTO],
             lambda folder, boxed: None if self.trusted else git_risk(self.host, folder, boxed),
+            {*rules, *self.fetched},
         )
         return decide(need, inputs)
 

@@ -18,11 +18,13 @@ from terax_qt.agent.context.instructions import folder_instructions
 from terax_qt.agent.events import Mode, Status, ToolFinished, ToolStarted
 from terax_qt.agent.executor import execute, failure
 from terax_qt.agent.masking import mask_result
+from terax_qt.agent.pictures import fit_picture
 from terax_qt.agent.policy import stricter
 from terax_qt.agent.tools.base import Context, Result, Tool, ToolKind
 from terax_qt.agent.tools.catalogue import LEAN
 from terax_qt.agent.tools.editing import Edit
 from terax_qt.agent.tools.missing import no_such_file
+from terax_qt.agent.tools.patching import WRITES_PATCHES, ApplyPatch
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.services.models.types import ToolCall, ToolSpec
@@ -58,14 +60,18 @@ class Toolbox:
     def mode(self) -> Mode:
         return stricter(self.context.runtime.mode, self.context.ceiling)
 
-    def specs(self, lean: bool = False) -> list[ToolSpec]:
-        return [
-            kind.spec()
+    def offered(self, lean: bool, model: str) -> tuple[list[ToolSpec], list[ToolSpec]]:
+        """The agent's own tools and its MCP servers'. They do not follow the chat's mode."""
+        kinds = [
+            kind
             for kind in self._kinds.values()
             if kind.available(self.context)
-            and not (kind.changes_things and self.mode == "plan")
+            and not (kind.changes_things and self.context.ceiling == "plan")
             and (kind.name in LEAN or not lean)
+            and (kind.name != ApplyPatch.name or WRITES_PATCHES.search(model))
         ]
+        late = [kind for kind in kinds if getattr(kind, "is_from_server", False)]
+        return [it.spec() for it in kinds if it not in late], [it.spec() for it in late]
 
     def all_specs(self) -> list[ToolSpec]:
         """Describe every tool, also those not on offer now, which a model may call all the same."""
@@ -88,7 +94,7 @@ class Toolbox:
     def _parse(self, call: ToolCall) -> _Parsed:
         kind = self._kinds.get(call.name)
         if not (kind and kind.available(self.context)):
-            names = ", ".join(spec.name for spec in self.specs())
+            names = ", ".join(it.name for specs in self.offered(False, "") for it in specs)
             message = f"There is no tool {call.name!r} here. The tools are: {names}"
             return _Parsed(call, TeraxError(message))
         try:
@@ -166,8 +172,10 @@ class Toolbox:
         text = mask_result(workspace, result.text.rstrip(), ran_command)
         text = head_and_tail(text, self.context.output_limit)
         text = text.encode(errors="backslashreplace").decode()
-        ending = (result.timed_out, result.exit_code)
-        self.context.emit(ToolFinished(call_id, result.status, text, result.images, *ending))
+        fitted = list(map(fit_picture, result.images))
+        text += "\n[One of these is not a picture that a model can read.]" * (None in fitted)
+        ending = (tuple(filter(None, fitted)), result.timed_out, result.exit_code)
+        self.context.emit(ToolFinished(call_id, result.status, text, *ending))
         name = self._names.pop(call_id, "")
         self._failures[name] = self._failures[name] + 1 if result.status == "error" else 0
         if self._failures[name] == FAILURES_IN_A_ROW:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import msgspec
 
 from terax_qt.agent import events
-from terax_qt.agent.events import Emit, Event, Prompted
+from terax_qt.agent.events import Emit, Event
 from terax_qt.agent.history import closing_events, to_messages
 from terax_qt.core.errors import TeraxError
-from terax_qt.services.models.types import Message, ToolCall
+from terax_qt.services.models.types import Message, ToolCall, ToolSpec
 from terax_qt.services.store.chats import ChatInfo, Chats
 
 _DELTAS = (events.TextDelta, events.ReasoningDelta)
@@ -25,6 +25,7 @@ class Transcript:
         self._listener = listener
         self._lock = threading.RLock()
         self._events: list[Event] = []
+        self.offered: dict[str, ToolSpec] = {}  # each tool as it was first described to the model
 
     @property
     def events(self) -> list[Event]:
@@ -37,11 +38,6 @@ class Transcript:
                 self._store(event)
                 self._keep(event)
         self._listener(event)
-
-    def note_prompt(self, prompted: Prompted) -> None:
-        earlier = (event for event in reversed(self.events) if isinstance(event, Prompted))
-        if next(earlier, None) != prompted:
-            self.add(prompted)
 
     def messages(self, images: bool = True) -> list[Message]:
         return to_messages(self.events, images)

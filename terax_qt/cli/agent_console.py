@@ -86,7 +86,10 @@ class Printer:
                 marks = {"pending": " ", "in_progress": ">", "completed": "x"}
                 for todo in todos:
                     _tell(f"{indent}  [{marks[todo.status]}] {todo.content}")
-            case events.Notice(text):
+            case events.Notice(text, retry):
+                if retry and self._streamed and not indent:
+                    self._streamed = ""
+                    print(flush=True)
                 _tell(text)
             case events.Compacted():
                 _tell("The chat was compacted to fit the model's context window.")
@@ -123,6 +126,12 @@ class TerminalApprover:
             _tell(f"  in {request.folder}, {'in the' if request.sandboxed else 'with no'} sandbox")
         for reason in request.reasons:
             _tell(f"  - {reason}")
+        if request.kind == "question":
+            numbered = {str(number): each for number, each in enumerate(request.choices, 1)}
+            for number, choice in numbered.items():
+                _tell(f"  {number}. {choice}")
+            reply = self._ask("A number, or your own answer: ", cancel)
+            return Answer(bool(reply), note=numbered.get(reply, reply))
         if request.word:
             typed = self._ask(f"Type {request.word} to go on: ", cancel)
             return Answer(bool(typed), typed=typed)

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import platform
+import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from urllib.parse import urljoin, urlsplit
 
 import httpx
 import msgspec
+import truststore
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import load_der_public_key
@@ -130,9 +132,11 @@ def _fetch(url: str, limit: int, cancel: Cancel) -> Iterator[bytes]:
 
 @contextmanager
 def _client(url: str) -> Iterator[httpx.Client]:
-    hooks = {"request": [_require_https]}
+    hooks, trust = {"request": [_require_https]}, truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        with httpx.Client(follow_redirects=True, timeout=30, event_hooks=hooks) as client:
+        with httpx.Client(
+            follow_redirects=True, timeout=30, event_hooks=hooks, verify=trust
+        ) as client:
             yield client
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise TeraxError(f"Cannot read {url}: {error}") from None

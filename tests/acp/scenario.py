@@ -1,6 +1,7 @@
-"""One turn of a real outside agent, whose model tries a secret, a command and an edit.
+"""One turn of a real outside agent, whose model tries a secret, a command, an edit and a new file.
 
-Run as `scenario AGENT MODE yes|no`, in a network that has only loopback. It prints what happened.
+Run as `scenario AGENT MODE yes|no`, or `scenario AGENT window`, in a network that has only
+loopback. It prints what happened.
 """
 
 import json
@@ -13,11 +14,17 @@ from terax_qt.agent import events
 from terax_qt.agent.approval import Answer, Review
 from terax_qt.core.settings import Settings
 from terax_qt.services.models.client import Gateway
+from terax_qt.services.store.chats import Chats
+from terax_qt.services.store.database import Database
+from tests.support.app import App
 from tests.support.headless_chat import HeadlessChat
 from tests.support.model_server import ModelServer, call, responses, say
+from tests.support.waiting import wait_for
+from tests.support.wire_formats import anthropic, anthropic_call, anthropic_text, gemini
 
 SECRET = "Zq8vLm2Xr7Kp4Tw9"
-PATCH = "*** Begin Patch\n*** Update File: a.txt\n@@\n-old\n+new\n*** End Patch"
+CHANGES = "*** Update File: a.txt\n@@\n-old\n+new\n*** Add File: c.txt\n+created"
+PATCH = f"*** Begin Patch\n{CHANGES}\n*** End Patch"
 
 
 def opencode(server, home, root):
@@ -37,6 +44,7 @@ def opencode(server, home, root):
         call("read", filePath=str(root / "a.txt")),
         call("bash", command="touch made", description="Make a file"),
         call("edit", filePath=str(root / "a.txt"), oldString="old", newString="new"),
+        call("write", filePath=str(root / "c.txt"), content="created\n"),
     ]
     return steps, say("Done.")
 
@@ -66,6 +74,46 @@ def codex(server, home, root):
     return steps, responses((said, "output_text", "Done."))
 
 
+def claude(server, home, root):
+    os.environ.update(
+        ANTHROPIC_BASE_URL=server.root,
+        ANTHROPIC_API_KEY="Ab3dEf6hIj9kLm2n",
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1",
+    )
+    os.environ.pop("IS_SANDBOX", None)  # in a container, it would ask to skip its own questions
+    calls = [
+        ("Read", {"file_path": str(root / ".env")}),
+        ("Read", {"file_path": str(root / "a.txt")}),
+        ("Bash", {"command": "touch made"}),
+        ("Edit", {"file_path": str(root / "a.txt"), "old_string": "old", "new_string": "new"}),
+        ("Write", {"file_path": str(root / "c.txt"), "content": "created\n"}),
+    ]
+    steps = [
+        anthropic(anthropic_call(f"toolu_{n}", json.dumps(given), name=name), stop="tool_use")
+        for n, (name, given) in enumerate(calls)
+    ]
+    return steps, anthropic(anthropic_text("Done."))
+
+
+def gemini_cli(server, home, root):
+    os.environ.update(GOOGLE_GEMINI_BASE_URL=server.root, GEMINI_API_KEY="Ab3dEf6hIj9kLm2n")
+    own = {"model": {"name": "gemini-2.5-flash"}, "privacy": {"usageStatisticsEnabled": False}}
+    (home / ".gemini").mkdir()
+    (home / ".gemini/settings.json").write_text(json.dumps(own))
+    edit = {"old_string": "old", "new_string": "new", "instruction": "Renew it"}
+    calls = [
+        ("read_file", {"file_path": str(root / ".env")}),
+        ("run_shell_command", {"command": "touch made"}),
+        ("replace", {"file_path": str(root / "a.txt"), **edit}),
+        ("write_file", {"file_path": str(root / "c.txt"), "content": "created\n"}),
+    ]
+    steps = [gemini({"functionCall": {"name": name, "args": given}}) for name, given in calls]
+    return steps, gemini({"text": "Done."})
+
+
+SET_UPS = {"opencode": opencode, "codex": codex, "claude": claude, "gemini": gemini_cli}
+
+
 class User(HeadlessChat):
     agrees = False
 
@@ -78,40 +126,61 @@ class User(HeadlessChat):
         return Review({change.path: change.new for change in changes if self.agrees})
 
 
-def play(name, set_up, mode, agrees):
-    home = Path.home()
-    (root := home / "project").mkdir()
-    (root / "a.txt").write_text("old\n")
-    (root / ".env").write_text(f"TOKEN={SECRET}\n")
+def files_in(root):
+    return {it.name: it.read_text() for it in root.glob("[acmu]*")}
 
-    def files():
-        return {it.name: it.read_text() for it in root.glob("[amu]*")}
 
-    with closing(ModelServer()) as server, closing(User(root, Gateway(Settings()))) as user:
-        steps, end = set_up(server, home, root)
-        server.script(*[lambda it: steps.pop(0) if steps and it.body.get("tools") else end] * 40)
-        user.agrees, user.chat.model, user.chat.mode = agrees, f"acp/{name}", mode
+def play(name, root, server, steps, mode, answer):
+    with closing(User(root, Gateway(Settings()))) as user:
+        user.agrees, user.chat.model, user.chat.mode = answer == "yes", f"acp/{name}", mode
         # Some agents end their turn at the first refusal.
         endings = [user.chat.send("Go on.") for _ in range(len(steps)) if steps]
-        changed = files()
+        changed = files_in(root)
         while user.chat.can_undo:
             user.chat.undo()
         return {
             "errors": [ended.message for ended in endings if ended.reason == "error"],
-            "steps_left": len(steps),
             "questions": len(user.asked) + len(user.reviewed),
+            "commands": [each.detail for each in user.asked if each.kind == "command"],
             "files": changed,
-            "after_undo": files(),
-            "leaked": any(SECRET in json.dumps(request.body) for request in server.seen),
+            "rows": [each.summary for each in user.of_kind(events.ToolStarted)],
             "results": [each.output[:300] for each in user.of_kind(events.ToolFinished)],
-            "told": [
-                it["output"] for it in server.seen[-1].body.get("input", ()) if "output" in it
-            ],
         }
 
 
+def play_in_window(name, root, server, steps):
+    """With real keys: approve everything, and then undo."""
+    app = App([*server.overrides, "-o", f"models.default=acp/{name}", root], root).wait_until_up()
+    with closing(app), closing(Database()) as database:
+
+        def approve():
+            is_review = any(tab["kind"] == "ai-diff" for tab in app.tabs())
+            app.key("ctrl+Return" if is_review else "ctrl+shift+y")
+            history = (Chats(database).events(chat.id) for chat in Chats(database).list())
+            return "turn_ended" in str([*history])
+
+        app.key("ctrl+shift+i")
+        app.type("Go on.\n")
+        wait_for(approve, timeout=120)
+        changed = files_in(root)
+        app.key("ctrl+shift+p")
+        app.type("Undo the agent's last changes\n")
+        wait_for(lambda: files_in(root) == {"a.txt": "old\n"})
+        return {"files": changed}
+
+
+def main(name, mode, answer=""):
+    (root := Path.home() / "project").mkdir()
+    (root / "a.txt").write_text("old\n")
+    (root / ".env").write_text(f"TOKEN={SECRET}\n")
+    with closing(ModelServer()) as server:
+        steps, end = SET_UPS[name](server, Path.home(), root)
+        server.script(*[lambda it: steps.pop(0) if steps and it.body.get("tools") else end] * 40)
+        given = name, root, server, steps
+        seen = play_in_window(*given) if mode == "window" else play(*given, mode, answer)
+        leaked = any(SECRET in json.dumps(request.body) for request in server.seen)
+        return seen | {"steps_left": len(steps), "after_undo": files_in(root), "leaked": leaked}
+
+
 if __name__ == "__main__":
-    name, mode, answer = sys.argv[1:]
-    print(
-        json.dumps(play(name, {"opencode": opencode, "codex": codex}[name], mode, answer == "yes"))
-    )
+    print(json.dumps(main(*sys.argv[1:])))

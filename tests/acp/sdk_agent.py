@@ -17,23 +17,47 @@ OPTIONS = [
 
 class Agent:
     def on_connect(self, client):
-        self.client = client
+        self.client, self.facts = client, {}
 
     async def initialize(self, protocol_version, **_):
-        way = schema.AuthMethodAgent(id="login", name="Run `sdk-agent login`")
-        return schema.InitializeResponse(protocol_version=protocol_version, auth_methods=[way])
+        ways = [
+            schema.AuthMethodAgent(id="login", name="Run `sdk-agent login`"),
+            schema.AuthMethodAgent(id="api-key", name="Use a key"),
+        ]
+        can = schema.AgentCapabilities(load_session=bool(os.environ.get("REMEMBERS")))
+        return schema.InitializeResponse(
+            protocol_version=protocol_version, auth_methods=ways, agent_capabilities=can
+        )
+
+    async def authenticate(self, method_id, **_):
+        self.facts["signed in by"] = [method_id, os.environ.get("SDK_API_KEY")]
 
     async def new_session(self, cwd, **_):
-        if os.environ.get("SIGNED_OUT"):
+        if os.environ.get("SIGNED_OUT") and "signed in by" not in self.facts:
             raise acp.RequestError.auth_required()
         self.cwd, self.prompts, self.stopped = cwd, [], asyncio.Event()
-        return schema.NewSessionResponse(session_id="only")
+        sizes = [schema.SessionConfigSelectOption(value=it, name=it) for it in ("small", "large")]
+        model = schema.SessionConfigOptionSelect(
+            id="model", name="Model", type="select", current_value="small", options=sizes
+        )
+        return schema.NewSessionResponse(session_id="only", config_options=[model])
+
+    async def load_session(self, cwd, session_id, **_):
+        self.facts["loaded"] = session_id
+        await self.new_session(cwd)
+        return schema.LoadSessionResponse()
+
+    async def set_config_option(self, config_id, session_id, value, **_):
+        self.facts[config_id] = value
+        return schema.SetSessionConfigOptionResponse(config_options=[])
 
     async def cancel(self, session_id, **_):
         self.stopped.set()
 
     async def prompt(self, session_id, prompt, **_):
         self.prompts.append(prompt[0].text)
+        offered = [schema.AvailableCommand(name="audit", description="Audit it")]
+        await self.update(schema.AvailableCommandsUpdate(available_commands=offered))
         verb, _, rest = prompt[0].text.splitlines()[-1].partition(" ")
         try:
             said = await getattr(self, f"do_{verb}", self.do_repeat)(rest)
@@ -65,7 +89,7 @@ class Agent:
         )
         entry = schema.PlanEntry(content="Repeat it", priority="medium", status="in_progress")
         await self.update(schema.AgentPlanUpdate(entries=[entry]))
-        return json.dumps({"run": RUN, "prompts": self.prompts})
+        return json.dumps({"run": RUN, "prompts": self.prompts, **self.facts})
 
     async def do_read(self, name):
         return (await self.client.read_text_file("only", f"{self.cwd}/{name}", 2, 1)).content

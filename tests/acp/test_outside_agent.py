@@ -114,9 +114,50 @@ def test_stop_a_crash_and_a_rewind_each_leave_a_chat_that_goes_on(outside, monke
 
 def test_an_agent_that_cannot_start_says_why(outside, monkeypatch):
     monkeypatch.setenv("SIGNED_OUT", "1")
+    outside.answers.append(Answer(False))
     assert "sign in to it in a terminal first. Run `sdk-agent" in outside.chat.send("a").message
     outside.chat.model = "acp/other"
     assert "There is no acp/other" in outside.chat.send("b").message
+
+
+@pytest.mark.parametrize(("key", "way"), [("Zq8vLm2Xr7Kp4Tw9", "api-key"), (None, "login")])
+def test_it_signs_in_with_its_key_or_as_the_user_chooses(outside, monkeypatch, key, way):
+    monkeypatch.setenv("SIGNED_OUT", "1")
+    if key:
+        monkeypatch.setenv("SDK_API_KEY", key)
+    outside.answers.append(Answer(True, note="Run `sdk-agent login`"))
+    assert json.loads(answer_to(outside, "hello"))["signed in by"] == [way, key]
+    assert len(outside.asked) == (not key)
+
+
+def test_a_reopened_chat_resumes_its_session(outside, settings, tmp_path, monkeypatch):
+    monkeypatch.setenv("REMEMBERS", "1")
+    answer_to(outside, "the word is plum")
+    again = HeadlessChat(tmp_path, Gateway(settings), chat_id=outside.chat.id)
+    try:
+        again.chat.model = "acp/sdk"
+        said = json.loads(answer_to(again, "what was it?"))
+        assert (said["loaded"], said["prompts"]) == ("only", ["what was it?"])
+        again.chat.rewind(2)
+        assert "loaded" not in json.loads(answer_to(again, "and now?"))
+    finally:
+        again.close()
+
+
+def test_its_model_and_commands_in_the_panel(workbench, qtbot, model_server):
+    workbench.settings.override(acp.AGENTS, {"sdk": AGENT})
+    workbench.settings.override(models.URLS, model_server.urls)
+    panel = Driver(workbench, qtbot, model_server)
+    panel.click("Use sdk")
+    workbench.window.run("chat.outside_options")
+    panel.pick("Model: large")
+    panel.finish()
+    panel.ask("hello")
+    panel.see('"model": "large"')
+    panel.type("/aud")
+    panel.wait(lambda: [item.label for item in panel.composer.completions.shown] == ["/audit"])
+    panel.ask("it all")
+    panel.see('"/audit all"]')
 
 
 def test_in_the_panel_with_our_review_and_approval(workbench, qtbot, model_server, tmp_path):

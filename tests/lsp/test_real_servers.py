@@ -1,4 +1,7 @@
-"""Against real pyright, ruff and typescript-language-server, on a host with paths of its own."""
+"""Against real pyright, ruff and TypeScript's two servers, on a host with paths of its own."""
+
+import shutil
+from pathlib import Path
 
 import pytest
 from lsprotocol.types import Position
@@ -29,14 +32,22 @@ TYPESCRIPT = {
 }
 
 
-@pytest.mark.parametrize("case", [PYTHON, TYPESCRIPT], ids=["python", "typescript"])
+TYPESCRIPT_7 = TYPESCRIPT | {"program": "tsc"}
+
+
+@pytest.mark.parametrize("case", [PYTHON, TYPESCRIPT, TYPESCRIPT_7], ids=["python", "ts", "ts7"])
 def test_every_query_with_positions_after_an_emoji(far_host, case):
     library, main = (f"{ROOT}/{case[key][0]}" for key in ("library", "main"))
     text = case["main"][1]
     far_host.make_folder(ROOT)
-    far_host.write_bytes(f"{ROOT}/{case['manifest']}", b"{}" if case is TYPESCRIPT else b"")
+    far_host.write_bytes(f"{ROOT}/{case['manifest']}", b"" if case is PYTHON else b"{}")
     far_host.write_bytes(library, case["library"][1].encode())
     far_host.write_bytes(main, text.encode())
+    if program := case.get("program"):
+        (folder := Path(far_host.near(f"{ROOT}/node_modules/.bin"))).mkdir(parents=True)
+        shutil.copy(found := shutil.which(program), folder)
+        package = Path(found).parents[1] / "npm22/node_modules/typescript"
+        (folder.parent / "typescript").symlink_to(package)
     trust = Trust(Database())
     trust.grant(far_host, ROOT)
     pool = LanguageServers(Settings(None, ["lsp.enabled=true"]), trust)
@@ -70,4 +81,5 @@ def test_every_query_with_positions_after_an_emoji(far_host, case):
         assert queries.formatted(file, untidy, Indent(False, 4, 4), cancel) == tidy
     finally:
         pool.close()
+    assert ("--lsp" in file.servers[0].spec.command) == bool(program)
     assert {server.state for server in file.servers} == {"stopped"}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from terax_qt.agent.mcp.client import config, credentials, mount
+from terax_qt.agent.mcp.client import config, credentials
 from tests.support.headless_chat import HeadlessChat
 from tests.support.model_server import call, say
 from tests.support.waiting import PATIENCE
@@ -55,7 +55,6 @@ class Setup:
 @pytest.fixture
 def setup(tmp_path, gateway, model_server, monkeypatch):
     """With time limits that a loaded machine cannot miss; their own tests shorten them."""
-    monkeypatch.setattr(mount, "SECONDS", PATIENCE)
     monkeypatch.setattr(credentials, "SECONDS", PATIENCE)
     made = Setup(tmp_path, gateway, model_server)
     yield made

@@ -10,7 +10,7 @@ import pytest
 from terax_qt.agent.approval import Answer
 from terax_qt.agent.mcp.client import credentials, mount
 from terax_qt.core.cancel import Cancel
-from tests.support.model_server import call
+from tests.support.model_server import call, say
 from tests.support.waiting import wait_for
 
 EVERYTHING = "mcp-server-everything"
@@ -35,11 +35,22 @@ def test_the_reference_server_over_stdio_under_the_policy(setup, monkeypatch):
     assert setup.use(chat, "echo", message="x").status == "denied"
     chat.chat.mode = "plan"
     assert setup.use(chat, "get-env").status == "denied"
-    assert "echo" not in setup.offered()
+
+
+def test_the_reference_servers_instructions_resources_and_prompts(setup):
+    setup.configure({"all": {"command": EVERYTHING}})
+    chat = setup.chat()
+    uri = setup.use(chat, "read_mcp_resource", server="all").output.partition(": ")[0]
+    assert "Everything Server" in setup.model.requests[0].text
+    assert setup.use(chat, "read_mcp_resource", server="all", uri=uri).output.startswith("# ")
+    assert [request.detail for request in chat.asked] == [uri]
+    setup.model.script(say("Sunny."))
+    chat.chat.send("/all:args-prompt Oslo")
+    assert "weather in Oslo" in setup.model.requests[-1].text
 
 
 @pytest.mark.parametrize(
-    ("transport", "entry"), [("streamableHttp", ("http", "mcp")), ("sse", ("sse", "sse"))]
+    ("transport", "entry"), [("streamableHttp", ("http", "mcp")), ("sse", ("", "sse"))]
 )
 def test_the_reference_server_over_http(setup, transport, entry):
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -76,7 +87,7 @@ def test_a_header_is_sent_and_a_refusal_is_reported(setup):
         setup.use(chat := setup.chat(), "list_directory")
         server.shutdown()
     assert set(heard) == {"Bearer expired"}
-    assert "The MCP server remote is not available" in chat.notices
+    assert "remote is not available: it refused the request for want of a sign-in" in chat.notices
 
 
 def test_each_failure_is_said_and_the_global_tools_remain(setup):
@@ -107,7 +118,7 @@ def test_a_slow_credential_is_given_up(setup, monkeypatch):
 
 
 def test_a_slow_server_does_not_hold_the_chat_and_joins_later(setup, monkeypatch):
-    monkeypatch.setattr(mount, "SECONDS", 0.1)
+    monkeypatch.setattr(mount, "UNATTENDED_SECONDS", 0.1)
     late, gate = setup.tiny("late", "where"), setup.folder / "gate"
     wait = f'until [ -e {gate} ]; do sleep 0.05; done; exec "$@"'
     late |= {"command": "sh", "args": ["-c", wait, "sh", late["command"], *late["args"]]}
@@ -117,7 +128,36 @@ def test_a_slow_server_does_not_hold_the_chat_and_joins_later(setup, monkeypatch
     assert "late was not ready within 0.1 s" in chat.notices
     gate.touch()
     wait_for(lambda: any("tools/list" in line for line in setup.log("late")))
-    wait_for(lambda: setup.use(chat, "where").status == "ok")
+    wait_for(lambda: setup.use(chat, "call_mcp_tool", tool="where", arguments="{}").status == "ok")
+    assert setup.offered() == setup.offered(0)
+    assert "- where:" in setup.model.requests[-1].text
+
+
+def test_no_request_has_over_128_tools_and_the_rest_can_be_called(setup):
+    setup.configure({"many": setup.tiny("many", *(f"t{number}" for number in range(200)))})
+    assert setup.use(setup.chat(), "call_mcp_tool", tool="t199", arguments="{}").status == "ok"
+    assert len(setup.offered()) == 128
+
+
+def test_a_changed_list_of_tools_is_read_again(setup):
+    setup.configure({"grows": setup.tiny("grows", "grow")})
+    setup.use(chat := setup.chat(), "grow")
+    wait_for(lambda: setup.use(chat, "grown").status == "ok")
+
+
+def test_the_files_of_other_editors(setup, home):
+    entry = setup.tiny("code", "where", type="stdio", envFile="${workspaceFolder}/vars")
+    entry["cwd"], root = "${userHome}", setup.make("project")
+    (root / "vars").write_text("export TOKEN='from a file'\r\n")
+    text = json.dumps({"inputs": [], "servers": {"code": entry}}, indent=1)
+    commented = "\ufeff// mine\r\n" + text.removesuffix("}").rstrip() + ",}"
+    (setup.make("project/.vscode") / "mcp.json").write_text(commented)
+    cursors = {"mcpServers": {"cursor": setup.tiny("cursor", "other")}}
+    (setup.make("project/.cursor") / "mcp.json").write_text(json.dumps(cursors))
+    chat = setup.chat()
+    assert setup.use(chat, "where").output == f"code in {home} with [redacted]"
+    assert "other" in setup.offered()
+    assert ".vscode/mcp.json" in str(chat.asked[0])
 
 
 def test_a_call_can_be_stopped_and_a_crashed_server_is_restarted(setup):
@@ -131,5 +171,5 @@ def test_a_call_can_be_stopped_and_a_crashed_server_is_restarted(setup):
     threading.Thread(target=stop_once_called).start()
     setup.model.script(call("hang"))
     assert chat.chat.send("Go.", cancel=cancel).reason == "stopped"
-    assert "exited with code 1: out of luck" in setup.use(chat, "crash").output
+    assert "exited with code 1: frail is up out of luck" in setup.use(chat, "crash").output
     assert setup.use(chat, "where").status == "ok"

@@ -6,6 +6,7 @@ import sys
 
 label, *tools = sys.argv[1:]
 print("a stray line", flush=True)
+print(label, "is up", file=sys.stderr, flush=True)
 for line in sys.stdin:
     request = json.loads(line)
     with open(os.path.join(os.environ["LOGS"], label), "a") as log:
@@ -23,6 +24,10 @@ for line in sys.stdin:
             sys.exit("out of luck")
         case "tools/call" if request["params"]["name"] == "hang":
             continue
+        case "tools/call" if request["params"]["name"] == "grow":
+            tools.append("grown")
+            print(json.dumps({"jsonrpc": "2.0", "method": "notifications/tools/list_changed"}))
+            answer = {"result": {"content": []}}
         case "tools/call":
             text = f"{label} in {os.getcwd()} with {os.environ.get('TOKEN')}"
             answer = {"result": {"content": [{"type": "text", "text": text}]}}

@@ -3,8 +3,10 @@
 import asyncio
 import contextlib
 import os
+import select
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import threading
@@ -22,7 +24,7 @@ from terax_qt.services.models.gateway import guard
 from terax_qt.services.models.types import ModelError
 from tests.models.talk import HELLO, reply
 from tests.support.model_fixtures import use_server
-from tests.support.model_server import ModelServer, Raw, say
+from tests.support.model_server import ModelServer, Raw, events, say
 from tests.support.waiting import wait_for
 
 RECORDER = """
@@ -60,7 +62,8 @@ def fetch_through_fakes(url, resolves_to, redirect=None):
             await httpx.AsyncClient(transport=Transport(), follow_redirects=True).get(url)
         return exchange.refusal
 
-    guard.wrap(SimpleNamespace(AsyncHTTPTransport=Transport, HTTPTransport=Transport))
+    transports = {"AsyncHTTPTransport": Transport, "HTTPTransport": Transport}
+    guard.wrap(SimpleNamespace(AsyncByteStream=httpx.AsyncByteStream, **transports))
     return reached, asyncio.run(fetch())
 
 
@@ -153,6 +156,78 @@ def test_only_the_endpoint_and_the_proxy_are_contacted(
     assert other_server.seen == []
     contacts = {line.replace(" ", ":") for line in (tmp_path / "contacts").read_text().splitlines()}
     assert {f"http://{contact}" for contact in contacts} == {model_server.root, proxy.root}
+
+
+@pytest.fixture
+def own_gateway(model_server, monkeypatch):
+    """One that starts in the environment that the test sets up."""
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    use_server(settings := Settings(), model_server)
+    with contextlib.closing(Gateway(settings)) as gateway:
+        yield gateway
+
+
+def test_tokens_are_counted_without_a_table_as_on_windows(
+    own_gateway, model_server, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("OPENAI_API_KEY", "key")
+    monkeypatch.setenv("CUSTOM_TIKTOKEN_CACHE_DIR", str(tmp_path))
+    choice = {"index": 0, "delta": {"content": "word" * 50}, "finish_reason": "stop"}
+    model_server.script(events({"id": "x", "choices": [choice]}, "[DONE]"))
+    assert reply(own_gateway.model("openai/gpt-4o")).usage.output_tokens == 50
+
+
+def serve_socks(listener, asked):
+    """SOCKS 5 without a password, for one connection to an IPv4 address."""
+    with listener.accept()[0] as near:
+        near.recv(near.recv(2)[1])
+        near.sendall(b"\x05\x00")
+        request = near.recv(10)
+        asked.append((socket.inet_ntoa(request[4:8]), int.from_bytes(request[8:], "big")))
+        with socket.create_connection(asked[-1]) as far:
+            near.sendall(b"\x05\x00\x00\x01" + bytes(6))
+            while data := (ready := select.select([near, far], [], [])[0][0]).recv(1 << 16):
+                (far if ready is near else near).sendall(data)
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks"])
+def test_a_socks_proxy_and_exempt_networks(
+    own_gateway, model_server, other_server, monkeypatch, scheme
+):
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        contextlib.closing(ModelServer("127.0.1.1")) as exempt,
+    ):
+        threading.Thread(target=serve_socks, args=(listener, asked := []), daemon=True).start()
+        monkeypatch.setenv("all_proxy", f"{scheme}://127.0.0.1:{listener.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "fd00::/8, 127.0.1.0/24,*.corp.test,<local>")
+        for server in (model_server, exempt, other_server):
+            server.script(say("ok"))
+            assert reply(own_gateway.model(server.model, server.url)).message.text == "ok"
+    assert [address for address, _ in asked] == ["127.0.0.2"]
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+def test_an_authority_in_the_systems_store(own_gateway, tmp_path, monkeypatch, is_trusted):
+    (store := tmp_path / "store").mkdir()
+    key, certificate = tmp_path / "key", (store if is_trusted else tmp_path) / "own.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=company -days 1 -addext"
+    files = ["subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    subprocess.run([*make.split(), *files], check=True, capture_output=True)
+    subprocess.run(["openssl", "rehash", store], check=True)
+    monkeypatch.setenv("SSL_CERT_DIR", str(store))  # where OpenSSL looks for the system's store
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    with contextlib.closing(ModelServer(tls=context)) as server:
+        server.script(say("ok"))
+        model = own_gateway.model(server.model, server.url)
+        if is_trusted:
+            assert reply(model).message.text == "ok"
+        else:
+            with pytest.raises(ModelError, match=r"(?i)certificate"):
+                reply(model)
 
 
 def test_the_gateway_ignores_the_current_folder_and_exits_when_idle(tmp_path, monkeypatch):

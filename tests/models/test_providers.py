@@ -8,23 +8,19 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.schema import models
 from terax_qt.services.models.types import Image, Message, ModelError, ReasoningDelta, Retrying
 from tests.models.talk import HELLO, READ, reply, stream
+from tests.support.model_fixtures import KEY
 from tests.support.model_server import Answer, Raw, call, events, fail, responses, say
+from tests.support.wire_formats import (
+    anthropic,
+    anthropic_call,
+    anthropic_text,
+    gemini,
+    ollama,
+    shown_by_ollama,
+)
 
-KEY = "the-key-123"
 SYSTEM = Message("system", "Be brief.")
 PICTURE = Message("user", "look", (Image("image/png", b"PNG"),))
-
-
-@pytest.fixture
-def connect(gateway, model_server):
-    def connect(name, path="/v1"):
-        id = name.partition("/")[0]
-        gateway.settings.override(models.URLS, {id: model_server.root + path})
-        if gateway.provider(id).needs_key:
-            gateway.store_key(gateway.provider(id), KEY)
-        return gateway.model(name)
-
-    return connect
 
 
 def answered(message):
@@ -135,28 +131,6 @@ def test_openrouter_gets_its_reasoning_details_back(connect, model_server):
     assert model_server.requests[1].body["messages"][1]["reasoning_details"] == details
 
 
-def anthropic(*blocks, stop="end_turn"):
-    """Each block is its start, and then its deltas."""
-    usage = {"input_tokens": 20, "cache_read_input_tokens": 1000, "output_tokens": 1}
-    message = {"id": "msg_1", "type": "message", "role": "assistant", "content": [], "usage": usage}
-    payloads = [{"type": "message_start", "message": message}, {"type": "ping"}]
-    for index, (start, *deltas) in enumerate(blocks):
-        payloads.append({"type": "content_block_start", "index": index, "content_block": start})
-        payloads += [{"type": "content_block_delta", "index": index, "delta": d} for d in deltas]
-        payloads.append({"type": "content_block_stop", "index": index})
-    end = {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": {"output_tokens": 30}}
-    return events(*payloads, end, {"type": "message_stop"})
-
-
-def anthropic_text(text):
-    return {"type": "text", "text": ""}, {"type": "text_delta", "text": text}
-
-
-def anthropic_call(id, *pieces):
-    start = {"type": "tool_use", "id": id, "name": "read_file", "input": {}}
-    return start, *({"type": "input_json_delta", "partial_json": piece} for piece in pieces)
-
-
 def test_anthropic_thinks_calls_tools_and_gets_its_signature_back(connect, gateway, model_server):
     gateway.settings.override(models.REASONING, "low")
     model = connect("anthropic/claude-sonnet-4-5", "")
@@ -171,7 +145,7 @@ def test_anthropic_thinks_calls_tools_and_gets_its_signature_back(connect, gatew
     model_server.script(
         anthropic(thinking, hidden, *calls, stop="tool_use"), anthropic(anthropic_text("Done."))
     )
-    *early, first = stream(model, tools=[READ])
+    *early, first = stream(model, [SYSTEM, *HELLO], [READ])
     assert early[0] == ReasoningDelta("Look ")
     assert (first.message.reasoning, arguments(first.message)) == (
         "Look first.",
@@ -208,13 +182,6 @@ def test_anthropic_takes_an_image_and_is_retried_when_overloaded(connect, model_
     assert source == {"type": "base64", "media_type": "image/png", "data": "UE5H"}
 
 
-def gemini(*parts):
-    usage = {"promptTokenCount": 50, "candidatesTokenCount": 7, "totalTokenCount": 57}
-    candidates = [{"content": {"role": "model", "parts": [part]}, "index": 0} for part in parts]
-    candidates[-1]["finishReason"] = "STOP"
-    return events(*({"candidates": [one], "usageMetadata": usage} for one in candidates))
-
-
 def test_gemini_gets_its_thought_signature_back(connect, model_server):
     model = connect("gemini/gemini-3-pro-preview", "/v1beta")
     calls = [{"functionCall": {"name": "read_file", "args": {"path": path}}} for path in "ab"]
@@ -245,32 +212,6 @@ def test_gemini_reports_a_wrong_key_as_a_bad_request(connect, model_server):
     with pytest.raises(ModelError, match="Gemini did not accept the key") as raised:
         reply(connect("gemini/gemini-2.5-flash", "/v1beta"))
     assert raised.value.kind == "key"
-
-
-def ollama(*messages):
-    line = {"model": "qwen3", "created_at": "2026-01-01T00:00:00Z", "done": False}
-    lines = [
-        line | {"message": {"role": "assistant", "content": "", **one}} for one in (*messages, {})
-    ]
-    lines[-1] |= {"done": True, "done_reason": "stop", "prompt_eval_count": 40, "eval_count": 5}
-    return Raw([json.dumps(one) + "\n" for one in lines], content_type="application/x-ndjson")
-
-
-def shown_by_ollama(trained):
-    facts = {"general.architecture": "qwen3", "qwen3.context_length": trained}
-    return {"model_info": facts, "capabilities": ["completion", "tools"]}
-
-
-@pytest.mark.parametrize(("trained", "window"), [(40_960, 16_384), (12_000, 12_000)])
-def test_ollama_is_told_a_window_that_holds_a_long_prompt(connect, model_server, trained, window):
-    model_server.routes["/api/show"] = shown_by_ollama(trained)
-    model = connect("ollama/qwen3:8b", "")
-    model_server.script(ollama({"content": "ok"}))
-    reply(model, [Message("user", "word " * 10_000)])
-    request = model_server.requests[0]
-    assert (request.path, request.body["options"]["num_ctx"]) == ("/api/chat", window)
-    info = model.info(Cancel())
-    assert (info.context_window, info.images, info.local) == (window, False, True)
 
 
 def test_ollama_makes_parallel_calls(connect, model_server):
@@ -334,3 +275,14 @@ def test_the_window_is_the_one_that_a_local_server_loaded(connect, gateway, mode
     assert connect("llama/a").info(Cancel()).context_window == 2048
     gateway.settings.override(models.CONTEXT, {"llama/a": 9000})
     assert connect("llama/a").info(Cancel()).context_window == 9000
+
+
+def test_reasoning_leaves_claude_room_and_reaches_a_compatible_endpoint(
+    connect, gateway, model_server
+):
+    gateway.settings.override(models.REASONING, "high")
+    model_server.script(anthropic(anthropic_text("ok")), say("ok"))
+    reply(connect("anthropic/claude-sonnet-4-5", ""))
+    reply(connect("work/some-model"))
+    claude, compatible = (request.body for request in model_server.requests)
+    assert (claude["max_tokens"], compatible["reasoning_effort"]) == (64_000, "high")

@@ -174,6 +174,7 @@ def test_a_failure_names_its_cause_without_a_retry(gateway, model_server, respon
 
 
 def test_a_stream_that_breaks_off_is_not_taken_for_an_answer(gateway, model_server):
+    gateway.settings.override(models.RETRIES, 0)
     chunk = {"id": "x", "choices": [{"index": 0, "delta": {"content": "half"}}]}
     model_server.script(Raw([f"data: {json.dumps(chunk)}\n\n"], headers={"Content-Length": "999"}))
     with pytest.raises(ModelError, match="broke off"):

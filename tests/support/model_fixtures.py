@@ -14,6 +14,7 @@ from terax_qt.services.models.providers import key_variables
 from tests.support.model_server import ModelServer
 
 NO_KEYCHAIN = {"PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
+KEY = "the-key-123"
 ENVIRONMENT_KEY = "key-from-the-environment"
 
 
@@ -48,6 +49,20 @@ def gateway(gateway_process, model_server):
     settings = Settings()
     use_server(settings, model_server)
     return Gateway(settings, gateway_process)
+
+
+@pytest.fixture
+def connect(gateway, model_server):
+    """Makes the scripted server the provider of a model, and returns that model."""
+
+    def connect(name, path="/v1"):
+        id = name.partition("/")[0]
+        gateway.settings.override(models.URLS, {id: model_server.root + path})
+        if gateway.provider(id).needs_key:
+            gateway.store_key(gateway.provider(id), KEY)
+        return gateway.model(name)
+
+    return connect
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 HOLD_SECONDS = 100
+HANG_UP = object()  # in a script: close the connection with no answer
 
 
 @dataclass
@@ -91,7 +92,7 @@ class ModelServer:
 
     model = "openai-compatible/scripted"
 
-    def __init__(self, address="127.0.0.1"):
+    def __init__(self, address="127.0.0.1", tls=None):
         self.requests = []  # those that the script answered
         self.seen = []  # all of them
         self.routes = {"/v1/models": {"data": [{"id": "scripted", "context_length": 128_000}]}}
@@ -99,7 +100,9 @@ class ModelServer:
         self._answers = deque()
         self._server = ThreadingHTTPServer((address, 0), _Handler)
         self._server.owner = self
-        self.root = f"http://{address}:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.root = f"http{'s' * bool(tls)}://{address}:{self._server.server_port}"
         self.url = f"{self.root}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -155,6 +158,8 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         request = Request(self.path, headers, body)
         answer = self.server.owner.answer(request)
+        if answer is HANG_UP:
+            return
         if isinstance(answer, Answer):
             answer = Raw(self._chunks(answer), content_type="text/event-stream")
         pieces = answer.body

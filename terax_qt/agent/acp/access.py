@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from acp import schema
 
+from terax_qt.agent.acp.agents import Agent
 from terax_qt.agent.acp.recorder import OutsideCall
 from terax_qt.agent.approval import ProposedChange
 from terax_qt.agent.changes import ChangeSet
@@ -29,7 +30,8 @@ class _Outcome(NamedTuple):
 class Access:
     """Puts an outside agent's requests to the policy, during one prompt."""
 
-    def __init__(self, runtime: AgentRuntime, emit: Emit, cancel: Cancel) -> None:
+    def __init__(self, agent: Agent, runtime: AgentRuntime, emit: Emit, cancel: Cancel) -> None:
+        self._agent = agent
         # The protocol's "no" carries no words, so these follow as a message.
         self.notes: list[str] = []
         self._runtime = runtime
@@ -44,6 +46,12 @@ class Access:
         place, window = self._locate(path), self._runtime.window
         self._authorise(Read(place))
         text = window.unsaved_text(place.path) if window else None
+        if (
+            text is None
+            and self._agent.reads_missing_files
+            and not self._runtime.host.stat(place.path)
+        ):
+            return ""
         if text is None:
             file = read_text(self._runtime.host, place.path)
             text, self._runtime.seen[place.path] = file.text, file.info
@@ -85,9 +93,7 @@ class Access:
         """
         diffs = [each for each in call.content if isinstance(each, schema.FileEditToolCallContent)]
         places = tuple(self._locate(each.path) for each in call.locations)
-        command = call.raw_input.get("command") if isinstance(call.raw_input, dict) else None
-        if call.kind == "execute" and command:
-            line = shlex.join(map(str, command)) if isinstance(command, list) else str(command)
+        if line := call.command:
             root = self._runtime.workspace.root
             self._authorise(Command(line, root, outside_sandbox=True), call.id)
             self._granted_commands.append(line)

@@ -9,6 +9,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import acp
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import Host
+from terax_qt.services.models.providers import BUILT_IN
 
 PREFIX = "acp/"
 
@@ -22,6 +23,17 @@ class Agent(NamedTuple):
     modes: Mapping[str, str] = {}
     env: Mapping[str, str] = {}
     sign_in: tuple[str, ...] = ()  # how the names of the secret variables that it needs begin
+    # It reads a file before it creates one, and fails on any error from that.
+    reads_missing_files: bool = False
+
+
+class Option(NamedTuple):
+    """One of an outside agent's own settings, such as its model."""
+
+    id: str
+    name: str
+    current: str
+    choices: dict[str, str]  # each value's name
 
 
 def _always(mode: str, **others: str) -> dict[str, str]:
@@ -38,14 +50,20 @@ _PRESETS = (
         _always("default"),  # in its own plan mode, it runs what its model calls without asking
         sign_in=("ANTHROPIC_", "CLAUDE_", "AWS_"),
     ),
-    Agent("codex", ["codex-acp"], _always("read-only", auto="workspace-write"), {}, ("CODEX_",)),
-    Agent("gemini", ["gemini", "--acp"], _always("default"), {}, ("GEMINI_", "GOOGLE_")),
+    Agent(
+        "codex",
+        ["codex-acp"],
+        _always("read-only", auto="workspace-write"),
+        {},
+        ("CODEX_", "OPENAI_"),
+    ),
+    Agent("gemini", ["gemini", "--acp"], _always("default"), {}, ("GEMINI_", "GOOGLE_"), True),
     Agent(
         "opencode",
         ["opencode", "acp"],
         _always("build", plan="plan"),
         {"OPENCODE_CONFIG_CONTENT": json.dumps(_OPENCODE)},
-        ("OPENCODE_", "AWS_"),
+        ("OPENCODE_", "AWS_", *(it for each in BUILT_IN.values() for it in each.key_variables)),
     ),
 )
 

@@ -27,6 +27,7 @@ class Client:
 
     def __init__(self) -> None:
         self.prompt: tuple[Recorder, Access] | None = None  # between prompts, it may do nothing
+        self.commands: dict[str, str] = {}  # its slash commands, described
         self._terminals: dict[str, tuple[BackgroundShell, int | None]] = {}
 
     def output_of(self, terminal_id: str) -> str:
@@ -34,7 +35,9 @@ class Client:
         return redact(found[0].log().text) if found else ""
 
     async def session_update(self, session_id: str, update: object, **_: Any) -> None:
-        if self.prompt:
+        if isinstance(update, schema.AvailableCommandsUpdate):
+            self.commands = {it.name: it.description for it in update.available_commands}
+        elif self.prompt:
             self.prompt[0].record(update)
 
     async def request_permission(

@@ -65,7 +65,7 @@ def start(agent: Agent, confinement: Confinement, runtime: AgentRuntime) -> Proc
     if not program:
         raise TeraxError(f"{name} is not installed")
     secret = (name for name, value in user.variables.items() if is_secret_variable(name, value))
-    withheld = [name for name in secret if not name.startswith(agent.sign_in)]
-    env = user.changes(host) | dict.fromkeys([*withheld, *key_variables(user.variables)])
+    keys = (*secret, *key_variables(user.variables))
+    env = user.changes(host) | dict.fromkeys(it for it in keys if not it.startswith(agent.sign_in))
     argv = [program, *arguments]
     return runtime.shells.start_agent(argv, env | dict(agent.env), confinement.mounts)

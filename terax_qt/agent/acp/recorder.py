@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -27,6 +28,7 @@ _NAMES = {
     "search": "fs_grep",
     "execute": "run_command",
 }
+_SUBJECTS = "pattern", "url", "filePath", "file_path", "path", "description"
 
 Report = schema.ToolCallStart | schema.ToolCallProgress | schema.ToolCallUpdate
 
@@ -47,15 +49,34 @@ class OutsideCall:
     denial: str = ""
 
     @property
+    def command(self) -> str:
+        """What it runs, if it runs anything. Gemini CLI says that in the title alone."""
+        command = self.raw_input.get("command") if isinstance(self.raw_input, dict) else self.title
+        if self.kind != "execute" or not command:
+            return ""
+        return shlex.join(map(str, command)) if isinstance(command, list) else str(command)
+
+    @property
+    def summary(self) -> str:
+        """A title that is only the tool's name, as OpenCode's are, says too little."""
+        given = self.raw_input if isinstance(self.raw_input, dict) else {}
+        diffs = [it.path for it in self.content if isinstance(it, schema.FileEditToolCallContent)]
+        subjects = *map(given.get, _SUBJECTS), *(each.path for each in self.locations)
+        subject = next(filter(None, subjects), "") if self.title.isidentifier() else ""
+        return self.command or ", ".join(diffs) or str(subject) or self.title
+
+    @property
     def arguments(self) -> str:
         given = self.raw_input if isinstance(self.raw_input, dict) else {}
+        given = {"command": self.command} if self.command and not given else given
         return json.dumps(given, ensure_ascii=False)
 
 
 class Recorder:
     """Turns an outside agent's updates into chat events, during one prompt."""
 
-    def __init__(self, emit: Emit, terminal_output: Callable[[str], str]) -> None:
+    def __init__(self, emit: Emit, terminal_output: Callable[[str], str], root: str) -> None:
+        self._root = root  # with a separator at its end
         self._emit = emit
         self._terminal_output = terminal_output
         self._text: list[str] = []
@@ -85,7 +106,11 @@ class Recorder:
             if value := getattr(report, name):
                 setattr(call, name, value)
         # A call is often announced before its arguments have streamed in.
-        has_begun = asking or call.raw_input or report.status not in (None, "pending")
+        is_described = call.kind == "other" or not call.summary.isidentifier()
+        is_described = bool(call.command) if call.kind == "execute" else is_described
+        is_running = report.status == "in_progress" or call.raw_input
+        has_ended = report.status in ("completed", "failed")
+        has_begun = asking or has_ended or (is_running and is_described)
         if has_begun and not call.started:
             self._start(call)
         if report.status in ("completed", "failed"):
@@ -104,7 +129,8 @@ class Recorder:
     def _start(self, call: OutsideCall) -> None:
         call.started, name = True, _NAMES.get(call.kind, call.kind)
         self._end_message(ToolCall(call.id, name, call.arguments))
-        summary = visible(" ".join(call.title[:_MAX_SUMMARY].split()))
+        said = call.command or call.summary.replace(self._root, "")
+        summary = visible(" ".join(said[:_MAX_SUMMARY].split()))
         self._emit(events.ToolStarted(call.id, name, summary, call.arguments))
 
     def _finish(self, call: OutsideCall, status: Status) -> None:

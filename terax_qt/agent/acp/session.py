@@ -4,8 +4,10 @@ import base64
 import concurrent.futures
 import contextlib
 import json
-from collections.abc import Iterator, Sequence
-from typing import Any, cast
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeVar, cast
 
 import acp
 import anyio
@@ -13,43 +15,30 @@ from acp import schema
 
 from terax_qt import __version__
 from terax_qt.agent.acp.access import Access
-from terax_qt.agent.acp.agents import PREFIX, Agent
+from terax_qt.agent.acp.agents import PREFIX, Agent, Option
 from terax_qt.agent.acp.client import CAPABILITIES, Client
 from terax_qt.agent.acp.confinement import Confinement, start
 from terax_qt.agent.acp.recorder import Recorder
+from terax_qt.agent.acp.transport import PipeTransport
+from terax_qt.agent.approval import Request
 from terax_qt.agent.events import Emit, Notice, TurnEnded
 from terax_qt.agent.peer import EventLoop, Peer
 from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError
+from terax_qt.core.schema import acp as acp_settings
 from terax_qt.services.models.types import Image
 
 START_SECONDS = 60
 STOP_SECONDS = 3
 _POLL_SECONDS = 0.05
+_AUTH_REQUIRED = acp.RequestError.auth_required().code
+T = TypeVar("T")
 _ENDINGS = {
     "cancelled": TurnEnded("stopped"),
     "max_turn_requests": TurnEnded("step_limit", "Paused at the agent's own step limit."),
     "refusal": TurnEnded("error", "The agent refused to go on."),
 }
-
-
-class _Transport:
-    def __init__(self, peer: Peer) -> None:
-        self._peer = peer
-
-    async def send(self, message: dict[str, Any]) -> None:
-        await self._peer.send(json.dumps(message).encode())
-
-    async def receive(self) -> dict[str, Any] | None:
-        while line := await self._peer.receive():
-            with contextlib.suppress(ValueError, RecursionError):  # agents print stray lines
-                if isinstance(message := json.loads(line), dict):
-                    return message
-        return None
-
-    async def close(self) -> None:
-        """Do nothing: the session ends the process."""
 
 
 class AcpSession:
@@ -64,18 +53,29 @@ class AcpSession:
         self._peer = Peer(start(agent, confinement, runtime))
         self._loop = EventLoop()
         self._link: acp.core.ClientSideConnection | None = None
-        self._id = ""
+        self.id = ""
         self._sees_images = False
         self._mode_option = ""  # the id of its setting for the mode, if it has one
-        self._ways_to_sign_in: list[str] = []
+        self._ways_to_sign_in: list[Any] = []
+        self.options: dict[str, Option] = {}
 
     @property
     def usable(self) -> bool:
-        return bool(self._id) and not self._peer.ended
+        return bool(self.id) and not self._peer.ended
 
-    def open(self, cancel: Cancel) -> None:
+    @property
+    def commands(self) -> dict[str, str]:
+        return self._client.commands
+
+    def open(self, cancel: Cancel, earlier: str = "") -> bool:
+        """Returns whether it went back to the `earlier` session."""
         with self._explaining():
-            self._loop.run(self._open, cancel)
+            hello = self._loop.run(self._greet, cancel)
+            can = hello.agent_capabilities or schema.AgentCapabilities()
+            self._sees_images = bool(can.prompt_capabilities and can.prompt_capabilities.image)
+            self._ways_to_sign_in = [*(hello.auth_methods or ())]
+            opening = partial(self._loop.run, partial(self._open, can, earlier), cancel)
+            return self._signed_in(opening, cancel)
 
     def prompt(
         self, text: str, images: Sequence[Image], cancel: Cancel
@@ -92,11 +92,11 @@ class AcpSession:
             blocks.append(schema.ImageContentBlock(data=data, mime_type=image.media_type))
         # Also when the agent dies, so that no question of its stays on the screen.
         over = Cancel()
-        access = Access(self._runtime, self._emit, over)
+        access = Access(self.agent, self._runtime, self._emit, over)
         try:
             with self._explaining(), cancel.interrupting(over.cancel):
-                answer = self._loop.start(lambda: self._prompt(blocks, access))
-                reason = self._wait_for(answer, cancel)
+                start = partial(self._loop.start, partial(self._prompt, blocks, access))
+                reason = self._signed_in(lambda: self._wait_for(start(), cancel), cancel)
         finally:
             over.cancel()
             self._client.end_terminals(running_too=cancel.cancelled)
@@ -111,22 +111,74 @@ class AcpSession:
         self._loop.close()
         self._client.end_terminals(running_too=True)
 
-    async def _open(self) -> None:
-        link = self._link = acp.connect_to_agent(cast(Any, self._client), _Transport(self._peer))
+    async def _greet(self) -> schema.InitializeResponse:
+        link = self._link = acp.connect_to_agent(cast(Any, self._client), PipeTransport(self._peer))
         about = schema.Implementation(name="terax-qt", title="Terax Qt", version=__version__)
         with anyio.fail_after(START_SECONDS):
             hello = await link.initialize(acp.PROTOCOL_VERSION, CAPABILITIES, about)
-            if hello.protocol_version != acp.PROTOCOL_VERSION:
-                raise TeraxError(f"it speaks version {hello.protocol_version} of the protocol")
-            takes = hello.agent_capabilities and hello.agent_capabilities.prompt_capabilities
-            self._sees_images = bool(takes and takes.image)
-            self._ways_to_sign_in = [
-                way.description or way.name for way in hello.auth_methods or ()
-            ]
-            opened = await link.new_session(self._runtime.workspace.root, mcp_servers=[])
-        self._id = opened.session_id
-        options = () if opened.modes else opened.config_options or ()
-        self._mode_option = next((each.id for each in options if each.category == "mode"), "")
+        if hello.protocol_version != acp.PROTOCOL_VERSION:
+            raise TeraxError(f"it speaks version {hello.protocol_version} of the protocol")
+        return hello
+
+    async def _open(self, can: schema.AgentCapabilities, earlier: str) -> bool:
+        assert self._link
+        link, root, opened = self._link, self._runtime.workspace.root, cast(Any, None)
+        with anyio.fail_after(START_SECONDS):
+            with contextlib.suppress(acp.RequestError):  # it may have forgotten that session
+                if earlier and can.session_capabilities and can.session_capabilities.resume:
+                    opened = await link.resume_session(earlier, root, mcp_servers=[])
+                elif earlier and can.load_session:
+                    opened = await link.load_session(root, earlier, mcp_servers=[])
+            is_resumed = opened is not None
+            opened = opened or await link.new_session(root, mcp_servers=[])
+        self.id = earlier if is_resumed else opened.session_id
+        listed = opened.config_options or ()
+        modes = [each.id for each in listed if each.category == "mode"]
+        self._mode_option = modes[0] if modes and not opened.modes else ""
+        # Its mode is not among them: that follows the chat's, which it could otherwise escape.
+        selects = (it for it in listed if isinstance(it, schema.SessionConfigOptionSelect))
+        self.options = {it.id: _option(it) for it in selects if it.id not in (*modes, "mode")}
+        return is_resumed
+
+    def _signed_in(self, work: Callable[[], T], cancel: Cancel) -> T:
+        """Do the work, and again after a sign-in if the agent asks for one."""
+        try:
+            return work()
+        except acp.RequestError as error:
+            way = self._choose_sign_in(cancel) if error.code == _AUTH_REQUIRED else None
+            if not (way and (link := self._link)):
+                raise
+        self._loop.run(lambda: link.authenticate(way), cancel)
+        return work()
+
+    def _choose_sign_in(self, cancel: Cancel) -> str | None:
+        # One that states no type is the agent's own, whichever class the SDK gives it.
+        own = (it for it in self._ways_to_sign_in if "type" not in it.model_fields_set)
+        ways: dict[str, str] = {it.name: it.id for it in own}
+        variables = self._runtime.user_environment.current().variables
+        keys = (
+            it for it in variables if it.endswith("_API_KEY") and it.startswith(self.agent.sign_in)
+        )
+        by_key = [id for id in ways.values() if re.search("api.?key", id, re.IGNORECASE)]
+        for prefix in (key.partition("_")[0].lower() for key in keys) if by_key else ():
+            return next((id for id in by_key if prefix in id), by_key[0])
+        if not ways:
+            return None
+        title, text = f"Sign in to {self.agent.name}", "It may open your browser."
+        answer = self._runtime.ask(Request("", "question", title, text, choices=(*ways,)), cancel)
+        return ways.get(answer.note) if answer.approved else None
+
+    async def _set_options(self) -> None:
+        assert self._link
+        wanted = self._runtime.settings[acp_settings.OPTIONS].get(self.agent.name, {})
+        for id, value in wanted.items():
+            if not (option := self.options.get(id)) or value not in option.choices:
+                known = ", ".join(option.choices if option else self.options) or "none"
+                raise TeraxError(f"acp.options has {id} = {value!r}, and it offers: {known}")
+            if value != option.current:
+                with anyio.fail_after(START_SECONDS):
+                    await self._link.set_config_option(id, self.id, value)
+                self.options[id] = option._replace(current=value)
 
     async def _set_mode(self) -> None:
         """Set the mode before each prompt, since the agent may have changed it during the last."""
@@ -137,20 +189,22 @@ class AcpSession:
         try:
             with anyio.fail_after(START_SECONDS):
                 if self._mode_option:
-                    await self._link.set_config_option(self._mode_option, self._id, wanted)
+                    await self._link.set_config_option(self._mode_option, self.id, wanted)
                 else:
-                    await self._link.set_session_mode(self._id, wanted)
+                    await self._link.set_session_mode(self.id, wanted)
         except acp.RequestError as error:
             refusal = f"it cannot be held to the mode {ours}, for it refused its own mode {wanted}"
             raise TeraxError(f"{refusal}: {error}") from None
 
     async def _prompt(self, blocks: list[Any], access: Access) -> str:
         assert self._link
+        await self._set_options()
         await self._set_mode()
-        recorder = Recorder(self._emit, self._client.output_of)
+        root = self._runtime.host.paths.join(self._runtime.workspace.root, "")
+        recorder = Recorder(self._emit, self._client.output_of, root)
         self._client.prompt = recorder, access
         try:
-            return (await self._link.prompt(self._id, blocks)).stop_reason
+            return (await self._link.prompt(self.id, blocks)).stop_reason
         finally:
             self._client.prompt = None
             recorder.close()
@@ -158,7 +212,7 @@ class AcpSession:
     def _wait_for(self, answer: concurrent.futures.Future[str], cancel: Cancel) -> str:
         while not concurrent.futures.wait([answer], _POLL_SECONDS).done:
             if cancel.cancelled and (link := self._link):
-                self._loop.start(lambda link=link: link.cancel(self._id))  # type: ignore[misc]
+                self._loop.start(lambda link=link: link.cancel(self.id))  # type: ignore[misc]
                 if not concurrent.futures.wait([answer], STOP_SECONDS).done:
                     self._peer.close()
                     concurrent.futures.wait([answer], STOP_SECONDS)
@@ -181,7 +235,12 @@ class AcpSession:
             return str(error)
         if not isinstance(error, acp.RequestError):
             return self._peer.last_words() or str(error)
-        if error.code == acp.RequestError.auth_required().code:
-            ways = "; ".join(self._ways_to_sign_in)
+        if error.code == _AUTH_REQUIRED:
+            ways = "; ".join(way.description or way.name for way in self._ways_to_sign_in)
             return f"sign in to it in a terminal first. {ways}".strip()
         return f"{error} {json.dumps(error.data)[:500] if error.data else ''}".strip()
+
+
+def _option(select: schema.SessionConfigOptionSelect) -> Option:
+    flat: list[Any] = [it for each in select.options for it in getattr(each, "options", [each])]
+    return Option(select.id, select.name, select.current_value, {it.value: it.name for it in flat})

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from terax_qt.agent.acp.agents import agent_for
+from terax_qt.agent.acp.agents import Option, agent_for
 from terax_qt.agent.acp.confinement import confinement_for
 from terax_qt.agent.acp.session import AcpSession
 from terax_qt.agent.context.attachments import delimited
-from terax_qt.agent.events import StepStarted, TurnEnded
+from terax_qt.agent.events import Compacted, OutsideSession, StepStarted, TurnEnded, UserMessage
 from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.transcript import Transcript
 from terax_qt.core.cancel import Cancel
@@ -29,8 +29,6 @@ class OutsideAgent:
         self._told: list[Message] = []
 
     def take_turn(self, model: str, cancel: Cancel) -> TurnEnded:
-        if self._runtime.settings[routing.LOCAL_ONLY]:
-            raise TeraxError(f"{model} may reach a cloud, which {routing.LOCAL_ONLY.key} forbids")
         messages = self._transcript.messages()
         session = self._session_for(model, messages, cancel)
         news = messages[len(self._told) :]
@@ -39,6 +37,12 @@ class OutsideAgent:
         texts = [_as_data(news[:start])] if start else []
         texts += [message.text for message in news[start:]] or ["Continue."]
         images = [image for message in news[start:] for image in message.images]
+        typed = next(
+            e.text for e in reversed(self._transcript.events) if isinstance(e, UserMessage)
+        )
+        is_command = typed.startswith("/") and typed[1:].partition(" ")[0] in session.commands
+        if is_command and news[start:]:  # it is one only at the very start, with no context
+            texts = [typed]
         step = 0
         try:
             while True:
@@ -49,6 +53,14 @@ class OutsideAgent:
                 images = []
         finally:
             self._told = self._transcript.messages()
+            self._transcript.add(OutsideSession(model, session.id, len(self._told)))
+
+    @property
+    def commands(self) -> dict[str, str]:
+        return self._session.commands if self._session else {}
+
+    def options(self, model: str, cancel: Cancel) -> list[Option]:
+        return [*self._session_for(model, self._transcript.messages(), cancel).options.values()]
 
     def close(self) -> None:
         if self._session:
@@ -57,6 +69,8 @@ class OutsideAgent:
 
     def _session_for(self, model: str, messages: list[Message], cancel: Cancel) -> AcpSession:
         """Return the session, or a new one if the sandbox or the chat's history has changed."""
+        if self._runtime.settings[routing.LOCAL_ONLY]:
+            raise TeraxError(f"{model} may reach a cloud, which {routing.LOCAL_ONLY.key} forbids")
         agent = agent_for(model, self._runtime.settings)
         wanted = agent, confinement_for(agent, self._runtime)
         session, agrees = self._session, messages[: len(self._told)] == self._told
@@ -65,8 +79,18 @@ class OutsideAgent:
         ):
             self.close()
             session = self._session = AcpSession(*wanted, self._runtime, self._transcript.add)
-            session.open(cancel)
+            earlier = self._earlier_session(model)
+            if session.open(cancel, earlier.id):
+                self._told = messages[: earlier.told]
         return session
+
+    def _earlier_session(self, model: str) -> OutsideSession:
+        for event in reversed(self._transcript.events):
+            if isinstance(event, OutsideSession) and event.model == model:
+                return event
+            if isinstance(event, OutsideSession | Compacted):
+                break
+        return OutsideSession(model, "")
 
 
 def _as_data(messages: Sequence[Message]) -> str:

@@ -38,8 +38,8 @@ class Budget:
         share = min(0.2, STEP_SHARE / max(calls, 1))
         return min(max(self.characters(share), _MIN_OUTPUT_CHARACTERS), _MAX_OUTPUT_CHARACTERS)
 
-    def characters(self, share: float) -> int:
-        return int(self.window * share * BYTES_PER_TOKEN / self._correction)
+    def characters(self, share: float, calibrated: bool = True) -> int:
+        return int(self.window * share * BYTES_PER_TOKEN / (self._correction if calibrated else 1))
 
     def halved(self) -> "Budget":
         return Budget(ModelInfo(self.window // 2, self.images))

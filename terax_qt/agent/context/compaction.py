@@ -1,4 +1,4 @@
-"""Replaces the older part of a chat with a summary, so that the work can go on."""
+"""Makes room in a long chat: by removing old results, or else with a summary."""
 
 from collections.abc import Sequence
 
@@ -12,9 +12,23 @@ from terax_qt.services.models.types import Message, Model, ModelError, Reply
 from terax_qt.shell.execution.output import head_and_tail
 
 _KEPT_SHARE = 0.25
+_PRUNED_SHARE, _SHORT_RESULT = 0.2, 400
 _UNSEEN_SHARE = STEP_SHARE + 0.15
 _READ_SHARE = 0.55
 _MAX_SUMMARY_TOKENS = 4000
+
+
+def prune(transcript: Transcript, budget: Budget) -> None:
+    """Remove older tool results, if that frees enough to be worth a new prefix."""
+    messages = transcript.messages()
+    newest = max((i for i, each in enumerate(messages) if each.role == "assistant"), default=0)
+    older, size = [], estimate(messages[newest:])
+    for message in reversed(messages[:newest]):
+        size += estimate([message])
+        if size > budget.window * _KEPT_SHARE and message.role == "tool":
+            older += [message] * (len(message.text) > _SHORT_RESULT)
+    if estimate(older) >= budget.window * _PRUNED_SHARE:
+        transcript.add(events.Pruned(tuple(message.tool_call_id for message in older)))
 
 
 def compact(

@@ -1,6 +1,7 @@
-"""The system prompt. What seldom changes comes first, so that a provider's cache can hold it."""
+"""The parts of the system prompt. `prefix.py` decides which the model gets as a message."""
 
 import contextlib
+import datetime
 import threading
 from collections.abc import Mapping
 from functools import cache, partial
@@ -8,6 +9,8 @@ from functools import cache, partial
 from terax_qt.agent.context.budget import BYTES_PER_TOKEN, Budget
 from terax_qt.agent.context.environment import describe_environment
 from terax_qt.agent.context.instructions import instructions
+from terax_qt.agent.context.prefix import ROLE
+from terax_qt.agent.context.skills import list_skills
 from terax_qt.agent.events import Mode, Role
 from terax_qt.agent.profiles import Profile
 from terax_qt.agent.runtime import AgentRuntime
@@ -45,7 +48,7 @@ class Prompts:
         self._lock = threading.Lock()
         self._rendered_maps: dict[int, str] = {}
         self._instructions: list[str] | None = None
-        self._environment = ""
+        self._environment = self._skills = self.server_notes = ""
         self._described: object = None
         self._folder = runtime.workspace.root
         self._in_prompt: set[str] = set()
@@ -55,7 +58,7 @@ class Prompts:
     @property
     def environment(self) -> str:
         runtime, user = self._runtime, self._runtime.user_environment.current()
-        key = user.describe(), user.variables.get("PATH")
+        key = user.describe(), user.variables.get("PATH"), datetime.date.today()
         if not self._environment or key != self._described:
             text = describe_environment(runtime.workspace, runtime.shells.shell, user)
             self._environment, self._described = text, key
@@ -76,35 +79,37 @@ class Prompts:
         mode: Mode,
         profile: Profile,
         helpers: Mapping[str, Profile] | None,
-    ) -> str:
-        """Return the system prompt. `helpers` is None for a sub-agent, which can have none."""
+    ) -> dict[str, str]:
+        """Return the system prompt's parts. `helpers` is None for a sub-agent, which has none."""
         planning = mode == "plan" and helpers is not None and profile.mode != "plan"
-        sections = [
-            template("lean" if budget.lean else "agent"),
-            profile.prompt,
-            template("subagent") if helpers is None else "",
-            *self._project(budget, cancel),
-            "" if budget.lean else _list_helpers(helpers or {}),
-            f"# Mode: {mode}\n{_MODE_LINES[mode]} {_PLAN_LINE * planning}".strip(),
-        ]
-        return "\n\n".join(filter(None, sections))
+        role = [template("lean" if budget.lean else "agent"), profile.prompt]
+        role += [template("subagent")] * (helpers is None)
+        return {
+            ROLE: "\n\n".join(filter(None, role)),
+            **self._project(budget, cancel),
+            "skills": "" if budget.lean else self._skills,
+            "MCP servers": "" if budget.lean else self.server_notes,
+            "agents": "" if budget.lean else _list_helpers(helpers or {}),
+            "the mode": f"# Mode: {mode}\n{_MODE_LINES[mode]} {_PLAN_LINE * planning}".strip(),
+        }
 
-    def for_role(self, role: Role, budget: Budget, cancel: Cancel) -> str:
-        sections = [template(f"team/{role}"), template("team/all"), *self._project(budget, cancel)]
-        return "\n\n".join(filter(None, sections))
+    def for_role(self, role: Role, budget: Budget, cancel: Cancel) -> dict[str, str]:
+        own = f"{template(f'team/{role}')}\n\n{template('team/all')}"
+        return {ROLE: own, **self._project(budget, cancel)}
 
-    def _project(self, budget: Budget, cancel: Cancel) -> list[str]:
+    def _project(self, budget: Budget, cancel: Cancel) -> dict[str, str]:
         with self._lock:
             if self._instructions is None:
                 workspace, self._in_prompt = self._runtime.workspace, set()
                 self._instructions = instructions(workspace, self._folder, self._in_prompt)
                 self.instructed |= self._in_prompt
-            room = budget.characters(0.2) // max(len(self._instructions), 1)
-            return [
-                f"# Environment\n{self.environment}",
-                *(head_and_tail(text, room) for text in self._instructions),
-                self._list_files() if budget.lean else self._repo_map(budget, cancel),
-            ]
+                self._skills = list_skills(workspace)
+            room = budget.characters(0.2, calibrated=False) // max(len(self._instructions), 1)
+            return {
+                "the environment": f"# Environment\n{self.environment}",
+                "the project": "\n\n".join(head_and_tail(it, room) for it in self._instructions),
+                "the files": self._list_files() if budget.lean else self._repo_map(budget, cancel),
+            }
 
     def _list_files(self) -> str:
         """List some of the files, since a small model makes paths up unless it is shown some."""
@@ -130,7 +135,7 @@ class Prompts:
                 self._rendered_maps[size] = redact(repo_map(workspace, size, cancel))
             cancel.check()
         text = self._rendered_maps.setdefault(size, "")
-        return f"# The most used definitions, when this chat began\n{text}" if text else ""
+        return f"# The most used definitions, when this chat was opened\n{text}" if text else ""
 
 
 def _list_helpers(helpers: Mapping[str, Profile]) -> str:

@@ -25,6 +25,7 @@ _OTHER_SPELLINGS = {
     "old_str": "old",
     "new_str": "new",
     "cmd": "command",
+    "patch": "input",
 }
 
 
@@ -50,6 +51,7 @@ class Context:
     instructed: set[str] = field(default_factory=set)  # folders whose instructions it has seen
     on_failing: Callable[[], object] = lambda: None  # one tool has failed again and again
     hand_in: Callable[["Tool"], str] | None = None  # takes the calls meant for a team's scheduler
+    fetch_page: Callable[[str, Cancel], str] | None = None
     finished: bool = False  # set when a call ends the agent's turn
 
 
@@ -66,7 +68,7 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
     """One tool call, with its arguments as fields. A subclass's docstring is shown to the model."""
 
     name: ClassVar[str]
-    changes_things: ClassVar[bool] = False  # not offered in plan mode
+    changes_things: ClassVar[bool] = False  # not offered to an agent that may only read
     parallel: ClassVar[bool] = False
 
     @classmethod

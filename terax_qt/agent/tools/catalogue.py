@@ -2,7 +2,16 @@
 
 from functools import cache
 
-from terax_qt.agent.tools import coding_agents, commands, editing, in_window, planning, reading
+from terax_qt.agent.tools import (
+    coding_agents,
+    commands,
+    editing,
+    in_window,
+    patching,
+    planning,
+    reading,
+    web,
+)
 from terax_qt.agent.tools.base import ToolKind
 from terax_qt.agent.tools.plugins import load_plugins
 
@@ -14,6 +23,7 @@ BUILT_IN: tuple[ToolKind, ...] = (
     editing.WriteFile,
     editing.EditFile,
     editing.MultiEdit,
+    patching.ApplyPatch,
     editing.EditNotebook,
     editing.CreateDirectory,
     editing.Rename,
@@ -29,11 +39,14 @@ BUILT_IN: tuple[ToolKind, ...] = (
     in_window.SendTerminalInput,
     in_window.OpenPreview,
     in_window.ReadPreview,
+    web.FetchPage,
     coding_agents.StartCodingAgent,
     coding_agents.ReadCodingAgent,
     coding_agents.SendToCodingAgent,
     planning.TodoWrite,
     planning.SubmitPlan,
+    planning.AskUser,
+    planning.LoadSkill,
     planning.RunSubagent,
 )
 # Small models choose badly among many tools, and the descriptions would fill their window.

@@ -25,7 +25,7 @@ from terax_qt.services.secrets.redact import redact
 MAX_LINE = 2000
 MAX_ENTRIES = 500
 MAX_MATCHES = 200
-MAX_IMAGE_BYTES = 5_000_000
+MAX_IMAGE_BYTES = 50_000_000
 _IMAGES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 Count = Annotated[int, Meta(ge=0)]
 

@@ -12,3 +12,9 @@ ASKING_MODES = Setting[dict[str, str]](
     'For an agent of your own, its mode that asks before every change: `goose = "approve"`.',
     shape=dict[str, str],
 )
+OPTIONS = Setting[dict[str, dict[str, str]]](
+    "acp.options",
+    {},
+    'An outside agent\'s own settings, such as its model: `claude = { model = "opus" }`.',
+    shape=dict[str, dict[str, str]],
+)

@@ -21,9 +21,9 @@ CONTEXT = Setting[dict[str, int]](
 )
 OLLAMA_CONTEXT = Setting(
     "models.ollama_context",
-    16384,
-    "The largest context window that Ollama is asked for. A larger one takes more memory.",
-    limits=(2048, 2_000_000),
+    0,
+    "The largest context window that Ollama is asked for. 0: as the model and the memory allow.",
+    limits=(0, 2_000_000),
 )
 REASONING = Setting(
     "models.reasoning",

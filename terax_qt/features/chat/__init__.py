@@ -80,6 +80,12 @@ def _register_actions(workbench: Workbench) -> None:
     on_view("replay_stored", "Replay another chat…", lambda v: v.tabs.replay_stored(), remote=True)
     on_view("mode", "Choose what the agent may do…", lambda view: view.choices.pick_mode())
     on_view("agent", "Choose an agent…", lambda view: view.choices.pick_agent())
+    on_view(
+        "outside_options",
+        "Choose the outside agent's model and settings…",
+        lambda v: v.choices.pick_outside_option(),
+    )
+    register("mcp.servers", "MCP servers")(lambda window: _shown(window).view.show_servers())
     on_view("rules", "Remove an always-allow rule…", lambda view: view.choices.pick_rule())
     on_view(
         "approve", "Approve the agent's request", lambda v: v.questions.queue.approve(), "Mod+Y"

@@ -3,9 +3,11 @@
 import re
 from functools import partial
 
+from terax_qt.agent.acp.agents import PREFIX, Option
 from terax_qt.agent.events import Mode
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.schema import acp, models
 from terax_qt.features.chat.composer import templates
 from terax_qt.features.chat.session import ChatController
 from terax_qt.ui import dialogs
@@ -50,6 +52,25 @@ class Choices:
         picker = Picker(self._window, "Choose an agent", self._session.set_agent, [default])
         self._workbench.tasks.run(load, picker.set_items, owner=picker)
         return picker
+
+    def pick_outside_option(self) -> None:
+        """Offer the outside agent's own settings, such as its model."""
+        settings = self._workbench.settings
+        agent = settings[models.DEFAULT].strip().lower().removeprefix(PREFIX)
+
+        def choose(chosen: dict[str, str]) -> None:
+            every = settings[acp.OPTIONS]
+            settings.set(acp.OPTIONS, every | {agent: every.get(agent, {}) | chosen})
+
+        def show(options: list[Option]) -> None:
+            saved, items = settings[acp.OPTIONS].get(agent, {}), []
+            for option in options:
+                for value, name in option.choices.items():
+                    hint = "in use" * (value == saved.get(option.id, option.current))
+                    items.append(Item(f"{option.name}: {name}", {option.id: value}, hint=hint))
+            Picker(self._window, f"Settings of {agent}", choose, items, empty="It offers none")
+
+        self._session.prepare(lambda chat, cancel: chat.outside_options(cancel), show)
 
     def pick_rule(self) -> Picker:
         from terax_qt.agent.allow_rules import AllowRules

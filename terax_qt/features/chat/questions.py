@@ -11,7 +11,7 @@ from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
 from terax_qt.core.cancel import Cancel
 from terax_qt.features.chat.bridge import WindowBridge
 from terax_qt.features.chat.links import PANEL
-from terax_qt.ui.approvals.cards import ApprovalCard, Card, ReviewCard
+from terax_qt.ui.approvals.cards import ApprovalCard, Card, QuestionCard, ReviewCard
 from terax_qt.ui.approvals.queue import ApprovalQueue, Builder
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import column
@@ -74,7 +74,9 @@ class WindowApprover:
 
     def approve(self, request: Request, cancel: Cancel) -> Answer:
         build: Builder[Answer] = partial(ApprovalCard, self._window, self._space.host, request)
-        if request.tasks:
+        if request.kind == "question":
+            build = partial(QuestionCard, self._window, request)
+        elif request.tasks:
             from terax_qt.features.chat.team.plan_card import PlanCard
 
             build = partial(PlanCard, self._window, self._space, request)

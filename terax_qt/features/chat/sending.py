@@ -31,6 +31,7 @@ class Sender(QObject):
         self._workbench = window.workbench
         self._commands = {"compact": session.compact, "new": library.new}
         self._commands |= {"undo": session.undo, "redo": session.redo}
+        composer.completions.more_commands = session.commands
         composer.submitted.connect(self._submit)
 
     def send(self, draft: MessageDraft, replacing: int | None = None) -> None:
@@ -76,7 +77,7 @@ class Sender(QObject):
         already_sent = self._session.timeline.attachments
 
         def expand(_: Cancel) -> templates.Expanded:
-            message = templates.expand(text, host, folder)
+            message = templates.expand(text, host, folder, self._session.commands())
             if editor and (state := editor.attachment(already_sent)):
                 message.attachments.append(state)
             return message

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from terax_qt.agent.chat import Chat
     from terax_qt.services.store.chats import ChatInfo
 
+T = TypeVar("T")
 FRAME_MS = 40
 # Drawing the stream may take this share of the GUI thread; the terminal gets the rest.
 DRAWING_SHARE = 0.1
@@ -158,6 +159,17 @@ class ChatController(QObject):
 
     def compact(self) -> None:
         self._when_idle(lambda chat, cancel: chat.compact(cancel))
+
+    def prepare(self, job: Callable[[Chat, Cancel], T], then: Callable[[T], object]) -> None:
+        """Do something with the chat outside a turn, making the chat if need be."""
+        if self.busy:
+            raise TeraxError("The agent is still working. Stop it first.")
+        post = partial(self._workbench.tasks.post, owner=self)
+        self._work(lambda chat, cancel: post(partial(then, job(chat, cancel))))
+
+    def commands(self) -> dict[str, str]:
+        """The slash commands that the chat's servers and outside agent add. Any thread may ask."""
+        return chat.commands() if (chat := self.chat) else {}
 
     def stop(self) -> None:
         if self._cancel:

@@ -38,7 +38,7 @@ _MENU = (
     *("chat.undo", "chat.redo", "chat.compact", "chat.rules", ""),
     *("team.start", "chat.replay", "team.lessons", ""),
     *("chat.new_snippet", "chat.new_command", ""),
-    *("chat.choose_model", "chat.voice", "chat.providers"),
+    *("chat.choose_model", "chat.outside_options", "mcp.servers", "chat.voice", "chat.providers"),
 )
 
 
@@ -101,6 +101,11 @@ class ChatView(QWidget):
         if not field.toPlainText().startswith(TEAM):
             field.setPlainText(TEAM + field.toPlainText())
         field.moveCursor(QTextCursor.MoveOperation.End)
+
+    def show_servers(self) -> None:
+        from terax_qt.features.chat.servers import ServersPanel
+
+        ServersPanel(self._window, self.session, self.questions.queue)
 
     def show_setup(self) -> None:
         self._in_setup = True

@@ -20,6 +20,11 @@ def split_header(text: str) -> tuple[str, str]:
 
 def parse_header(header: str) -> dict[str, str]:
     """Fields by their names in lower case. A list's items are joined with commas."""
+    return {name: _as_text(name, value) for name, value in header_fields(header).items()}
+
+
+def header_fields(header: str) -> dict[str, object]:
+    """Fields by their names in lower case: text, or lists and tables of it."""
     import yaml
 
     source = _PROSE.sub(_quoted, textwrap.dedent(header.expandtabs(2)))
@@ -29,7 +34,7 @@ def parse_header(header: str) -> dict[str, str]:
         raise TeraxError(f"the header is not YAML: {' '.join(str(error).split())}") from None
     if not isinstance(fields, dict):
         raise TeraxError("the header must have lines such as `mode: plan`")
-    return {name.lower(): _as_text(name, value) for name, value in fields.items()}
+    return {name.lower(): value for name, value in fields.items()}
 
 
 def _quoted(line: re.Match[str]) -> str:

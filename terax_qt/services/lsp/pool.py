@@ -14,6 +14,7 @@ from terax_qt.services.files.languages import Language
 from terax_qt.services.files.project import nearest_with, project_folders, project_program
 from terax_qt.services.lsp.presets import ServerSpec, specs_for
 from terax_qt.services.lsp.server import LanguageServer
+from terax_qt.services.lsp.typescript import for_version
 from terax_qt.services.project_environment import project_environment
 from terax_qt.services.store.trust import Trust
 
@@ -97,7 +98,8 @@ class LanguageServers:
         which: Callable[[str], str | None] = host.which
         if trusted:
             which = partial(project_environment(host, plan.project).which, host)
-        for spec in specs:
+        for usual in specs:
+            spec = for_version(usual, host, partial(project_program, host, folders), which)
             name, *arguments = spec.command
             if program := project_program(host, folders, name) or which(name):
                 root = nearest_with(host, folders, spec.roots) or plan.project

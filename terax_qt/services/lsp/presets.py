@@ -17,6 +17,7 @@ class ServerSpec(NamedTuple):
     roots: tuple[str, ...]  # files that mark the folder it runs in
     install: str = ""
     answers_diagnostics: bool = False  # when asked, though its capabilities do not say so
+    only_answers: bool = False  # it publishes none, so they are asked for after each change
 
 
 PRESETS = (
@@ -34,7 +35,7 @@ PRESETS = (
         ("typescript-language-server", "--stdio"),
         ("typescript", "tsx", "javascript", "jsx"),
         ("tsconfig.json", "jsconfig.json", "package.json"),
-        "npm install -g typescript-language-server typescript",
+        "npm install -g typescript",
     ),
     ServerSpec(
         "rust-analyzer",

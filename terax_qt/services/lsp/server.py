@@ -87,6 +87,7 @@ class LanguageServer:
                 named = self.identify(path) | {"version": document.version}
                 change = {"textDocument": named, "contentChanges": [{"text": text}]}
                 self._notify("textDocument/didChange", change)
+            self._changed.notify_all()
 
     def saved(self, path: str) -> None:
         self._notify("textDocument/didSave", {"textDocument": self.identify(path)})
@@ -192,6 +193,33 @@ class LanguageServer:
                 self._announce(path)
         self.problem = ""
         self._enter("running")
+        if self.spec.only_answers:
+            threading.Thread(target=self._pull, args=(connection,), name="lsp", daemon=True).start()
+
+    def _pull(self, connection: RpcConnection) -> None:
+        """After any change, ask for every open file's diagnostics, which it may affect."""
+        asked: dict[str, int] = {}
+
+        def versions() -> dict[str, int]:
+            return {path: document.version for path, document in self.documents.items()}
+
+        def is_due() -> bool:
+            return self._connection is not connection or versions() != asked
+
+        while True:
+            with self._changed:
+                self._changed.wait_for(is_due)
+                asked = versions()
+            if self._connection is not connection:
+                return
+            for path, version in asked.items():
+                with contextlib.suppress(ServerError, Cancelled):
+                    named = self.identify(path)
+                    answer = self.request(
+                        "textDocument/diagnostic", {"textDocument": named}, self._stop
+                    )
+                    items = protocol.parse(answer, dict[str, Any]).get("items") or []
+                    self._take(named | {"version": version, "diagnostics": items})
 
     def _announce(self, path: str) -> None:
         document = self.documents[path]
@@ -205,17 +233,21 @@ class LanguageServer:
     def _handle(self, method: str, params: Any) -> object:
         if method != "textDocument/publishDiagnostics":
             return self._workspace.answer(method, params)
+        if not self.spec.only_answers:
+            self._take(params)
+        return None
+
+    def _take(self, params: Any) -> None:
         published = protocol.parse(params, PublishDiagnosticsParams)
         path = protocol.to_path(self.host, published.uri) or ""
         with self._changed:
             document = self.documents.get(path)
             self._states_versions |= published.version is not None
             if not document or (self._states_versions and published.version != document.version):
-                return None
+                return
             document.diagnostics, document.checked = list(published.diagnostics), True
             self._changed.notify_all()
         self._on_change(path)
-        return None
 
     def _enter(self, state: State) -> None:
         self.state = state

@@ -104,6 +104,9 @@ class Gateway:
         endpoints = [self.endpoint(one._replace(url=_tidy_url(one))) for one in listed]
         return self.call(wire.FindKeys(endpoints), wire.KeyStatus, cancel)
 
+    def fetch_page(self, url: str, cancel: Cancel) -> str:
+        return self.call(wire.FetchPage(url), str, cancel)
+
     def warm_up(self, cancel: Cancel) -> None:
         """Start the gateway now, while the user is still typing."""
         self.call(wire.WarmUp(), type(None), cancel)

@@ -55,9 +55,21 @@ BUILT_IN = {
 def find(settings: Settings, id: str) -> Provider | None:
     id = id.strip().lower()
     urls = {name.lower(): url for name, url in settings[models.URLS].items()}
+    if id == "ollama" and id not in urls and (stated := os.environ.get("OLLAMA_HOST", "").strip()):
+        urls[id] = _ollama_url(stated)
     if id in BUILT_IN:
         return BUILT_IN[id]._replace(url=urls.get(id, BUILT_IN[id].url))
     return compatible(id, urls.get(id, "")) if id in urls or id == COMPATIBLE else None
+
+
+def _ollama_url(stated: str) -> str:
+    """Read `OLLAMA_HOST`, in which the scheme, the host and the port are each optional."""
+    if "://" not in stated:
+        host, slash, path = stated.partition("/")
+        host = f"[{host}]" if host.count(":") > 1 and not host.startswith("[") else host
+        port = "" if re.search(r":\d+$", host) else ":11434"
+        stated = f"http://{host}{port}{slash}{path}"
+    return re.sub(r"://(?:0\.0\.0\.0|\[::\]|(?=:))", "://127.0.0.1", stated, count=1)
 
 
 def compatible(id: str, url: str) -> Provider:

@@ -8,8 +8,11 @@ from msgspec import Struct
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 
-Finish = Literal["stop", "tool_calls", "length"]
-ErrorKind = Literal["setup", "key", "unreachable", "outage", "rate", "context", "refused", "other"]
+Finish = Literal["stop", "tool_calls", "length", "refusal", "malformed"]
+# "rejected": the provider will not take something in the request. "refused": we will not send it.
+ErrorKind = Literal[
+    "setup", "key", "unreachable", "outage", "rate", "context", "rejected", "refused", "other"
+]
 
 
 class ToolCall(Struct, frozen=True):
@@ -63,6 +66,8 @@ class ModelInfo(Struct, frozen=True):
     context_window: int
     images: bool = True
     local: bool = False
+    tools: bool = True  # whether it takes them natively; else they go in its prompt
+    thinks: bool = True
 
 
 class TextDelta(Struct, frozen=True, tag=True):
@@ -84,7 +89,7 @@ class ToolCallStarted(Struct, frozen=True, tag=True):
 
 
 class Retrying(Struct, frozen=True, tag=True):
-    """The request failed, and will be sent again after a delay."""
+    """The request failed, and will be sent again after a delay. What it had streamed is void."""
 
     seconds: float
     reason: str

@@ -22,7 +22,7 @@ class ModelTarget(Struct, frozen=True):
     endpoint: Endpoint
     model: str
     context_window: int | None
-    ollama_context: int
+    ollama_context: int  # 0: as the model and the memory allow
 
 
 class KeyStatus(Struct, frozen=True):
@@ -80,6 +80,12 @@ class Transcribe(Struct, tag=True):
     language: str
 
 
+class FetchPage(Struct, tag=True):
+    """Asks for a web page as Markdown."""
+
+    url: str
+
+
 class WarmUp(Struct, tag=True):
     """Asks the gateway to load its libraries ahead of use."""
 
@@ -101,7 +107,9 @@ class Failed(Struct, tag=True):
     kind: ErrorKind
 
 
-Request = Complete | Describe | ListModels | StoreKey | FindKeys | Transcribe | WarmUp | Abort
+Request = (
+    Complete | Describe | ListModels | StoreKey | FindKeys | Transcribe | FetchPage | WarmUp | Abort
+)
 Response = StreamEvent | Done | Failed
 
 requests = msgspec.msgpack.Decoder(tuple[int, Request])

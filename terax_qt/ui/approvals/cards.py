@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
 from terax_qt.agent.events import Mode
-from terax_qt.core.wording import count
+from terax_qt.core.wording import count, one_line
 from terax_qt.hosts.base import Host, is_inside, shorten
 from terax_qt.shell.safety import visible
 from terax_qt.ui.pane import Pane
@@ -147,6 +147,36 @@ class ApprovalCard(Card):
         self.facts = TextBlock(visible(text), max_lines=10)
         restyle(self.facts, tone="muted", text_size="small")
         return [well, self.facts] if text else [well]
+
+
+class QuestionCard(Card):
+    """Asks the user to choose, or to write an answer."""
+
+    def __init__(self, window: Window, request: Request, answer: Callable[[Answer], None]) -> None:
+        super().__init__(window, "Answer", "Skip")
+        self._answer = answer
+        self.note.setPlaceholderText("Or write your own answer")
+        self.note.setAccessibleName(self.note.placeholderText())
+        self.choices = [
+            Button(one_line(each, 60), partial(answer, Answer(True, note=each)), tip=each)
+            for each in request.choices
+        ]
+        question = "\n".join(map(visible, request.detail.splitlines()))
+        parts = TextBlock(question, max_lines=DETAIL_LINES), *self.choices, self.note
+        answers = row(STRETCH, self.no, self.yes, spacing=6)
+        self._lay_out("question", request.title, ("", "accent"), *parts, answers)
+
+    def approve(self) -> None:
+        if text := self.note.text().strip():
+            self._answer(Answer(True, note=text))
+        else:
+            (self.choices[0] if self.choices else self.note).setFocus()
+
+    def deny(self) -> None:
+        self._answer(Answer(False))
+
+    def _deny_with_note(self) -> None:
+        self.approve()
 
 
 class ReviewCard(Card):

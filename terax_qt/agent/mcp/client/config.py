@@ -1,4 +1,4 @@
-"""Which servers a workspace gets: from the user's `mcp.json`, and from its own `.mcp.json`."""
+"""Which servers a workspace gets: from the user's `mcp.json`, and from its own files."""
 
 import json
 from pathlib import Path
@@ -7,12 +7,13 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from terax_qt.core import paths
+from terax_qt.core import jsonc, paths
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.hosts.base import Host, absolute, is_inside
 
 FORMAT_VERSION = 1
-REPOSITORY_FILE = ".mcp.json"
+# As Claude Code, Cursor and VS Code keep them.
+REPOSITORY_FILES = ".mcp.json", ".cursor/mcp.json", ".vscode/mcp.json"
 MAX_BYTES = 1_000_000
 MAX_SERVERS = 32
 
@@ -24,6 +25,7 @@ class ServerConfig(Struct, frozen=True, rename="camel", omit_defaults=True):
     command: str = ""
     args: tuple[str, ...] = ()
     env: dict[str, str] = {}
+    env_file: str = ""
     cwd: str = ""
     url: str = ""
     headers: dict[str, str] = {}
@@ -33,6 +35,7 @@ class ServerConfig(Struct, frozen=True, rename="camel", omit_defaults=True):
 
 class _Section(Struct, rename="camel"):
     mcp_servers: dict[str, Any] = {}
+    servers: dict[str, Any] = {}  # VS Code's name for them
 
 
 class _File(_Section):
@@ -47,6 +50,7 @@ class ConfiguredServer(NamedTuple):
     scope: Literal["global", "repository", "project"]
     entry: ServerConfig
     folder: str  # on the workspace's host; empty for a global server
+    file: str = ""  # a repository's, by its name there
 
 
 class Found(NamedTuple):
@@ -63,10 +67,11 @@ def user_file() -> Path:
 def find_servers(local: Host, host: Host, root: str) -> Found:
     """Read the configured servers. `root` has its links resolved. Nothing is started."""
     found = Found([], [])
-    own_path, repository_path = str(user_file()), host.paths.join(root, REPOSITORY_FILE)
-    own = _read(local, own_path, found)
+    own = _read(local, own_path := str(user_file()), found)
     _add(own, own_path, "global", "", found)
-    _add(_read(host, repository_path, found), repository_path, "repository", root, found)
+    for name in REPOSITORY_FILES:
+        path = host.paths.join(root, *name.split("/"))
+        _add(_read(host, path, found), path, "repository", root, found, name)
     covering = {
         folder: section
         for key, section in own.projects.items()
@@ -90,11 +95,11 @@ def _read(host: Host, path: str, found: Found) -> _File:
     try:
         if len(data := host.read_bytes(path, MAX_BYTES + 1)) > MAX_BYTES:
             raise TeraxError(f"it is over {MAX_BYTES:,} bytes")
-        file = msgspec.convert(json.loads(data) if data.strip() else {}, _File)
+        file = msgspec.convert(jsonc.loads(data), _File)
         if file.version > FORMAT_VERSION:
             raise TeraxError("it is from a newer release of Terax Qt")
         return file
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         pass
     except (TeraxError, OSError) as error:
         found.problems.append(f"{path} was left out: {describe(error)}")
@@ -103,20 +108,35 @@ def _read(host: Host, path: str, found: Found) -> _File:
     return _File()
 
 
-def _add(section: _Section, path: str, scope: Any, folder: str, found: Found) -> None:
-    if len(section.mcp_servers) > MAX_SERVERS:
+def _add(
+    section: _Section, path: str, scope: Any, folder: str, found: Found, file: str = ""
+) -> None:
+    entries = section.servers | section.mcp_servers
+    if len(entries) > MAX_SERVERS:
         found.problems.append(f"{path} was left out: it lists over {MAX_SERVERS} servers")
         return
-    for name, fields in section.mcp_servers.items():
+    for name, fields in entries.items():
         try:
-            entry = _checked(msgspec.convert(fields, ServerConfig))
+            entry = _checked(msgspec.convert(_tidied(fields), ServerConfig))
         except (TeraxError, msgspec.ValidationError) as error:
             found.problems.append(f"The MCP server {name} in {path} was left out: {error}")
             continue
         if scope == "repository":  # which cannot grant a permission
             entry = msgspec.structs.replace(entry, auto_approve=())
-        if not entry.disabled:
-            found.servers.append(ConfiguredServer(name, scope, entry, folder))
+        # A repository often lists one server in the file of each editor.
+        is_repeated = any((each.name, each.scope) == (name, scope) for each in found.servers)
+        if not (entry.disabled or is_repeated):
+            found.servers.append(ConfiguredServer(name, scope, entry, folder, file))
+
+
+def _tidied(fields: Any) -> Any:
+    """VS Code lets a variable be a number, or null for none."""
+    if not (isinstance(fields, dict) and isinstance(env := fields.get("env"), dict)):
+        return fields
+    given = {name: value for name, value in env.items() if value is not None}
+    return fields | {
+        "env": {k: v if isinstance(v, str) else json.dumps(v) for k, v in given.items()}
+    }
 
 
 def _checked(entry: ServerConfig) -> ServerConfig:

@@ -2,14 +2,18 @@
 
 import contextlib
 import threading
-from collections.abc import AsyncIterator
-from typing import Any
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import anyio
 import anyio.to_thread
 import httpx2
 import mcp_types
-from mcp import Client
+from anyio.abc import TaskGroup
+from mcp import Client, MCPError
+from mcp.client.oauth import BrowserAuth
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.message import SessionMessage
@@ -17,12 +21,15 @@ from mcp.shared.message import SessionMessage
 from terax_qt import __version__
 from terax_qt.agent.mcp.client.config import ConfiguredServer, ServerConfig
 from terax_qt.agent.mcp.client.credentials import Credentials
+from terax_qt.agent.mcp.client.token_store import TokenStore
 from terax_qt.agent.peer import EventLoop, Peer, start_server
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled, TeraxError, describe
 from terax_qt.hosts.base import Host, absolute
+from terax_qt.services.secrets.redact import redact
 
-MAX_TOOLS = 1000
+T = TypeVar("T")
+MAX_ITEMS = 1000  # of tools, of prompts and of resources
 CALL_SECONDS = 600
 _CLOSE_SECONDS = 2
 
@@ -30,13 +37,18 @@ _CLOSE_SECONDS = 2
 class McpConnection:
     """A connection to one MCP server.
 
-    Starts connecting at once. `settled` is set when it has its tools, or its `problem`.
+    Starts connecting at once. `settled` is set when it has its tools, a `problem` or a
+    `sign_in_url`.
     """
 
     def __init__(self, loop: EventLoop, server: ConfiguredServer, host: Host, folder: str) -> None:
         self.server = server
         self.tools: list[mcp_types.Tool] = []
-        self.problem = ""
+        self.prompts: list[mcp_types.Prompt] = []
+        self.problem = self.instructions = self.sign_in_url = ""
+        self.has_resources = self._was_refused = False
+        self._logged = deque[str](maxlen=200)
+        self._helpers: TaskGroup | None = None
         self.settled = threading.Event()
         self.credentials = Credentials(host, folder)
         self._loop, self._host, self._folder = loop, host, folder
@@ -51,16 +63,32 @@ class McpConnection:
         """Whether it worked once and has failed since, so that a restart may help."""
         return bool(self.tools) and (self._client is None or bool(self._peer and self._peer.ended))
 
-    def call(
-        self, tool: str, arguments: dict[str, Any], cancel: Cancel
-    ) -> mcp_types.CallToolResult:
-        async def request() -> mcp_types.CallToolResult:
+    @property
+    def state(self) -> str:
+        if self._client:
+            return "ended" if self.lost else "ready"
+        if self.problem:
+            return "failed"
+        return "needs a sign-in" if self.sign_in_url else "starting"
+
+    @property
+    def log(self) -> str:
+        parts = self._peer.log if self._peer else "", *self._logged, self.problem
+        return redact(self.credentials.hide("\n".join(filter(None, parts))))
+
+    def switch_name(self, tool: mcp_types.Tool) -> str:
+        """A tool's name in the setting `mcp.disabled_tools`."""
+        return f"{self.server.name}/{tool.name}"
+
+    def ask(self, request: Callable[[Client], Awaitable[T]], cancel: Cancel) -> T:
+        async def ask() -> T:
             if self._client is None:
                 raise TeraxError(self.problem or "it has ended")
-            return await self._client.call_tool(tool, arguments, CALL_SECONDS)
+            with anyio.fail_after(CALL_SECONDS):
+                return await request(self._client)
 
         try:
-            return self._loop.run(request, cancel)
+            return self._loop.run(ask, cancel)
         except Cancelled:
             raise
         except Exception as error:
@@ -81,11 +109,19 @@ class McpConnection:
             entry = await anyio.to_thread.run_sync(self.credentials.fill, self.server.entry)
             about = mcp_types.Implementation(name="terax-qt", version=__version__)
             transport = self._over_http(entry) if entry.url else self._over_pipes(entry)
-            async with Client(transport, client_info=about) as client:
-                self.tools = await _list_tools(client)
-                self._client = client
+            heard = {"message_handler": self._on_message, "logging_callback": self._on_log}
+            async with (
+                Client(transport, client_info=about, cache=None, **heard) as client,  # type: ignore[arg-type]
+                anyio.create_task_group() as self._helpers,
+            ):
+                await self._read_lists(client)
+                self.instructions = client.instructions or ""
+                self.has_resources = bool(client.server_capabilities.resources)
+                self._client, self.sign_in_url = client, ""
+                self._helpers.start_soon(self._listen, client)
                 self.settled.set()
                 await self._leaving.wait()
+                self._helpers.cancel_scope.cancel()
         except Exception as error:
             self.problem = await anyio.to_thread.run_sync(self._cause, error)
         finally:
@@ -96,15 +132,56 @@ class McpConnection:
                     await anyio.to_thread.run_sync(self._peer.close)
             self._left.set()
 
+    async def _read_lists(self, client: Client) -> None:
+        offers = client.server_capabilities
+        self.tools = await list_all(client.list_tools, "tools") if offers.tools else []
+        with contextlib.suppress(MCPError):
+            self.prompts = await list_all(client.list_prompts, "prompts") if offers.prompts else []
+
+    async def _read_lists_again(self) -> None:
+        with contextlib.suppress(MCPError, TeraxError):
+            if client := self._client:
+                await self._read_lists(client)
+
+    async def _on_message(self, message: object) -> None:
+        changes = mcp_types.ToolListChangedNotification, mcp_types.PromptListChangedNotification
+        if isinstance(message, changes) and self._helpers:
+            self._helpers.start_soon(self._read_lists_again)
+
+    async def _listen(self, client: Client) -> None:
+        """In the newer protocol, a server tells of changes only when it is asked to."""
+        with contextlib.suppress(Exception):
+            async with client.listen(tools_list_changed=True, prompts_list_changed=True) as changes:
+                async for _ in changes:
+                    await self._read_lists_again()
+
+    async def _on_log(self, params: mcp_types.LoggingMessageNotificationParams) -> None:
+        self._logged.append(f"{params.level}: {params.data}"[:1000])
+
+    async def _offer_sign_in(self, url: str) -> None:
+        """No browser opens by itself: the chat and the servers' panel offer the address."""
+        self.sign_in_url = url
+        self.settled.set()
+
     @contextlib.asynccontextmanager
     async def _over_http(self, entry: ServerConfig) -> AsyncIterator[Any]:
-        if entry.type.lower() == "sse":
-            async with sse_client(entry.url, entry.headers) as streams:
+        auth = None
+        if "authorization" not in map(str.lower, entry.headers):
+            auth = BrowserAuth("Terax Qt", store=TokenStore(), open_url=self._offer_sign_in)
+        named = "sse" if urlsplit(entry.url).path.rstrip("/").endswith("/sse") else ""
+        if (entry.type.lower() or named) == "sse":
+            async with sse_client(entry.url, entry.headers, auth=auth) as streams:
                 yield streams
             return
-        timeout = httpx2.Timeout(30, read=CALL_SECONDS)
+
+        async def note_status(response: httpx2.Response) -> None:
+            self._was_refused = response.status_code in (401, 403)
+
+        timeout, hooks = httpx2.Timeout(30, read=CALL_SECONDS), {"response": [note_status]}
         async with (
-            httpx2.AsyncClient(headers=entry.headers, timeout=timeout) as http,
+            httpx2.AsyncClient(
+                headers=entry.headers, timeout=timeout, auth=auth, event_hooks=hooks
+            ) as http,
             streamable_http_client(entry.url, http_client=http) as streams,
         ):
             yield streams
@@ -148,17 +225,19 @@ class McpConnection:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         said = describe(error) if isinstance(error, OSError) else str(error) or describe(error)
+        if self._was_refused:
+            said = f"it refused the request for want of a sign-in or a good token. {said}"
         return self.credentials.hide((self._peer and self._peer.last_words()) or said)
 
 
-async def _list_tools(client: Client) -> list[mcp_types.Tool]:
-    tools: list[mcp_types.Tool] = []
+async def list_all(list_page: Callable[..., Awaitable[Any]], what: str) -> list[Any]:
+    found: list[Any] = []
     cursor = None
-    for _ in range(MAX_TOOLS if client.server_capabilities.tools else 0):
-        page = await client.list_tools(cursor=cursor)
-        tools += page.tools
-        if len(tools) > MAX_TOOLS:
-            raise TeraxError(f"it has over {MAX_TOOLS:,} tools")
+    for _ in range(MAX_ITEMS):
+        page = await list_page(cursor=cursor)
+        found += getattr(page, what)
+        if len(found) > MAX_ITEMS:
+            raise TeraxError(f"it has over {MAX_ITEMS:,} {what}")
         if not (cursor := page.next_cursor):
             break
-    return tools
+    return found

@@ -1,4 +1,4 @@
-"""A repository's `.mcp.json` starts nothing until the user has agreed to these very servers."""
+"""A repository's files start nothing until the user has agreed to these very servers."""
 
 import hashlib
 import json
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import msgspec
 
 from terax_qt.agent.approval import Approver, Request
-from terax_qt.agent.mcp.client.config import REPOSITORY_FILE, ConfiguredServer
+from terax_qt.agent.mcp.client.config import ConfiguredServer
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.cancel import Cancel
 from terax_qt.services.store.database import Database
@@ -35,7 +35,7 @@ class Consent:
         request = Request(
             "",
             "tool",
-            f"Trust the MCP servers in {REPOSITORY_FILE}?",
+            f"Trust the MCP servers in {files_of(servers)}?",
             visible(json.dumps(entries, indent=2, ensure_ascii=False)),
             visible(self._project[1]),
             reasons=(f"The file {reason}", "Its servers run as you, outside the sandbox"),
@@ -49,3 +49,7 @@ class Consent:
             row = (*self._project, digest)
             db.execute("INSERT OR REPLACE INTO trusted_mcp_files VALUES (?, ?, ?)", row)
         return True
+
+
+def files_of(servers: Sequence[ConfiguredServer]) -> str:
+    return " and ".join(dict.fromkeys(server.file for server in servers))

@@ -2,17 +2,21 @@
 
 import re
 from concurrent.futures import Future
+from io import StringIO
 from threading import Thread
 from time import monotonic
 
 import msgspec
+from dotenv import dotenv_values
 
 from terax_qt.agent.mcp.client.config import ServerConfig
 from terax_qt.core.errors import TeraxError
-from terax_qt.hosts.base import Host
+from terax_qt.hosts.base import Host, absolute
 from terax_qt.hosts.run import TimedOut, run
+from terax_qt.services.files import read_text
 from terax_qt.services.secrets import keychain
 from terax_qt.services.secrets.redact import MARK
+from terax_qt.services.secrets.variables import is_secret_variable
 
 SECONDS = 3.0
 _PLACEHOLDER = re.compile(r"\$\{([^{}]+)\}")
@@ -34,7 +38,7 @@ class Credentials:
 
     def fill(self, entry: ServerConfig) -> ServerConfig:
         """Resolve all placeholders at once, within `SECONDS`."""
-        texts = [entry.command, entry.url, entry.cwd, *entry.args]
+        texts = [entry.command, entry.url, entry.cwd, entry.env_file, *entry.args]
         texts += [*entry.env.values(), *entry.headers.values()]
         wanted = {name for text in texts for name in _PLACEHOLDER.findall(text)}
         deadline, values = monotonic() + SECONDS, {}
@@ -53,7 +57,8 @@ class Credentials:
             url=filled(entry.url),
             cwd=filled(entry.cwd),
             args=tuple(map(filled, entry.args)),
-            env={name: filled(value) for name, value in entry.env.items()},
+            env=self._read_env_file(filled(entry.env_file))
+            | {name: filled(value) for name, value in entry.env.items()},
             headers={name: filled(value) for name, value in entry.headers.items()},
         )
 
@@ -62,6 +67,12 @@ class Credentials:
         for secret in sorted(self._secrets, key=len, reverse=True):
             text = text.replace(secret, MARK)
         return text
+
+    def _read_env_file(self, name: str) -> dict[str, str]:
+        text = read_text(self._host, absolute(self._host, name, self._folder)).text if name else ""
+        found = {key: value or "" for key, value in dotenv_values(stream=StringIO(text)).items()}
+        self._secrets |= {value for key, value in found.items() if is_secret_variable(key, value)}
+        return found
 
     def _fetch_aside(self, name: str) -> Future[str]:
         """On a daemon thread: a keychain that waits to be unlocked cannot be interrupted."""
@@ -78,18 +89,25 @@ class Credentials:
 
     def _fetch(self, name: str) -> str:
         source, _, rest = name.partition(":")
-        if source not in ("keychain", "command"):
+        if source not in ("keychain", "input", "command"):
             return self._variable(name.removeprefix("env:"))
-        value = keychain.read(account(rest)) if source == "keychain" else self._output(rest)
+        value = self._output(rest) if source == "command" else keychain.read(account(rest))
         if not value:
-            raise TeraxError(f"${{{name}}} gave nothing")
+            hint = f'. Run "Store a credential for an MCP server", with the name {rest}'
+            raise TeraxError(f"${{{name}}} gave nothing" + hint * (source != "command"))
         if len(value) >= _SHORTEST_SECRET:
             self._secrets.add(value)
         return value
 
     def _variable(self, spelled: str) -> str:
         name, has_default, default = spelled.partition(":-")
-        known = self._host.environment() | {"workspaceFolder": self._folder}
+        paths = self._host.paths
+        known = self._host.environment() | {
+            **dict.fromkeys(("workspaceFolder", "cwd", "CLAUDE_PROJECT_DIR"), self._folder),
+            **dict.fromkeys(("pathSeparator", "/"), paths.sep),
+            "workspaceFolderBasename": paths.basename(self._folder),
+            "userHome": self._host.home,
+        }
         if name not in known and not has_default:
             raise TeraxError(f"the variable {name} is not set")
         return known.get(name) or default

@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 import mcp_types
@@ -11,7 +11,7 @@ import mcp_types
 from terax_qt.agent.mcp.client.connection import McpConnection
 from terax_qt.agent.needs import Foreign
 from terax_qt.agent.runtime import AgentRuntime
-from terax_qt.agent.tools.base import Call, Context, Result, Tool, ToolKind
+from terax_qt.agent.tools.base import Call, Context, Result, Tool
 from terax_qt.services.models.types import Image, ToolSpec
 
 MAX_DESCRIPTION = 2000
@@ -26,6 +26,7 @@ class ServerTool(NamedTuple):
     connection: McpConnection
     tool: mcp_types.Tool
     changes_things: bool = True  # a server's own word on that is not trusted
+    is_from_server: bool = True
 
     def spec(self) -> ToolSpec:
         schema = {"type": "object", "properties": {}, **self.tool.input_schema}
@@ -56,18 +57,22 @@ class _ServerCall(Tool):
         )
 
     def run(self, call: Call, need: Foreign) -> Result:
-        result = self.connection.call(self.tool, self.arguments, call.cancel)
+        result = self.connection.ask(
+            lambda it: it.call_tool(self.tool, self.arguments), call.cancel
+        )
         images = tuple(
             Image(block.mime_type, base64.b64decode(block.data))
             for block in result.content
             if isinstance(block, mcp_types.ImageContent)
         )
-        text = "\n".join(map(_text, result.content)) or json.dumps(result.structured_content)
+        text = "\n".join(map(as_text, result.content)) or json.dumps(result.structured_content)
         text = self.connection.credentials.hide(text)
         return Result(text, "error" if result.is_error else "ok", images)
 
 
-def name_tools(connections: Iterable[McpConnection], taken: set[str]) -> list[ToolKind]:
+def name_tools(
+    connections: Iterable[McpConnection], taken: set[str], disabled: Collection[str]
+) -> list[ServerTool]:
     """Give each server's tools unique names.
 
     A later scope overrides an earlier one. Other clashes get the server's name in front.
@@ -75,7 +80,7 @@ def name_tools(connections: Iterable[McpConnection], taken: set[str]) -> list[To
     named: dict[str, ServerTool] = {}
     for connection in connections:
         server = connection.server
-        for tool in connection.tools:
+        for tool in (it for it in connection.tools if connection.switch_name(it) not in disabled):
             for spelled in (tool.name, f"{server.name}__{tool.name}"):
                 name = _NOT_IN_NAMES.sub("_", spelled)[:_MAX_NAME]
                 rival = named.get(name)
@@ -87,7 +92,7 @@ def name_tools(connections: Iterable[McpConnection], taken: set[str]) -> list[To
     return [*named.values()]
 
 
-def _text(block: mcp_types.ContentBlock) -> str:
+def as_text(block: mcp_types.ContentBlock) -> str:
     match block:
         case mcp_types.TextContent(text=text):
             return text

@@ -4,17 +4,14 @@ import base64
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.records import Attachment
+from terax_qt.ui.model_picture import for_model
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.shell_pane import ShellPane
 
-# Providers scale anything larger down, and refuse an image past 5 MB.
-MAX_SIDE = 1568
-MAX_PNG_BYTES = 1_500_000
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
 
 
@@ -51,20 +48,6 @@ def from_image(image: QImage, label: str) -> Attachment:
     """Make an attachment of a picture. Safe on any thread."""
     if image.isNull():
         raise TeraxError(f"{label} could not be read as an image.")
-    if max(image.width(), image.height()) > MAX_SIDE:
-        keep, smooth = (
-            Qt.AspectRatioMode.KeepAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-        image = image.scaled(MAX_SIDE, MAX_SIDE, keep, smooth)
-    kind, data = "png", _encoded(image, "png")
-    if len(data) > MAX_PNG_BYTES:
-        kind, data = "jpeg", _encoded(image, "jpeg")
+    kind, data = for_model(image)
     url = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
     return Attachment("image", label, url)
-
-
-def _encoded(image: QImage, kind: str) -> bytes:
-    buffer = QBuffer()
-    image.save(buffer, kind)  # type: ignore[call-overload]  # the stub asks for bytes, Qt for text
-    return bytes(buffer.data().data())

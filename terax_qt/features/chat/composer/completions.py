@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
@@ -43,6 +44,7 @@ class Completions(QListWidget):
         self.shown: list[Item] = []  # each with a `Completion` for its value
         self._word = self._shown_for = ""
         self._task = Cancel()
+        self.more_commands: Callable[[], dict[str, str]] = dict
         self._index: tuple[tuple[str, str], float, FuzzyIndex] | None = None
         self.setAccessibleName("Completions")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -57,7 +59,7 @@ class Completions(QListWidget):
     def _look_up(self) -> None:
         before = self._field.before_cursor()[-300:]
         at_start = self._field.textCursor().position() == len(before)
-        found = re.search(r"(?<!\S)[@#]\S*$" + (r"|^/[\w-]*$" if at_start else ""), before)
+        found = re.search(r"(?<!\S)[@#]\S*$" + (r"|^/[\w:.-]*$" if at_start else ""), before)
         word = found[0] if found else ""
         if word == self._word:
             return
@@ -88,6 +90,7 @@ class Completions(QListWidget):
             ]
         own = templates.load("commands", host, root)
         commands = {name: one.description for name, one in own.items()} | templates.BUILT_IN
+        commands = self.more_commands() | commands
         names = sorted((n for n in commands if query in n), key=lambda n: (n.find(query), n))
         return [Item(f"/{name}", Completion(f"/{name} "), commands[name]) for name in names]
 

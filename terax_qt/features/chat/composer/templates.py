@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from terax_qt.core import paths
@@ -71,10 +72,11 @@ def create(kind: Kind, name: str) -> str:
     return str(path)
 
 
-def expand(text: str, host: Host, root: str) -> Expanded:
+def expand(text: str, host: Host, root: str, passed_on: Collection[str] = ()) -> Expanded:
     """Fill in a message's templates and mentions.
 
-    Only the user's own words can mention something: a template's text is not searched.
+    Only the user's own words can mention something: a template's text is not searched. Commands
+    that are `passed_on` are an outside agent's.
     """
     attachments = [*_files(text, host, root), *_snippets(text, host, root)]
     name, rest = split_command(text)
@@ -83,8 +85,8 @@ def expand(text: str, host: Host, root: str) -> Expanded:
         if name in commands:
             body = body_of(commands[name])
             text = body.replace("$ARGUMENTS", rest) if "$ARGUMENTS" in body else f"{body}\n\n{rest}"
-        elif not host.stat(text.split()[0]):
-            known = ", ".join(f"/{each}" for each in sorted({*BUILT_IN, *commands}))
+        elif name not in passed_on and not host.stat(text.split()[0]):
+            known = ", ".join(f"/{each}" for each in sorted({*BUILT_IN, *commands, *passed_on}))
             raise TeraxError(f"There is no command /{name}. There are: {known}")
     return Expanded(text.strip(), attachments)
 

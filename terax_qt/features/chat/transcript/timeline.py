@@ -211,7 +211,14 @@ class Timeline:
                 self._mark_undone(event)
                 self._close_offer("lapsed")
                 self.entries.append(Remark(_undo_report(event), "arrow-counter-clockwise"))
-            case events.Notice(text):
+            case events.Pruned(calls):
+                removed = count(len(calls), "old result")
+                self.entries.append(Remark(f"To make room, the model goes on without {removed}."))
+            case events.Notice(text, retry):
+                if retry and self._answer:  # it starts again
+                    self._streamed_answer().text = ""
+                if retry:
+                    self._end_streams()
                 self.entries.append(Remark(text))
             case events.LessonOffered(problem, environment, fix, checks):
                 self._offer = Offer(Lesson(problem, environment, fix, checks).text())

@@ -1,9 +1,12 @@
 """Builds the reply from litellm's chunks, and says what each one adds."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
+from terax_qt.services.models import wire
 from terax_qt.services.models.gateway.fragments import CallJoiner
+from terax_qt.services.models.gateway.messages import prefixes
 from terax_qt.services.models.types import (
     Finish,
     Message,
@@ -18,6 +21,12 @@ from terax_qt.services.models.types import (
 
 # About twice what the most generous model may write in one answer.
 MAX_CHARACTERS = 1_000_000
+_REASON = rb'(?<!\\)"(?:finish_reason|finishReason|stop_reason|blockReason|reason)": *"(?:%b)"'
+_REFUSAL = re.compile(
+    _REASON % b"refusal|content_filter|SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII"
+    + rb'|(?<!\\)"refusal": *"[^"]'
+)
+_MALFORMED = re.compile(_REASON % b"MALFORMED_FUNCTION_CALL|UNEXPECTED_TOOL_CALL")
 
 
 class ReplyBuilder:
@@ -46,16 +55,24 @@ class ReplyBuilder:
                 self.started = True
                 yield event
 
-    def reply(self, model: str, history: list[Message], usage: Usage) -> Reply:
+    def reply(self, model: str, request: wire.Complete, usage: Usage, ending: bytes) -> Reply:
+        """`ending` is that of the raw stream, since litellm calls most reasons "stop"."""
+        history = request.messages
         calls, extras = self._calls.finish(one.id for old in history for one in old.tool_calls)
         kept = {"fields": self._fields, "calls": extras}
         replay: dict[str, Any] = {name: value for name, value in kept.items() if value}
         reasoning = "".join(self._reasoning)
         if replay or reasoning:
             replay["model"] = model
+        if "thinking_blocks" in self._fields:
+            *_, replay["prefix"] = prefixes(history, request.tools)
         text = "".join(self._text)
         message = Message("assistant", text, (), tuple(calls), "", reasoning, replay)
         finish: Finish = "length" if self._cut_short else "tool_calls" if calls else "stop"
+        if _REFUSAL.search(ending):
+            finish = "refusal"
+        elif _MALFORMED.search(ending):
+            finish = "malformed"
         return Reply(message, usage, finish)
 
     def _read(self, delta: Any) -> Iterator[StreamEvent]:

@@ -7,8 +7,10 @@ import time
 from typing import Any
 from urllib.parse import urlsplit
 
+import msgspec
+
 from terax_qt.services.models import wire
-from terax_qt.services.models.gateway import engine
+from terax_qt.services.models.gateway import engine, local_models
 from terax_qt.services.models.gateway.rest import fetch
 from terax_qt.services.models.providers import Provider
 from terax_qt.services.models.types import ModelError, ModelInfo
@@ -22,7 +24,6 @@ _NOT_FOR_CHAT = re.compile(
     r"embed|whisper|\btts\b|dall-e|moderation|transcribe|realtime|gpt-image|rerank|^sora", re.I
 )
 _WINDOW_FIELDS = (
-    "loaded_context_length",
     "max_model_len",
     "context_length",
     "context_window",
@@ -42,6 +43,7 @@ class Catalog:
 
     def __init__(self) -> None:
         self._known: dict[wire.ModelTarget, tuple[float, ModelInfo]] = {}
+        self.without_tools: set[wire.ModelTarget] = set()  # those whose server has said so
 
     async def names(self, provider: Provider, key: str, timeout: float) -> list[str]:
         if provider.id == "openrouter":  # its list is public, so would pass with any key
@@ -53,10 +55,9 @@ class Catalog:
         since, info = self._known.get(target, (0.0, None))
         local = info is not None and info.local
         if info is None or (local and time.monotonic() - since > FRESH_SECONDS):
-            lookup = _ollama if target.endpoint.provider.id == "ollama" else _other
-            window, images = await lookup(target, key)
-            local = _is_local(target.endpoint.provider)
-            info = ModelInfo(target.context_window or window, images, local)
+            info = await _look_up(target, key)
+            if target.context_window:
+                info = msgspec.structs.replace(info, context_window=target.context_window)
             self._known[target] = time.monotonic(), info
         return info
 
@@ -69,10 +70,8 @@ async def price_entry(provider: Provider, model: str) -> dict[str, Any]:
     return dict(table.get(f"{provider.route}/{model}") or table.get(model) or {})
 
 
-async def _entries(
-    provider: Provider, key: str, timeout: float, url: str = ""
-) -> dict[str, dict[str, Any]]:
-    url = url or provider.url + _LIST_PATHS.get(provider.id, "/models")
+async def _entries(provider: Provider, key: str, timeout: float) -> dict[str, dict[str, Any]]:
+    url = provider.url + _LIST_PATHS.get(provider.id, "/models")
     body = await fetch(provider, key, url, timeout)
     try:
         rows = body if isinstance(body, list) else body["data" if "data" in body else "models"]
@@ -89,14 +88,13 @@ def _is_for_chat(name: str, entry: dict[str, Any]) -> bool:
     return "generateContent" in methods and not _NOT_FOR_CHAT.search(name)
 
 
-async def _ollama(target: wire.ModelTarget, key: str) -> tuple[int, bool]:
+async def _look_up(target: wire.ModelTarget, key: str) -> ModelInfo:
     provider = target.endpoint.provider
-    url = f"{provider.url}/api/show"
-    shown = await fetch(provider, key, url, LOOKUP_SECONDS, json={"model": target.model})
-    facts = shown.get("model_info") or {}
-    trained = facts.get(f"{facts.get('general.architecture')}.context_length")
-    window = min(trained or target.ollama_context, target.ollama_context)
-    return window, "vision" in shown.get("capabilities", ["vision"])
+    if provider.id == "ollama":
+        return await local_models.ollama(target, key)
+    if provider.id == "lmstudio" and (info := await local_models.lm_studio(target, key)):
+        return info
+    return ModelInfo(*await _other(target, key), _is_local(provider))
 
 
 async def _other(target: wire.ModelTarget, key: str) -> tuple[int, bool]:
@@ -107,8 +105,7 @@ async def _other(target: wire.ModelTarget, key: str) -> tuple[int, bool]:
     # Many servers lack these routes. One that is down says so on the request that follows.
     with contextlib.suppress(ModelError, KeyError, TypeError):
         root = provider.url.removesuffix("/v1")
-        url = f"{root}/api/v0/models" if provider.id == "lmstudio" else ""
-        entry = await _entries(provider, key, LOOKUP_SECONDS, url)
+        entry = await _entries(provider, key, LOOKUP_SECONDS)
         found = entry.get(target.model) or (next(iter(entry.values())) if len(entry) == 1 else {})
         if found.get("owned_by") == "llamacpp":
             props = await fetch(provider, key, f"{root}/props", LOOKUP_SECONDS)
@@ -116,7 +113,7 @@ async def _other(target: wire.ModelTarget, key: str) -> tuple[int, bool]:
             return int(props["default_generation_settings"]["n_ctx"]), bool(vision)
         for field in _WINDOW_FIELDS:
             if isinstance(found.get(field), int) and found[field] > 0:
-                return found[field], found.get("type") != "llm"
+                return found[field], True
     return UNKNOWN_HOSTED_WINDOW if provider.needs_key else UNKNOWN_WINDOW, True
 
 

@@ -18,6 +18,21 @@ _ENVIRONMENT = {
 }
 
 
+class _RoughEncoding:
+    """Stands for tiktoken's, with which litellm counts tokens when a server reports none.
+
+    The table in litellm's wheel for Windows fails its checksum, so tiktoken would download it.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def encode(self, text: str, **_: object) -> range:
+        return range(-(-len(text) // 4))
+
+    encode_ordinary = encode
+
+
 async def load() -> Any:
     return await asyncio.shield(_loading())
 
@@ -33,6 +48,9 @@ def _import() -> Any:
     gc.disable()
     try:
         import httpx2
+        import tiktoken
+
+        tiktoken.get_encoding = _RoughEncoding  # type: ignore[assignment]
         import litellm
         import openai.resources.chat  # noqa: F401  (else the first request pays for it)
     finally:

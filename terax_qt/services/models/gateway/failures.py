@@ -1,29 +1,84 @@
 """Turns a failed request into a message with its cause, and says when to try again."""
 
+import contextlib
 import email.utils
+import json
 import random
 import re
 import time
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from terax_qt.services.models.gateway.guard import Exchange
 from terax_qt.services.models.providers import Provider
-from terax_qt.services.models.types import ModelError
+from terax_qt.services.models.types import ErrorKind, ModelError
 
 MAX_WAIT_SECONDS = 120
 MAX_DETAIL = 400
-_TRANSIENT = {408, 429, 500, 502, 503, 504, 529}
+# Providers' own codes, which say more than the status does.
+_CODES: dict[str, ErrorKind] = {
+    **dict.fromkeys(("context_length_exceeded", "exceed_context_size_error"), "context"),
+    **dict.fromkeys(("invalid_api_key", "authentication_error", "api_key_invalid"), "key"),
+    **dict.fromkeys(("insufficient_quota", "billing_error"), "other"),
+    **dict.fromkeys(("rate_limit_error", "resource_exhausted"), "rate"),
+    **dict.fromkeys(("overloaded_error", "server_error", "api_error", "unavailable"), "outage"),
+}
+_STATUSES: dict[int, ErrorKind] = {
+    401: "key",
+    404: "setup",
+    408: "outage",
+    413: "context",
+    429: "rate",
+}
+# Only for a status that has several causes.
 _TOO_LONG = re.compile(
-    r"context.{0,12}(length|window|size)|prompt is too long|input token count.*exceeds", re.I
+    r"context.{0,12}(length|window|size|overflow)|(prompt|input) is too long|maximum prompt length"
+    r"|input token count.*exceeds|reduce the length of the messages",
+    re.I,
 )
 _BAD_KEY = re.compile(r"(invalid|incorrect).{0,6}api.key|api.key.{0,8}(not valid|invalid)", re.I)
 _NO_CREDIT = re.compile(r"insufficient.(quota|balance|credits)|credit balance", re.I)
-_QUOTED_MESSAGE = re.compile(r"""["'](?:message|error|detail)["']: ?(["'])((?:\\.|(?!\1).)+)\1""")
+_DROPPED = ("RemoteProtocolError", "ReadError", "WriteError", "ConnectionResetError")
 _LIBRARY_PREFIX = re.compile(r"^(?:(?:litellm\.)?\w*(?:Error|Exception)\w*(?::| -) *)+")
+_HEADINGS: dict[ErrorKind, str] = {
+    "key": "{} did not accept the key",
+    "rate": "{} is limiting requests",
+    "context": "The chat is too long for this model",
+    "setup": "{} has no such model or address",
+}
+
+
+class Complaint(NamedTuple):
+    """The error that a provider's response holds."""
+
+    message: str
+    codes: tuple[str, ...] = ()
+
+
+def complaint_in(exchange: Exchange) -> Complaint | None:
+    """Read the body, or the last event of a stream."""
+    text = exchange.body.decode(errors="replace").strip()
+    events = (line.removeprefix("data:") for line in reversed(text.splitlines()[-4:]))
+    for candidate in (text, *events):
+        with contextlib.suppress(
+            ValueError, RecursionError, AttributeError, LookupError, TypeError
+        ):
+            body = json.loads(candidate)
+            body = body[0] if isinstance(body, list) else body
+            error = body.get("error") or body.get("response", {}).get("error")
+            if isinstance(error, str):
+                return Complaint(error)
+            if error or exchange.status >= 400:
+                fields = error or body
+                said = fields.get("message") or fields.get("detail") or candidate
+                beneath = (fields.get("metadata") or {}).get("raw", "")  # OpenRouter's provider's
+                codes = (str(fields.get(name)).lower() for name in ("code", "type", "status"))
+                return Complaint(f"{said} {beneath}", tuple(codes))
+    return Complaint(text) if exchange.status >= 400 and text else None
 
 
 def explain(provider: Provider, exchange: Exchange, error: Exception) -> ModelError:
-    title, status, detail = provider.title, exchange.status, _detail(str(error))
+    title, status = provider.title, exchange.status
     if exchange.refusal:
         return ModelError(f"The request to {title} was refused: {exchange.refusal}.", "refused")
     if exchange.failure:
@@ -35,30 +90,44 @@ def explain(provider: Provider, exchange: Exchange, error: Exception) -> ModelEr
     if 300 <= status < 400:
         place = exchange.headers.get("location", "another address")
         return ModelError(f"{title} redirects to {place}, which is not followed.", "refused")
-    if status == 401 or _BAD_KEY.search(detail):
-        return ModelError(f"{title} did not accept the key: {detail}", "key")
-    if status == 429 and not _NO_CREDIT.search(str(error)):
-        return ModelError(f"{title} is limiting requests: {detail}", "rate")
-    if status == 413 or _TOO_LONG.search(detail):
-        return ModelError(f"The chat is too long for this model: {detail}", "context")
-    if status == 404:
-        return ModelError(f"{title} has no such model or address: {detail}", "setup")
-    if status >= 400:
-        answer = f"{title} answered with status {status}: {detail}"
-        return ModelError(answer, "outage" if status >= 500 else "other")
-    return ModelError(f"The answer from {title} broke off or could not be read: {detail}", "outage")
+    if not (complaint := complaint_in(exchange)) and status < 400:
+        cause = _detail(str(error))
+        return ModelError(
+            f"The answer from {title} broke off or could not be read: {cause}", "outage"
+        )
+    complaint = complaint or Complaint(str(error))
+    kind = _kind(status, complaint)
+    usual = f"{{}} answered with status {status}" if status >= 400 else "{} reported an error"
+    heading = _HEADINGS.get(kind, usual).format(title)
+    return ModelError(f"{heading}: {_detail(complaint.message)}", kind)
 
 
-def retry_delay(exchange: Exchange, error: Exception, attempt: int) -> float | None:
+def _kind(status: int, complaint: Complaint) -> ErrorKind:
+    message, codes = complaint
+    if status < 400:  # an error inside a stream may name a status of its own
+        status = next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), 500)
+        status = 400 if "invalid_request_error" in codes else status
+    if status == 402 or _NO_CREDIT.search(message):
+        return "other"
+    kind = next(filter(None, map(_CODES.get, codes)), None) or _STATUSES.get(status)
+    if kind and not (kind == "outage" and status == 500):  # local servers say 500 to anything
+        return kind
+    if _TOO_LONG.search(message):
+        return "context"
+    if _BAD_KEY.search(message):
+        return "key"
+    if status in (400, 415, 422) or (status == 500 and "image" in message.lower()):
+        return "rejected"
+    return "outage" if status >= 500 and status != 501 else "other"
+
+
+def retry_delay(exchange: Exchange, problem: ModelError, attempt: int) -> float | None:
     """Return how long to wait before a retry.
 
     None when trying again would not help, or the provider asks for too long a wait.
     """
-    # Anthropic may answer 200 and then report an overload as the stream's first event.
-    busy = exchange.status in _TRANSIENT or (exchange.status == 200 and "Overloaded" in str(error))
-    if not busy or _NO_CREDIT.search(str(error)):
-        return None
-    if _TOO_LONG.search(str(error)):
+    was_dropped = any(type(cause).__name__ in _DROPPED for cause in _chain(exchange.failure))
+    if problem.kind not in ("rate", "outage") and not was_dropped:
         return None
     delay = _asked_delay(exchange)
     if delay is None:
@@ -67,18 +136,18 @@ def retry_delay(exchange: Exchange, error: Exception, attempt: int) -> float | N
 
 
 def _asked_delay(exchange: Exchange) -> float | None:
-    value = exchange.headers.get("retry-after", "").strip()
-    if re.fullmatch(r"\d{1,9}(\.\d+)?", value):
-        return float(value)
-    date = email.utils.parsedate_tz(value)
-    return max(0, email.utils.mktime_tz(date) - time.time()) if date else None
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if re.fullmatch(r"\d{1,9}(\.\d+)?", value := exchange.headers.get(name, "").strip()):
+            return float(value) * unit
+    if date := email.utils.parsedate_tz(exchange.headers.get("retry-after", "")):
+        return max(0, email.utils.mktime_tz(date) - time.time())
+    in_body = re.search(rb'"retryDelay": *"(\d{1,9}(?:\.\d+)?)s"', exchange.body)  # Gemini's way
+    return float(in_body[1]) if in_body else None
 
 
 def _detail(text: str) -> str:
-    text = text[:8000].partition("Original exception:")[0]
-    quoted = _QUOTED_MESSAGE.search(text)
-    text = quoted[2].replace("\\", "") if quoted else _LIBRARY_PREFIX.sub("", text)
-    if "<html" in text.lower():
+    text = _LIBRARY_PREFIX.sub("", text[:8000].partition("Original exception:")[0])
+    if "<html" in text.lower() or "</html" in text.lower():
         return "it sent a web page, so check the URL"
     return " ".join(text.split())[:MAX_DETAIL] or "no reason given"
 

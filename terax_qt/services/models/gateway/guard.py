@@ -9,14 +9,16 @@ import ipaddress
 import os
 import socket
 import sys
-import urllib.request
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
 import httpx
+import truststore
+
+from terax_qt.services.models.gateway import proxies
 
 _METADATA_NAMES = {"metadata", "metadata.google.internal", "metadata.goog", "instance-data"}
 _METADATA_ADDRESSES = {
@@ -24,7 +26,7 @@ _METADATA_ADDRESSES = {
     for address in ("fd00:ec2::254", "fd20:ce::254", "100.100.100.200", "168.63.129.16")
 }
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
-_LOOPBACK_NAMES = "localhost,127.0.0.1,::1"
+KEPT_BYTES = 1 << 14
 
 
 class AddressRefused(PermissionError):
@@ -40,6 +42,7 @@ class Exchange:
     failure: Exception | None = None
     status: int = 0
     headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes = b""  # the end of the last response
     responses: list[Any] = field(default_factory=list)
 
     def refuse(self, reason: str) -> AddressRefused:
@@ -53,7 +56,8 @@ _known_hosts: set[str] = set()
 
 
 def install() -> None:
-    _adopt_proxies()
+    truststore.inject_into_ssl()  # so that a company's own certificate authority counts
+    _known_hosts.update(proxies.adopt())
     wrap(httpx)
     sys.addaudithook(audit)
 
@@ -61,6 +65,7 @@ def install() -> None:
 @contextmanager
 def talking_to(url: str) -> Iterator[Exchange]:
     exchange = Exchange(httpx.URL(url))
+    proxies.note_endpoint(exchange.url.host)
     token = _exchange.set(exchange)
     try:
         yield exchange
@@ -124,10 +129,25 @@ def wrap(library: Any) -> None:
     send_async = library.AsyncHTTPTransport.handle_async_request
     send = library.HTTPTransport.handle_request
 
+    class Recorded(library.AsyncByteStream):  # type: ignore[misc]
+        def __init__(self, stream: Any, exchange: Exchange) -> None:
+            self._stream, self._exchange = stream, exchange
+
+        async def __aiter__(self) -> AsyncIterator[bytes]:
+            self._exchange.body = b""
+            async for piece in self._stream:
+                self._exchange.body = (self._exchange.body + piece)[-KEPT_BYTES:]
+                yield piece
+
+        async def aclose(self) -> None:
+            await self._stream.aclose()
+
     async def guarded_async(transport: Any, request: Any) -> Any:
+        request.headers["Accept-Encoding"] = "identity"  # so that the recorded body can be read
         with sending(request.url) as exchange:
             response = await send_async(transport, request)
         exchange.status, exchange.headers = response.status_code, response.headers
+        response.stream = Recorded(response.stream, exchange)
         exchange.responses.append(response)
         return response
 
@@ -137,15 +157,3 @@ def wrap(library: Any) -> None:
 
     library.AsyncHTTPTransport.handle_async_request = guarded_async
     library.HTTPTransport.handle_request = guarded
-
-
-def _adopt_proxies() -> None:
-    """Use the system's proxies, but never for this machine's own servers."""
-    proxies = urllib.request.getproxies()
-    exceptions = proxies.pop("no", "")
-    for scheme, url in proxies.items():
-        if scheme in ("http", "https", "all"):
-            os.environ[f"{scheme}_proxy"] = url
-            _known_hosts.add(httpx.URL(url if "://" in url else f"http://{url}").host)
-    if exceptions != "*":
-        os.environ["no_proxy"] = os.environ["NO_PROXY"] = f"{exceptions},{_LOOPBACK_NAMES}"

@@ -2,8 +2,12 @@
 
 import base64
 import hashlib
+import itertools
 import json
+from collections.abc import Iterator
 from typing import Any
+
+import msgspec
 
 from terax_qt.services.models.providers import Provider
 from terax_qt.services.models.types import Image, Message, ToolCall, ToolSpec
@@ -14,18 +18,37 @@ _NO_PLAIN_REASONING = {"openai", "groq", "cerebras", "mistral", "xai", "anthropi
 _CACHED = {"type": "ephemeral"}
 
 
-def convert(messages: list[Message], provider: Provider, model: str) -> list[Json]:
-    name = f"{provider.id}/{model}"
-    converted = [
-        _convert(message, provider, own=message.replay.get("model") == name)
-        for message in messages
-        if message.role != "assistant" or message.text or message.tool_calls
-    ]
+def convert(
+    messages: list[Message], tools: list[ToolSpec], provider: Provider, model: str
+) -> list[Json]:
+    name, converted = f"{provider.id}/{model}", list[Json]()
+    is_signed = any("prefix" in message.replay for message in messages)
+    digests = prefixes(messages, tools) if is_signed else itertools.repeat("")
+    for message, prefix in zip(messages, digests, strict=False):
+        if message.role == "assistant" and not (message.text or message.tool_calls):
+            continue
+        follows_tool = converted and converted[-1]["role"] == "tool"
+        if provider.id == "mistral" and message.role == "user" and follows_tool:
+            converted.append({"role": "assistant", "content": "Noted."})  # it insists on turns
+        # Anthropic signs thinking together with all that came before it.
+        is_own = (
+            message.replay.get("model") == name and message.replay.get("prefix", prefix) == prefix
+        )
+        converted.append(_convert(message, provider, is_own))
     if provider.id == "mistral":
         _shorten_ids(converted)
     if provider.id == "anthropic" or name.startswith("openrouter/anthropic/"):
         _mark_for_caching(converted)
     return converted
+
+
+def prefixes(messages: list[Message], tools: list[ToolSpec]) -> Iterator[str]:
+    """A digest of all that is before each message, and then one of everything."""
+    digest = hashlib.sha256(msgspec.msgpack.encode(tools))
+    for message in messages:
+        yield digest.hexdigest()[:16]
+        digest.update(msgspec.msgpack.encode((message.text, message.images, message.tool_calls)))
+    yield digest.hexdigest()[:16]
 
 
 def convert_tool(tool: ToolSpec) -> Json:

@@ -1,6 +1,7 @@
 """Plain requests to a provider, for what litellm does not cover."""
 
 import functools
+import os
 from typing import Any
 
 import httpx
@@ -13,7 +14,7 @@ async def fetch(provider: Provider, key: str, url: str, timeout: float, **conten
     """The JSON that `url` answers with. It is a POST when there is `content`."""
     with guard.talking_to(provider.url) as exchange:
         try:
-            response = await _client().request(
+            response = await client().request(
                 "POST" if content else "GET",
                 url,
                 headers=_headers(provider, key),
@@ -27,8 +28,12 @@ async def fetch(provider: Provider, key: str, url: str, timeout: float, **conten
             raise failures.explain(provider, exchange, error) from None
 
 
+def client() -> httpx.AsyncClient:
+    return _client_for(os.environ.get("no_proxy", ""))
+
+
 @functools.cache
-def _client() -> httpx.AsyncClient:
+def _client_for(_proxy_exemptions: str) -> httpx.AsyncClient:
     return httpx.AsyncClient(follow_redirects=True)
 
 

@@ -12,7 +12,7 @@ from typing import IO
 
 from terax_qt.core.errors import describe
 from terax_qt.services.models import wire
-from terax_qt.services.models.gateway import completion, engine, guard, speech
+from terax_qt.services.models.gateway import completion, engine, guard, pages, speech
 from terax_qt.services.models.gateway.catalog import Catalog
 from terax_qt.services.models.gateway.keys import Keys
 from terax_qt.services.models.types import ModelError
@@ -69,6 +69,8 @@ class GatewayServer:
                 return await asyncio.to_thread(self._keys.store, endpoint)
             case wire.FindKeys(endpoints):
                 return await asyncio.to_thread(self._keys.status, endpoints)
+            case wire.FetchPage(url):
+                return await pages.fetch(url)
             case wire.WarmUp():
                 await engine.load()
         return None
