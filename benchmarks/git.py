@@ -21,6 +21,9 @@ from benchmarks.long_history import COMMITS, file_name, make_repository
 from terax_qt.app.assembly import assemble
 from terax_qt.app.guards import collect_on_this_thread
 from terax_qt.core.settings import Settings
+from terax_qt.features.git import history_commands as commands
+from terax_qt.features.git.opening import open_tab
+from terax_qt.services.git.operations import Revision
 from terax_qt.ui.space import Space
 from terax_qt.ui.workbench import Window
 
@@ -99,6 +102,61 @@ def scrolling(window: Window) -> str:
     return f"median {median(gaps):.0f} ms, longest {gaps[-1]:.0f} ms, of {len(gaps)}"
 
 
+def operations(window: Window) -> None:
+    """The window's longest pause during each, with the graph open and scrolled far down."""
+    git(window, "checkout", ".")
+    git(window, "config", "user.name", "A")
+    git(window, "config", "user.email", "a@example.com")
+    rest(window)
+    open_history(window, everything=True)
+    graph, tracker = window.pane, window.panel("git").source.tracker
+    rows = graph.commits
+    rows.verticalScrollBar().setValue(50_000)
+    top = rows.history.commit(50_000).id
+    for branch in ("side", "topic"):
+        git(window, "switch", "-c", branch, "HEAD~" if branch == "topic" else "HEAD")
+        Path(window.root, branch).write_text(branch)
+        git(window, "add", branch)
+        git(window, "commit", "-m", branch)
+    side, file = Revision("refs/heads/side", "side"), file_name(37)
+
+    def answering(start: Callable[[], object], button: str) -> None:
+        start()
+        until(lambda: QApplication.activeModalWidget())
+        QApplication.activeModalWidget().buttons[button].click()
+
+    undo = partial(answering, partial(window.run, "git.undo"), "Undo")
+    steps = [
+        ("Merge", partial(commands.merge, tracker, side)),
+        ("Undo", undo),
+        ("Cherry-pick", partial(commands.cherry_pick, tracker, side)),
+        ("Revert", partial(commands.revert, tracker, commands.HEAD)),
+        ("Rebase", partial(commands.rebase, tracker, side)),
+        ("Reset", partial(answering, partial(commands.reset, tracker, side), "Hard")),
+        ("Compare", partial(open_tab, tracker, "git-compare", base="HEAD~5000", target="HEAD")),
+        ("Edit history", partial(commands.edit_history, tracker)),
+        ("Blame", partial(open_tab, tracker, "git-blame", file=file, commit="")),
+    ]
+    ticks: list[float] = []
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    for name, step in steps:
+        quiet(window)
+        ticks[:] = [time.perf_counter()]
+        step()
+        quiet(window)
+        print(f"{name}: {max(b - a for a, b in pairwise(ticks)) * 1e3:.0f} ms at the longest")
+    assert rows.history.commit(rows.verticalScrollBar().value()).id == top
+    assert not [text for text in window.toasts.shown if "failed" in text], window.toasts.shown
+
+
+def quiet(window: Window) -> None:
+    for _ in range(2):
+        end = time.monotonic() + 0.4
+        until(lambda end=end: window.workbench.tasks.idle and time.monotonic() > end, 20)
+
+
 def measure(root: Path) -> None:
     workbench = assemble(Settings())
     window = workbench.new_window(Space(workbench.local, str(root)))
@@ -116,6 +174,7 @@ def measure(root: Path) -> None:
         whole = partial(open_history, window, everything=True)
         compare(window, f"Whole history{suffix}", whole, "log --graph --oneline")
     print(f"\nFrames while loading and scrolling, {FRAME_MS} ms apart at best: {scrolling(window)}")
+    operations(window)
     workbench.close()
 
 

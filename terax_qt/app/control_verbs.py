@@ -12,6 +12,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.core.target import Target
 from terax_qt.ui.control_server import ControlReply
 from terax_qt.ui.frame.tab import Tab
+from terax_qt.ui.frame.tab_strip import TabStrip
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.workbench import Window, Workbench
@@ -125,9 +126,10 @@ class ControlVerbs:
         picture = window.grab()
         private = [pane for pane in window.panes(window.space) if pane.private]
         covered = [pane for pane in private if pane.isVisible()]
+        strips = [each for each in window.findChildren(TabStrip) if each.isVisible()]
         with QPainter(picture) as painter:
             # Titles, folders and panels would tell of a private pane too.
-            parts = [window] if window.pane in private else [*covered, window.header.tabs]
+            parts = [window] if window.pane in private else [*covered, *strips]
             for widget in parts if private else ():
                 area = QRect(widget.mapTo(window, QPoint()), widget.size())
                 painter.fillRect(area, QColor(self._workbench.themes.current.surface))
@@ -170,6 +172,7 @@ def _describe_tab(window: Window, tab: Tab) -> dict[str, object]:
     front = tab.pane if tab.pane in panes else panes[0]
     return _describe_pane(front) | {
         "title": tab.name or front.title(),
+        "docked": tab.docked,
         "active": tab is window.tab and window is window.workbench.window,
         "panes": [_describe_pane(pane) | {"active": pane is tab.pane} for pane in panes],
     }

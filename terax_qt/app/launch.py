@@ -95,7 +95,7 @@ def open_targets(workbench: Workbench, host: Host, targets: list[Target]) -> lis
     """Open the targets in the active window, and return the panes of the files."""
     for target in targets:
         if target.kind == "folder":
-            _open_folder(workbench, host, target.location)
+            workbench.open_folder(host, target.location)
         elif target.kind == "url":
             workbench.requests.preview_url.emit(target.location)
     return [
@@ -126,20 +126,6 @@ def _present(window: Window) -> None:
 
     window.workbench.present(window, furnish=False)
     look(PROMPT_LOOKS)
-
-
-def _open_folder(workbench: Workbench, host: Host, folder: str) -> None:
-    for window in workbench.windows:
-        for space in window.spaces:
-            if (space.host, space.root) == (host, folder):
-                workbench.make_active(window)
-                window.switch_space(space)
-                return
-    window = workbench.window
-    window.switch_space(Space.after(window.spaces, host, folder))
-    workbench.open_terminal(folder)
-    if window.body.left.current:
-        window.show_panel(window.body.left.current, focus=False)
 
 
 def _fit(window: Window, pane_size: QSize) -> None:

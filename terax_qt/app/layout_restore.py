@@ -30,6 +30,9 @@ def restore(workbench: Workbench, stored: StoredLayout) -> None:
             for space, each in zip(spaces, saved["spaces"], strict=True):
                 space.kept = each.get("kept", {})
                 _restore_tabs(window, space, each["tabs"], stored, problems)
+                dock = each.get("dock", {})
+                space.dock_is_open = bool(dock.get("open") and space.row(docked=True))
+                space.dock_share = dock.get("share", space.dock_share)
     for problem in problems:
         workbench.toast(problem, "error")
 
@@ -77,6 +80,7 @@ def _restore_tabs(
         if content := tabs.build(saved["tree"], build_pane):
             tab = tabs.Tab(content)
             tab.name, recency[tab] = saved["name"], saved["recency"]
+            tab.docked = saved.get("docked", False)
             for pane in in_front.intersection(tab.panes()):
                 tab.activate(pane)
             window.add_tab(tab, space)

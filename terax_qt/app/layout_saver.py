@@ -122,7 +122,8 @@ def _describe_window(window: Window, describe_pane: Callable[[Pane], State | Non
     def describe_space(space: Space) -> State:
         tabs = [state for tab in space.tabs if (state := describe_tab(tab, space))]
         identity = {"name": space.name, "colour": space.colour, "host": space.host.name}
-        contents = {"tabs": tabs, "kept": space.kept}
+        dock = {"open": space.dock_is_open, "share": space.dock_share}
+        contents = {"tabs": tabs, "kept": space.kept, "dock": dock}
         return identity | {"root": space.root, "front": space is window.space} | contents
 
     def describe_tab(tab: Tab, space: Space) -> State | None:
@@ -131,10 +132,11 @@ def _describe_window(window: Window, describe_pane: Callable[[Pane], State | Non
             return node and node | {"front": pane is tab.pane}
 
         tree = tab.describe(with_focus)
-        return tree and {"name": tab.name, "recency": space.recent.index(tab), "tree": tree}
+        place = {"recency": space.recent.index(tab), "docked": tab.docked}
+        return tree and {"name": tab.name, "tree": tree} | place
 
     def describe_side(side: Side) -> State:
-        shown = not side.isHidden() or side in window.body.put_away
+        shown = not side.isHidden() or side in (*window.body.put_away, window.body.squeezed)
         return {"panel": side.current, "width": side.wanted_width, "shown": shown}
 
     return {

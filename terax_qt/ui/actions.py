@@ -16,8 +16,20 @@ ANY_PANE = "*"
 # macOS takes Cmd+Option with D, H and M for the Dock, hiding and minimising.
 MACOS_KEYS: dict[str, tuple[str, ...]] = {
     "pane.split_down": ("Mod+Shift+D",),
+    "space.open_folder": ("Mod+Shift+O", "Mod+Alt+O"),
+    "search.project": ("Mod+Shift+F", "Mod+Alt+F"),
+    "search.replace": ("Mod+Shift+H",),
     "terminal.start_agents": ("Mod+Shift+M",),
     **{f"pane.resize_{side}": (f"Mod+Control+{side}",) for side in ("left", "right", "up", "down")},
+}
+
+# Off macOS, these have an editor's key too, wherever that takes nothing from a terminal.
+EDITOR_KEYS = {
+    "search.quick_open": "Ctrl+P",
+    "search.project": "Ctrl+Shift+F",
+    "search.symbols": "Ctrl+T",
+    "space.open_folder": "Ctrl+O",
+    "pane.close": "Ctrl+W",
 }
 
 

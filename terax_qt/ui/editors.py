@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from terax_qt.core.cancel import Cancel
 from terax_qt.hosts.base import Host
 from terax_qt.ui.pane import Pane
 from terax_qt.ui.tasks import Tasks
 
 if TYPE_CHECKING:
+    from terax_qt.services.search.symbol_index import Definition
+    from terax_qt.services.search.symbols import Symbol
     from terax_qt.ui.code.view import CodeView
 
 GUI_TIMEOUT_SECONDS = 30
@@ -31,6 +34,10 @@ class TextPane(Pane):
     def diagnostics(self) -> list[tuple[int, str]]:
         """The errors and warnings that it shows now, each with its line, from 0."""
         return []
+
+    def symbol_reader(self) -> Callable[[Cancel], list[Symbol]]:
+        """Return a function for a worker, which lists the definitions in the text as it is now."""
+        raise NotImplementedError
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         """Save the file, and call `then` once it is on disk."""
@@ -60,6 +67,8 @@ class Editors(QObject):
         self._tasks, self._front_host = tasks, front_host
         self._panes: list[TextPane] = []
         self.diagnose: Callable[[Host, str, float], list[str]] = lambda *_: []
+        # Asks the servers that run under a root for the definitions that match a query. It blocks.
+        self.find_symbols: Callable[[Host, str, str, Cancel], list[Definition]] = lambda *_: []
 
     def add(self, pane: TextPane) -> None:
         self._panes.append(pane)

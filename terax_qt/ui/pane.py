@@ -29,6 +29,8 @@ class Pane(QWidget):
     changed = Signal()  # any of the descriptions below
     close_requested = Signal()  # close without a question, as when a shell exits
     closed = Signal()
+    close_clicked = Signal()  # on its title
+    drag_started = Signal()  # by its title
 
     kind: ClassVar[str]
     tab_title, tab_icon = "", "file"  # for those that never change

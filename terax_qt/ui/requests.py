@@ -17,6 +17,10 @@ class Requests(QObject):
     open_url = Signal(str)  # a link that was clicked: the preview if local, else the browser
     preview_url = Signal(str)  # always the preview
     reveal = Signal(str)  # a path, to be shown in the explorer
+    jumping = Signal(object)  # a window that is about to show another file or place
+    # A host, each file's old and new text by path, and the news for when they are accepted.
+    edit_files = Signal(object, object, str)
+    files_edited = Signal()  # such an edit has been written, or undone
     file_history = Signal(str)  # a path
     file_saved = Signal(object, str)  # host and path
     path_moved = Signal(object, str, str)  # host, old path and new path, of a file or folder

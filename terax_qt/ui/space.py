@@ -20,6 +20,8 @@ class Space:
         self.colour = colour
         self.tabs: list[Tab] = []
         self.recent: list[Tab] = []  # the same tabs, the one in front first
+        self.dock_is_open = False
+        self.dock_share = 0.35  # of the room that it has together with the other tabs
         self.kept: dict[str, str] = {}  # what its panels want back after a restart
 
     @classmethod
@@ -29,7 +31,19 @@ class Space:
 
     @property
     def tab(self) -> Tab | None:
-        return self.recent[0] if self.recent else None
+        return next((tab for tab in self.recent if self.dock_is_open or not tab.docked), None)
+
+    def row(self, docked: bool) -> list[Tab]:
+        """The tabs of the dock, or those of the header."""
+        return [tab for tab in self.tabs if tab.docked == docked]
+
+    def front(self, docked: bool) -> Tab | None:
+        return next((tab for tab in self.recent if tab.docked == docked), None)
+
+    def raise_tab(self, tab: Tab) -> None:
+        self.recent.remove(tab)
+        self.recent.insert(0, tab)
+        self.dock_is_open |= tab.docked
 
     def title(self) -> str:
         return self.name or (self.root and self.host.paths.basename(self.root)) or "Default"

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import Cancelled
@@ -47,12 +47,16 @@ def background(tasks: Tasks, work: Callable[[Cancel], T], owner: QObject) -> Ste
     return Step(lambda done, fail: tasks.run(work, done, fail, owner=owner))
 
 
-def choose(parent: QWidget, title: str, text: str, **choices: Look) -> Step[str]:
+def choose(
+    parent: QWidget, title: str, text: str, detail: str = "", /, **choices: Look
+) -> Step[str]:
     """Ask with a button for each of `choices`, and give the label of the one that was pressed."""
 
     def begin(done: Callable[[str], None], fail: Fail) -> None:
         buttons = (dialogs.Choice(it, partial(done, it), look) for it, look in choices.items())
-        dialogs.ask(parent, title, text, *buttons, on_cancel=partial(fail, Cancelled()))
+        dialogs.ask(
+            parent, title, text, *buttons, detail=detail, on_cancel=partial(fail, Cancelled())
+        )
 
     return Step(begin)
 
@@ -61,8 +65,22 @@ def confirm(parent: QWidget, title: str, text: str, label: str, look: Look = "da
     return choose(parent, title, text, **{label: look})
 
 
-def prompt(parent: QWidget, title: str, text: str, accept: str) -> Step[str]:
-    ask = partial(dialogs.prompt, parent, title, text=text, accept=accept)
+def write(parent: QWidget, title: str, text: str, accept: str, initial: str = "") -> Step[str]:
+    """Ask for several lines. Ctrl+Enter accepts."""
+
+    def begin(done: Callable[[str], None], fail: Fail) -> None:
+        field = QPlainTextEdit(initial, tabChangesFocus=True)
+        field.setAccessibleName(title)
+        choice = dialogs.Choice(accept, lambda: done(field.toPlainText()))
+        dialog = dialogs.Dialog(parent, title, text, (choice,), field, partial(fail, Cancelled()))
+        dialog.buttons[accept].setShortcut("Ctrl+Return")
+        field.setFocus()
+
+    return Step(begin)
+
+
+def prompt(parent: QWidget, title: str, text: str, accept: str, initial: str = "") -> Step[str]:
+    ask = partial(dialogs.prompt, parent, title, text=text, accept=accept, initial=initial)
     return Step(lambda done, fail: ask(done, on_cancel=partial(fail, Cancelled())))
 
 

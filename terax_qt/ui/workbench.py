@@ -20,6 +20,7 @@ from terax_qt.hosts.keeper.client import Keeper
 from terax_qt.ui.base_window import BaseWindow
 from terax_qt.ui.editors import Editors
 from terax_qt.ui.frame.body import Body
+from terax_qt.ui.frame.dock import TabArea
 from terax_qt.ui.frame.header import Header
 from terax_qt.ui.frame.shortcuts import Shortcuts
 from terax_qt.ui.frame.side import Panel
@@ -43,7 +44,8 @@ class Window(BaseWindow):
         self.unfinished_work: list[Callable[[], list[Unfinished]]] = []  # besides the panes'
         self.toasts = Toasts(self)
         self.shortcuts = Shortcuts(self)
-        self.body = Body(self, self._stack, workbench.panels)
+        self.content = TabArea(self, self._stack)
+        self.body = Body(self, self.content, workbench.panels)
         self.header = Header(self, self.body)
         self.status_bar = StatusBar(self)
         self.setLayout(column(self.header, self.body, self.status_bar))
@@ -94,6 +96,7 @@ class Window(BaseWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.toasts.place()
+        self.body.make_room()
 
 
 class StatusItem(NamedTuple):
@@ -159,7 +162,7 @@ class Workbench(SharedServices):
 
     def present(self, window: Window, furnish: bool = True) -> None:
         window.show()
-        window.body.apply_widths()
+        window.body.make_room()
         window.focus_pane()
         if furnish:
             self.tasks.post(lambda: list(self.furnishing(window)), window)
@@ -211,22 +214,48 @@ class Workbench(SharedServices):
         split: Direction | None = None,
         focus: bool = True,
     ) -> Pane:
-        """Show a file, in the pane that already has it if there is one."""
+        """Show a file, in the pane that already has it if there is one.
+
+        In a split, it takes the place of the editor that was used last.
+        """
         host = host or self.host
         suffix = host.paths.splitext(path)[1].lower()
         kind = kind or next((k.name for k in self.kinds.values() if suffix in k.suffixes), "editor")
-        here = self.window.panes(self.window.space)
+        window = self.window
+        self.requests.jumping.emit(window)
+        front = window.space.front(docked=False)
+        in_sight = [front.pane, *front.panes()] if front else []
+        here = *in_sight, *window.panes(window.space)
         pane = next((p for p in here if (p.kind, p.host, p.path()) == (kind, host, path)), None)
+        editor = front.last_used("editor") if front and len(in_sight) > 2 and not split else None
+        is_open = pane is not None
         if pane:
             pane.transient = pane.transient and transient
-            self.window.focus_pane(pane, keyboard=focus)
         else:
             pane = self.create_pane(kind, {"path": path}, host)
             pane.transient = transient
-            self.window.add_pane(pane, split, focus)
+        if editor and not (is_open and len(window.tab_of(pane).panes()) > 1):
+            window.put_in_place_of(editor, pane, focus)
+        elif is_open:
+            window.focus_pane(pane, keyboard=focus)
+        else:
+            window.add_pane(pane, split, focus)
         if line:
             pane.go_to(line, column)
         return pane
+
+    def open_folder(self, host: Host, folder: str) -> None:
+        """Show a project in a space of its own, with its tree and a shell."""
+        for window in self.windows:
+            for space in window.spaces:
+                if (space.host, space.root) == (host, folder):
+                    self.make_active(window)
+                    window.switch_space(space)
+                    window.activateWindow()
+                    return
+        self.window.switch_space(Space.after(self.window.spaces, host, folder))
+        self.open_terminal(folder)
+        self.window.show_panel(next(iter(self.window.body.left.panels)), focus=False)
 
     def open_single(self, kind: str) -> Pane:
         """Open a kind of tab of which one is enough, such as the settings page."""
@@ -293,8 +322,5 @@ class Workbench(SharedServices):
         if not (widget and isinstance(window, Window) and window in self.windows):
             return
         self.make_active(window)
-        if tab := window.tab:
-            for pane in tab.panes():
-                if pane.isAncestorOf(widget):
-                    tab.activate(pane)
+        window.follow_keyboard(widget)
         window.shortcuts.refresh()

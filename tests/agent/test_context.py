@@ -5,11 +5,11 @@ import pytest
 from terax_qt.agent import events
 from terax_qt.agent.context.budget import Budget, estimate
 from terax_qt.agent.context.repo_map import find_definitions
-from terax_qt.agent.context.symbols import definitions
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.records import Attachment
 from terax_qt.services.models.types import Message, ModelError, ModelInfo
+from terax_qt.services.search.symbols import definitions
 from tests.support.model_server import say
 
 

@@ -17,7 +17,8 @@ ROOT = Path(__file__).parents[2]
 # Distributions that are not installed on every system, by the name that they are imported as.
 ELSEWHERE = {"evp": "evp", "faster_whisper": "faster-whisper"}
 # Their files are loaded, without importing the package.
-NOT_IMPORTED = {"pyghostty", "pywinpty", "qtawesome", "tree-sitter-bash"}
+NOT_IMPORTED = {"pyghostty", "pywinpty", "qtawesome"}
+NOT_IMPORTED |= {f"tree-sitter-{name}" for name in ("bash", "c", "java", "rust")}
 
 
 @pytest.fixture(scope="module")

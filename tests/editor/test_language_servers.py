@@ -3,8 +3,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 from terax_qt.core.schema import lsp as lsp_settings
+from terax_qt.features.editor.language.signature_help import SignatureHelp
 from terax_qt.features.editor.status import EditorStatus
 from terax_qt.ui.code import look
 from terax_qt.ui.dialogs import Dialog
@@ -52,13 +54,21 @@ def test_a_day_with_pyright(workbench, settings, far_host, edit, folder, press, 
     until(lambda: workbench.window.pane.title() == "library.py" and workbench.tasks.idle)
     assert workbench.window.pane.view.caret() == (0, 4)
     press("Ctrl+Alt+-", "Shift+F12")
-    listed = [item.label for item in workbench.window.findChild(Picker).shown]
-    assert listed == ["main.py:1", "main.py:2", "library.py:1", "other.py:1", "other.py:2"]
+    references = workbench.window.panel("references").results
+    listed = {name: [hit.line for hit in hits] for name, hits in references.files.items()}
+    assert listed == {"main.py": [1, 2], "library.py": [1], "other.py": [1, 2]}
+    press("Down", "Down", "Down", "Return")
+    assert workbench.window.pane.title() == "library.py" and references.isVisible()
+    press("Ctrl+Alt+-", "Ctrl+Alt+=")
+    assert workbench.window.pane.title() == "library.py"
 
-    press("Esc", "F2")
+    press("Ctrl+Alt+-", "F2")
     dialog = workbench.window.findChild(Dialog)
     dialog.focusWidget().setText("wave")
     dialog.buttons["Rename"].click()
+    until(lambda: workbench.window.pane.kind == "ai-diff")
+    assert "greet" in (folder / "p/library.py").read_text()
+    workbench.window.run("review.accept_all")
     until(lambda: "Renamed to wave in 3 files" in workbench.window.toasts.shown)
     until(lambda: workbench.tasks.idle)
     assert '"🙂🙂", wave("a"' in pane.text()
@@ -85,19 +95,71 @@ def test_a_day_with_pyright(workbench, settings, far_host, edit, folder, press, 
         assert diagnose("x = 1\n") == []
 
 
-def test_opting_in_from_the_window(workbench, settings, edit, folder, press, write, until):
+def click_button(within, label):
+    next(each for each in within.findChildren(QPushButton) if each.text() == label).click()
+
+
+def test_fixes_signatures_and_the_projects_problems(
+    workbench, settings, far_host, edit, folder, press, write, until
+):
+    (folder / "p").mkdir()
+    (folder / "p/pyproject.toml").touch()
+    (folder / "p/closed.py").write_text("\nprint(nowhere)\n")
+    window, asked = workbench.window, []
+    window.switch_space(Space(far_host, "/far/home/p"))
+    pane = edit("p/a.py", "import os\r\n\r\n\r\ndef f(one, two):\r\n    pass\r\n\r\n\r\n")
+    window.run("lsp.problems")
+    panel = window.panel("problems")
+    until(panel.start.isVisible)
+    panel.start.click()
+    until(lambda: panel.status.text() == "3 problems in 2 files")
+    assert {hit.line for hit in panel.results.files["closed.py"]} == {2}
+
+    pane.setFocus()
+    press("Ctrl+.")
+    assert "Remove unused import" in window.findChild(Picker).shown[0].label
+    press("Return")
+    assert pane.text().startswith("\r\n\r\ndef f")
+    until(lambda: list(panel.results.files) == ["closed.py"])
+
+    press("Ctrl+End")
+    write("f(1,")
+    popup = pane.findChild(SignatureHelp)
+    until(lambda: popup.isVisible() and popup.shown.parameter.startswith("two"))
+    write("2)")
+    until(popup.isHidden)
+
+    workbench.requests.ask_agent.disconnect()
+    workbench.requests.ask_agent.connect(lambda *message: asked.append(message))
+    panel.results.select(panel.results.rows.index("closed.py") + 1)
+    panel.fix.click()
+    assert asked[0][1][0].content.startswith("closed.py:2:7: ")
+
+
+def test_a_fix_from_typescript_adds_an_import(workbench, settings, far_host, edit, press, until):
+    settings.set(lsp_settings.ENABLED, True)
+    workbench.trust.grant(far_host, "/far/home/p")
+    workbench.window.switch_space(Space(far_host, "/far/home/p"))
+    edit("p/tsconfig.json", "{}")
+    edit("p/library.ts", "export const answer = 42\n")
+    pane = edit("p/main.ts", "export const twice = answer * 2\n")
+    until(pane.diagnostics)
+    press("Ctrl+.")
+    press("Return")
+    assert pane.text().startswith('import { answer } from "./library"')
+    press("Ctrl+T")
+    (picker := workbench.window.findChildren(Picker)[-1]).field.setText("#answ")
+    until(lambda: "library.ts" in [item.value.match.path for item in picker.shown])
+
+
+def test_one_click_starts_the_first_server(workbench, settings, edit, folder, press, until):
     settings.set(lsp_settings.SERVERS, {"mine": {"command": SCRIPTED, "languages": ["lua"]}})
     pane = edit("p/a.lua", "bad")
     status = workbench.window.findChild(EditorStatus).parts["servers"]
     press("F12")
-    assert any("are off" in text for text in workbench.window.toasts.shown)
-    workbench.window.run("lsp.toggle")
-    until(lambda: status.text() == "Folder not trusted")
-    assert not (folder / "p/starts").exists()
-    status.click()
-    write("trust\n")
-    until(lambda: workbench.window.findChild(Dialog))
-    workbench.window.findChild(Dialog).buttons["Trust folder"].click()
+    [offer] = workbench.window.toasts.shown.values()
+    assert "trust in ~/p" in offer.accessibleName() and not (folder / "p/starts").exists()
+    click_button(offer, "Trust and start")
     until(lambda: status.text() == "1 error")
     [server] = pane.file.servers.file.servers
     workbench.window.run("lsp.toggle")

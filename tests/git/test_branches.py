@@ -2,7 +2,7 @@ import pytest
 
 from terax_qt.core.errors import Cancelled
 from terax_qt.services.git import branches, commit, remotes
-from terax_qt.services.git.errors import GitError
+from terax_qt.services.git.errors import Diverged, GitError
 from terax_qt.services.git.status import read_status
 from tests.support.git import Repo
 
@@ -95,9 +95,9 @@ def test_push_fetch_and_pull(repo, repository, job, remote, tmp_path):
     other.commit("theirs again")
     other.git("push", "-q")
     repo.commit("ours")
-    with pytest.raises(GitError, match="Pull first"):
+    with pytest.raises(Diverged):
         remotes.push(job)
-    with pytest.raises(GitError, match="diverged"):
+    with pytest.raises(Diverged):
         remotes.pull(job)
     branches.switch(job, next(b for b in branches.list_branches(repository) if "topic" in b.name))
     assert read_status(repository).upstream == "origin/topic"

@@ -226,4 +226,4 @@ def test_a_rebase_shows_its_progress(repo, repository, conflicted):
     repo.git("rebase", "other", check=False)
     status = read_status(repository)
     assert status.operation[:2] == ("rebase", "1 of 1")
-    assert status.head.startswith("detached at ")
+    assert status.head == "main"

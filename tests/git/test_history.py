@@ -5,6 +5,7 @@ import pytest
 from terax_qt.core.cancel import Cancel
 from terax_qt.services.git import details
 from terax_qt.services.git import history as history_module
+from terax_qt.services.git.blame import blame_line
 from terax_qt.services.git.graph import TRUNK, layout
 from terax_qt.services.git.history import History, HistoryQuery
 
@@ -126,7 +127,7 @@ def test_a_commits_files(repo, repository, story):
 
 def test_blame_follows_the_unsaved_text(repository, story):
     def blame(name, line, unsaved=None):
-        return details.blame_line(repository, name, line, unsaved, Cancel())
+        return blame_line(repository, name, line, unsaved, Cancel())
 
     assert blame("src/new.py", 3).id == story
     unsaved = "typed\n" + "".join(f"{number}\n" for number in range(20))

@@ -1,14 +1,17 @@
 import socket
+import subprocess
 import sys
+from contextlib import closing
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from terax_qt.features.preview import opening
 from terax_qt.features.preview.pill import ServerPill
+from terax_qt.services.servers.source_maps import SourceMaps
 from tests.chat.driver import Driver
-from tests.support.model_server import Answer, Raw, call, say
+from tests.support.model_server import Answer, ModelServer, Raw, call, say
 
 PROBES = """<p>probing</p><iframe src="file://%(file)s"></iframe><script>
 const tried = (name, attempt) => attempt.then(() => name + " worked", () => name + " failed")
@@ -57,12 +60,15 @@ def test_device_widths_and_the_address_bar(chat, show, scripted, qtbot):
     assert pane.save_state() == {"url": f"{scripted.root}/other", "width": "Phone"}
 
 
-def test_one_click_hands_console_errors_to_the_agent(chat, show, scripted):
+def test_the_badge_opens_the_console_and_a_button_asks_the_agent(chat, show, scripted):
     pane = show("<script>undefinedName()</script>")
     chat.wait(pane.errors.isVisible)
     assert pane.badge() == "error"
     scripted.script(say("I see it."))
     pane.errors.click()
+    chat.see("undefinedName is not defined", pane.console)
+    assert not scripted.requests
+    pane.ask.click()
     chat.see("I see it.")
     asked = [each for each in scripted.seen if each.path.endswith("completions")]
     assert "undefinedName is not defined" in asked[0].text
@@ -97,3 +103,42 @@ def test_other_links_go_to_the_browser(workbench, monkeypatch):
     for url in ("https://example.com/a", "smb://example.com/share"):
         workbench.requests.open_url.emit(url)
     assert opened == ["https://example.com/a"] and not workbench.panes()
+
+
+def test_the_inspector_opens_and_closes(chat, show):
+    pane = show("<p>hello</p>")
+    chat.wait(lambda: pane.text() == "hello")
+    chat.workbench.window.run("preview.devtools")
+    inspector = pane.view.inspector
+    chat.wait(lambda: inspector.isVisible() and "DevTools" in inspector.title())
+    chat.workbench.window.run("preview.devtools")
+    assert pane.view.page().devToolsPage() is None
+
+
+@pytest.mark.parametrize("sourcemap", ["true", "inline"])
+def test_an_error_in_a_minified_bundle_leads_to_its_source(
+    chat, show, scripted, tmp_path, sourcemap
+):
+    (tmp_path / "src").mkdir()
+    source = "type A = number\n\nfunction fail(a: A) {\n  throw new Error(`no ${a}`)\n}\n"
+    (tmp_path / "src/main.ts").write_text(source + "fail(Math.random())\n")
+    (tmp_path / "index.html").write_text('<script type="module" src="/src/main.ts"></script>')
+    subprocess.run(["vite", "build", "--sourcemap", sourcemap], cwd=tmp_path, check=True)
+    for built in (tmp_path / "dist/assets").iterdir():
+        scripted.routes[f"/assets/{built.name}"] = Raw(
+            built.read_text(), 200, {}, "text/javascript"
+        )
+    pane = show((tmp_path / "dist/index.html").read_text())
+    chat.wait(lambda: "src/main.ts:4:9" in pane.console_text())
+    pane.console.view.anchorClicked.emit(QUrl("place:src/main.ts:4:9"))
+    chat.wait(lambda: chat.window.pane.kind == "editor" and chat.window.pane.view.caret() == (3, 8))
+
+
+def test_a_source_map_is_read_from_the_pages_own_server_alone(model_server):
+    with closing(ModelServer()) as other:
+        model_server.routes["/a.js"] = Raw(f"//# sourceMappingURL={other.root}/a.js.map")
+        text = f"at {model_server.root}/a.js:1:2 at {other.root}/b.js:3:4"
+        assert (
+            SourceMaps(model_server.root).translate(text) == f"at a.js:1:2 at {other.root}/b.js:3:4"
+        )
+        assert not other.seen

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QUrl, Slot
@@ -21,6 +22,7 @@ SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 PAGES = ("settings", "shortcuts", "theme-editor", "welcome", "lessons")
 OF_A_TEAM = ("team-plan", "team", "replay")
 OF_FILES = ("editor", "markdown", "media", "git-diff", "git-history", "ai-diff", "ai-changes")
+OF_FILES += ("git-compare", "git-blame", "git-rebase")
 KINDS = (None, "terminal", "preview", *OF_FILES, *PAGES, *OF_A_TEAM)
 _SCHEMES = ("file", "http", "https")
 
@@ -35,6 +37,9 @@ def opener(kind, workbench, root, server):
     def diff():
         workbench.open_path(f"{root}/a.py")
         workbench.window.run("git.open_diff")
+
+    def of_git(**state):
+        workbench.window.add_pane(workbench.create_pane(kind, {"root": root, **state}))
 
     def review():
         changes = [ProposedChange(f"{root}/a.py", "a\nb\n", "a\nc\n")]
@@ -64,6 +69,9 @@ def opener(kind, workbench, root, server):
         "preview": lambda: workbench.requests.preview_url.emit(f"{server.root}/v1/models"),
         "git-diff": diff,
         "git-history": lambda: workbench.window.run("git.history"),
+        "git-compare": partial(of_git, base="HEAD", target="refs/heads/main"),
+        "git-blame": partial(of_git, file="a.py", commit=""),
+        "git-rebase": of_git,
         "ai-diff": review,
         "ai-changes": changes,
         **{page: lambda: workbench.open_single(kind) for page in PAGES},

@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 
-from terax_qt.agent.context.symbols import Symbol, definitions
+from terax_qt.services.search.symbols import Symbol, definitions
 
 Source = tuple[str, str, bytes]  # name, extension, content
 SIDELINE = re.compile(r"(?:^|[/_.])(?:tests?|spec|vendor|examples?|fixtures?|min)(?:[/_.]|$)")

@@ -11,7 +11,6 @@ from pathlib import Path
 import terax_qt
 from terax_qt.agent.context import ranking
 from terax_qt.agent.context.ranking import ALWAYS_READ, SIDELINE, Source
-from terax_qt.agent.context.symbols import GRAMMARS, definitions
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
@@ -19,6 +18,7 @@ from terax_qt.hosts import open_host
 from terax_qt.hosts.run import run
 from terax_qt.services.search.content import SearchQuery, search_content
 from terax_qt.services.search.files import list_files
+from terax_qt.services.search.symbols import GRAMMARS, definitions
 
 MAX_FILE_BYTES = 200_000
 MAX_TOTAL_BYTES = 6_000_000

@@ -5,12 +5,12 @@ import keyword
 import re
 
 from terax_qt.agent.context.repo_map import find_definitions
-from terax_qt.agent.context.symbols import GRAMMARS
 from terax_qt.agent.team.results import Changes
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.cancel import Cancel
 from terax_qt.services.diff import Diff
 from terax_qt.services.files import decode, is_binary
+from terax_qt.services.search.symbols import GRAMMARS
 from terax_qt.services.secrets.redact import redact
 from terax_qt.shell.execution.output import head_and_tail
 

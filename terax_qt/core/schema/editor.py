@@ -30,3 +30,6 @@ FORMATTERS = Setting[dict[str, str]](
     shape=dict[str, str],
 )
 VIM = Setting("editor.vim", False, "Vim keys in the editor.")
+BREADCRUMBS = Setting(
+    "editor.breadcrumbs", True, "Show the path and the current symbol above the text."
+)

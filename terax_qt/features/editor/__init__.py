@@ -1,7 +1,7 @@
 """The editor: files in tabs, with language servers and completion from a model."""
 
 import os
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -13,14 +13,18 @@ from terax_qt.core.schema import lsp as lsp_settings
 from terax_qt.features.editor.actions import install_actions
 from terax_qt.features.editor.status import EditorStatus
 from terax_qt.hosts.base import Host
+from terax_qt.ui.frame.side import Panel
 from terax_qt.ui.pane import PaneKind
 from terax_qt.ui.workbench import StatusItem, Window, Workbench
 
 if TYPE_CHECKING:
-    from terax_qt.features.editor import buffers, pane, recovery
-    from terax_qt.features.editor.language import hub
+    from terax_qt.features.editor import buffers, linked_edit, pane, recovery
+    from terax_qt.features.editor.language import hub, problems, references
 else:
-    buffers, pane, recovery, hub = lazy_modules(__package__, "buffers pane recovery language.hub")
+    buffers, linked_edit, pane, recovery = lazy_modules(
+        __package__, "buffers linked_edit pane recovery"
+    )
+    hub, problems, references = lazy_modules(f"{__package__}.language", "hub problems references")
 
 _HUB = f"{__name__}.language.hub"  # slow to import, so a worker does it
 
@@ -36,6 +40,10 @@ def install(workbench: Workbench) -> None:
     workbench.add_kind(PaneKind("editor", lambda *place: pane.EditorPane(files(), *place)))
     workbench.status_items.append(StatusItem("right", 0, EditorStatus))
     workbench.window_opened.connect(recover, Qt.ConnectionType.SingleShotConnection)
+    workbench.requests.edit_files.connect(lambda *edit: linked_edit.review_edits(files(), *edit))
+    workbench.actions.register("editor.undo_files", "Undo the last change across files")(
+        lambda _: linked_edit.undo_last(workbench)
+    )
     install_actions(workbench)
     _install_servers(workbench)
 
@@ -56,3 +64,19 @@ def _install_servers(workbench: Workbench) -> None:
     workbench.editors.opened.connect(start_if_wanted)
     workbench.settings_changed.connect(start_if_wanted)
     workbench.editors.diagnose = diagnose
+    workbench.panels += [
+        Panel(
+            "problems",
+            "Problems",
+            "warning-circle",
+            "left",
+            partial(problems.ProblemsPanel, servers),
+            1,
+        ),
+        Panel(
+            "references", "References", "codicon:references", "left", references.ReferencesPanel, 1
+        ),
+    ]
+    workbench.actions.register(
+        "lsp.problems", "Show the project's problems", "Mod+F8", remote=True
+    )(lambda window: window.show_panel("problems"))

@@ -16,16 +16,17 @@ if TYPE_CHECKING:
         choices,
         file_commands,
         formatting,
-        jumps,
         lines,
         selections,
     )
-    from terax_qt.features.editor.language import commands, rename
+    from terax_qt.features.editor.language import commands, fixes, offer, rename
     from terax_qt.features.editor.pane import EditorPane
 else:
-    choices, file_commands, formatting, jumps, lines, selections, commands, rename = lazy_modules(
-        __package__,
-        "choices file_commands formatting jumps lines selections language.commands language.rename",
+    choices, file_commands, formatting, lines, selections = lazy_modules(
+        __package__, "choices file_commands formatting lines selections"
+    )
+    commands, fixes, offer, rename = lazy_modules(
+        f"{__package__}.language", "commands fixes offer rename"
     )
 
 Command = Callable[["EditorPane"], object]
@@ -56,10 +57,10 @@ _COMMANDS: list[tuple[str, str, Command, str]] = [
     ("editor.undo", "Undo", lambda pane: pane.view.undo(), "Ctrl+Z"),
     ("editor.redo", "Redo", lambda pane: pane.view.redo(), "Ctrl+Shift+Z Ctrl+Y"),
     ("editor.cut", "Cut", _on_view(lines.cut), "Ctrl+X"),
-    ("editor.copy", "Copy", lambda pane: pane.view.copyAllowLine(), "Ctrl+C"),
+    ("editor.copy", "Copy", _on_view(lines.copy), "Ctrl+C"),
     ("editor.paste", "Paste", lambda pane: pane.view.paste(), "Ctrl+V"),
     ("editor.select_all", "Select all", lambda pane: pane.view.selectAll(), "Ctrl+A"),
-    ("editor.find", "Find…", lambda pane: pane.find_bar.begin(), "Ctrl+F Mod+F"),
+    ("editor.find", "Find…", lambda pane: pane.find_bar.begin(), "Ctrl+F"),
     ("editor.replace", "Replace…", lambda pane: pane.find_bar.begin(True), "Control+H Ctrl+Alt+R"),
     ("editor.find_next", "Next match", lambda pane: pane.find_bar.step(1), "F3"),
     ("editor.find_previous", "Previous match", lambda pane: pane.find_bar.step(-1), "Shift+F3"),
@@ -115,7 +116,8 @@ _COMMANDS: list[tuple[str, str, Command, str]] = [
         _on_view(lines.jump_to_bracket),
         "Control+M",
     ),
-    ("editor.go_back", "Go back", jumps.go_back, "Control+Alt+-"),
+    ("editor.go_back", "Go back", lambda pane: pane.buffers.jumps.back(), "Control+Alt+-"),
+    ("editor.go_forward", "Go forward", lambda pane: pane.buffers.jumps.forward(), "Control+Alt+="),
     ("editor.go_to_line", "Go to line…", choices.go_to_line, "Control+G"),
     ("editor.toggle_wrap", "Wrap long lines, or not", lambda pane: pane.toggle_wrap(), "Alt+Z"),
     ("editor.zoom_in", "Larger text", lambda pane: pane.zoom(1), "Ctrl+= Ctrl++"),
@@ -129,6 +131,8 @@ _COMMANDS: list[tuple[str, str, Command, str]] = [
     ("lsp.references", "Find the references", commands.references, "Shift+F12"),
     ("lsp.hover", "Show type and documentation", commands.hover, "F1"),
     ("lsp.rename", "Rename the symbol…", rename.rename, "F2"),
+    ("lsp.code_action", "Quick fix…", fixes.offer, "Ctrl+."),
+    ("lsp.signature_help", "Show the parameters", commands.signature, "Control+Shift+Space"),
     ("lsp.next_problem", "Next problem", lambda pane: commands.step_problem(pane, 1), "F8"),
     (
         "lsp.previous_problem",
@@ -159,7 +163,7 @@ def install_actions(workbench: Workbench) -> None:
 
     for action_id, title, command, keys in _COMMANDS:
         remote = action_id not in _NOT_REMOTE
-        run = _if_open(command, action_id.startswith("lsp.") and action_id != "lsp.status")
+        run = _if_open(action_id, command)
         register(action_id, title, *keys.split(), pane="editor", remote=remote)(run)
 
     @register("editor.toggle_vim", "Turn vim keys on or off", remote=True)
@@ -173,12 +177,13 @@ def install_actions(workbench: Workbench) -> None:
         workbench.toast(f"Language servers are {'on' if enabled else 'off'}")
 
 
-def _if_open(command: Command, needs_servers: bool) -> Command:
+def _if_open(action_id: str, command: Command) -> Command:
     def run(pane: EditorPane) -> object:
         if not pane.buffer.ready:
             raise TeraxError(f"{pane.title()} is not open")
-        if needs_servers and not _servers_on(pane):
-            raise TeraxError("Language servers are off. Run “Turn language servers on or off”")
+        if action_id.startswith("lsp.") and action_id != "lsp.status":
+            offer.when_served(pane, action_id, command)
+            return None
         return command(pane)
 
     return run

@@ -12,6 +12,7 @@ from terax_qt.services.files import UTF_8, Encoding
 from terax_qt.services.files.backups import Backups
 from terax_qt.services.files.conventions import Conventions, Indent
 from terax_qt.services.files.languages import Language
+from terax_qt.services.files.long_lines import BrokenLines
 from terax_qt.services.files.open_file import Opened, Version, open_file
 from terax_qt.ui.code.document import END_OF_LINE, CodeDocument
 from terax_qt.ui.shared_services import SharedServices
@@ -45,6 +46,7 @@ class Buffer(QObject):
         self.ending, self.mixed_endings = "\n", False
         self.conflict: Conflict = ""
         self.recovered = False
+        self.breaks_long_lines = True
         self.saving = False
         self.save_error: Exception | None = None
         self._differs = False  # from the disk, in a way that the undo history does not show
@@ -67,6 +69,8 @@ class Buffer(QObject):
     def require_savable(self) -> None:
         if not self.ready:
             raise TeraxError(f"{self.title} is not open, so there is nothing to save")
+        if self.document.broken:
+            raise TeraxError(f"{self.title} is read-only for its long lines. Choose “Edit anyway”")
         if self.version.lossy:
             raise TeraxError(
                 f"{self.title} is not valid {self.version.encoding.label}, so saving would "
@@ -88,6 +92,23 @@ class Buffer(QObject):
             lambda _: work(), self._fill, self._fail, owner=self, lane=self.backup_lane
         )
         self.changed.emit()
+
+    def show_whole(self, data: bytes, broken: BrokenLines | None) -> None:
+        """Take a text whose lines were broken until now, or are from now on. Undo starts afresh."""
+        document = self.document
+        with document.unrecorded():
+            document.clearAll()
+            document.broken = broken
+            document.append(broken.shown if broken else data)
+        document.emptyUndoBuffer()
+        document.setReadOnly(self.version.lossy or bool(broken))
+        document.set_language(document.language)
+        self.mark(differs=False)
+
+    def join_long_lines(self) -> None:
+        if broken := self.document.broken:
+            self.breaks_long_lines = False
+            self.show_whole(broken.stored, None)
 
     def mark(self, *, differs: bool) -> None:
         """Note the text that is being saved. Whether the buffer is modified is measured from it."""
@@ -139,7 +160,8 @@ class Buffer(QObject):
         self.changed.emit()
 
     def _fill(self, opened: Opened, start: int = 0) -> None:
-        data, end = opened.content.data, start + LOAD_STEP_BYTES
+        broken = self.document.broken = opened.content.broken
+        data, end = broken.shown if broken else opened.content.data, start + LOAD_STEP_BYTES
         with self.document.unrecorded(), self.document.unannounced():
             if not start:
                 self.document.allocate(len(data) + 65536)
@@ -154,7 +176,7 @@ class Buffer(QObject):
         self.real_path, self.recovered = opened.real_path, opened.recovered
         known = self.version.digest or opened.recovered
         self.encoding = self.version.encoding if known else self.conventions.encoding
-        self.document.setReadOnly(self.version.lossy)
+        self.document.setReadOnly(self.version.lossy or bool(self.document.broken))
         self.document.set_language(opened.language)
         with QSignalBlocker(self):  # each would redraw the tab and the status bar
             self.set_indent(self.conventions.indent)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections import deque
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from terax_qt.features.editor.buffer import Buffer
+from terax_qt.features.editor.jumps import Jumps
 from terax_qt.features.editor.open_file import OpenFile
 from terax_qt.hosts.base import Host, is_inside
 from terax_qt.services.files.backups import Backups
@@ -24,7 +24,7 @@ class Buffers:
     def __init__(self, workbench: Workbench) -> None:
         self.workbench = workbench
         self.open: list[OpenFile] = []
-        self.jumps: deque[tuple[Host, str, int, int]] = deque(maxlen=100)  # where each began
+        self.jumps = Jumps(workbench)
         self._backups = Backups()
         workbench.requests.path_moved.connect(self._follow_move)
         workbench.host_connected.connect(self._resume)
@@ -45,6 +45,12 @@ class Buffers:
             self.open.append(file := OpenFile(buffer, self.workbench))
         file.views += 1
         return file
+
+    def editable(self, host: Host) -> dict[str, OpenFile]:
+        """The host's files that can be changed in their buffers, by each of their paths."""
+        here = (it for it in self.open if it.buffer.host is host)
+        ready = (it for it in here if not it.buffer.document.readOnly())
+        return {path: it for it in ready for path in (it.buffer.real_path, it.buffer.path) if path}
 
     def release(self, file: OpenFile) -> None:
         file.views -= 1

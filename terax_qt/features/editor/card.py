@@ -24,13 +24,14 @@ class Popup(Surface):
     def dismiss(self, _cause: object = None) -> None:
         self.hide()
 
-    def show_at(self, position: int, size: QSize) -> None:
-        """Show the popup below a line, or above it where there is more room."""
+    def show_at(self, position: int, size: QSize, above: bool = False) -> None:
+        """Show the popup below a line, or above it if asked to or for lack of room."""
         view, pane = self.view, self.parentWidget()
         assert pane
         corner = view.viewport().mapTo(pane, view.point_at(position))
         below = corner.y() + view.textHeight(0) + 2
         fits = below + size.height() <= pane.height() or corner.y() < pane.height() - below
+        fits = corner.y() < size.height() if above else fits
         left = max(0, min(corner.x() - 8, pane.width() - size.width()))
         self.resize(size.boundedTo(pane.size()))
         self.move(QPoint(left, below if fits else max(0, corner.y() - size.height() - 2)))

@@ -11,6 +11,7 @@ from terax_qt.core.errors import describe
 from terax_qt.features.editor.selections import select
 from terax_qt.services.files.edits import Edit
 from terax_qt.services.files.finding import FindQuery, Found, Haystack, Match
+from terax_qt.services.files.long_lines import BrokenLines
 from terax_qt.ui.code import look
 from terax_qt.ui.code.view import CodeView
 from terax_qt.ui.tasks import Tasks
@@ -71,7 +72,10 @@ class Finder(QObject):
                 self._search()
 
     def _text(self) -> Haystack:
-        self._haystack = self._haystack or Haystack(self._document.data())
+        broken = self._document.broken
+        self._haystack = self._haystack or Haystack(
+            broken.stored if broken else self._document.data()
+        )
         return self._haystack
 
     def _search(self, around: int | None = None) -> None:
@@ -82,7 +86,7 @@ class Finder(QObject):
             self._show(Found([]))
             return
         around = self._view.selectionStart() if around is None else around
-        work = partial(self._text().find, self.query, around)
+        work = partial(_find, self._text(), self._document.broken, self.query, around)
         self._task = self._tasks.run(work, self._show, self._fail, owner=self)
 
     def _show(self, found: Found, problem: str = "") -> None:
@@ -166,3 +170,15 @@ class Finder(QObject):
         if in_sight != self._highlighted:
             self._highlighted = in_sight
             self._document.indicate(look.MATCH, [match[:2] for match in in_sight])
+
+
+def _find(
+    text: Haystack, broken: BrokenLines | None, query: FindQuery, around: int, cancel: Cancel
+) -> Found:
+    """A match may run on from one row of a broken line to the next."""
+    if not broken:
+        return text.find(query, around, cancel)
+    found, shown = text.find(query, broken.to_stored(around), cancel), broken.to_shown
+    return found._replace(
+        matches=[Match(shown(start), shown(end), at) for start, end, at in found.matches]
+    )

@@ -125,7 +125,15 @@ class Follower(QObject):
         self._done()
 
     def _compare(self, content: Content, force: bool = False) -> None:
-        document = self._buffer.document
+        buffer, document = self._buffer, self._buffer.document
+        broken = content.broken if buffer.breaks_long_lines else None
+        if document.broken or (broken and (force or not buffer.modified)):
+            buffer.version, buffer.encoding = content.version, content.version.encoding
+            buffer.conflict, buffer.recovered = "", False
+            buffer.note_endings(content.endings)
+            buffer.show_whole(content.data, broken)
+            self._done()
+            return
         data, revision = document.data(), document.revision
 
         def compared(edits: list[Edit]) -> None:

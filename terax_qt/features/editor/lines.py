@@ -1,5 +1,7 @@
 """Commands on the lines that the cursors touch, and on the blocks around them."""
 
+from PySide6.QtGui import QGuiApplication
+
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.editor.selections import ranges, select, selected_lines
 from terax_qt.services.files.edits import Edit
@@ -56,6 +58,14 @@ def delete(view: CodeView) -> None:
         start = view.lineEndPosition(first - 1) if takes_last else view.positionFromLine(first)
         edits.append((start, view.document.position_of(end, 0), ""))
     view.document.replace_all(edits)
+
+
+def copy(view: CodeView) -> None:
+    """Copy the selection, or the line if nothing is selected."""
+    if view.document.broken:
+        QGuiApplication.clipboard().setText(view.selected_text())
+    else:
+        view.copyAllowLine()
 
 
 def cut(view: CodeView) -> None:

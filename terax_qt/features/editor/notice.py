@@ -87,6 +87,9 @@ class Notice(Surface):
         if buffer.version.lossy:
             text = f"Read-only: some bytes are not valid {buffer.version.encoding.label}."
             return _Message(text, "warning", {**reopen})
+        if buffer.document.broken:
+            text = "Read-only: very long lines are shown in rows, without colours. Editing is slow."
+            return _Message(text, "accent", {"Edit anyway": buffer.join_long_lines})
         if buffer.recovered:
             ways = {"Save": save}
             if buffer.version.digest:

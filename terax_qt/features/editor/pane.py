@@ -10,10 +10,12 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
 from terax_qt.core.schema import completion as completion_settings
 from terax_qt.core.schema import editor as editor_settings
 from terax_qt.features.editor import file_commands
+from terax_qt.features.editor.breadcrumbs import Breadcrumbs, symbol_reader
 from terax_qt.features.editor.buffers import Buffers
 from terax_qt.features.editor.notice import Notice, failure_page
 from terax_qt.features.editor.open_file import FilePane
@@ -25,6 +27,7 @@ from terax_qt.ui.file_icons import file_icon
 from terax_qt.ui.pane import State, Unfinished
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import column
+from terax_qt.ui.workbench import Workbench
 
 if TYPE_CHECKING:
     from terax_qt.features.editor.card import Card
@@ -33,10 +36,11 @@ if TYPE_CHECKING:
     from terax_qt.features.editor.find_bar import FindBar
     from terax_qt.features.editor.ghost import Ghost
     from terax_qt.features.editor.vim.mode import VimMode
+    from terax_qt.services.search.symbols import Symbol
 
 MAX_ZOOM_STEPS = 40
 _MENU = (
-    *("lsp.definition", "lsp.references", "lsp.rename", ""),
+    *("lsp.definition", "lsp.references", "lsp.rename", "lsp.code_action", ""),
     *("editor.cut", "editor.copy", "editor.paste", ""),
     *("editor.toggle_comment", "editor.format", "chat.attach_selection"),
 )
@@ -49,7 +53,8 @@ class EditorPane(FilePane):
 
     def __init__(self, buffers: Buffers, host: Host, state: State) -> None:
         super().__init__(host)
-        self.buffers, self.workbench = buffers, buffers.workbench
+        self.buffers: Buffers = buffers
+        self.workbench: Workbench = buffers.workbench
         self.file = buffers.acquire(host, state)
         self.buffer = self.file.buffer
         self.statuses: dict[str, str] = {}
@@ -61,7 +66,8 @@ class EditorPane(FilePane):
         self.typing_aid: TypingAid = TypingAid(self.buffer, self.view)
         self.notice = Notice(self.file, self.toggle_comparison)
         self._pages = QStackedLayout()
-        self._column = column(self.notice)
+        self.breadcrumbs = Breadcrumbs(self.file, self.view)
+        self._column = column(self.breadcrumbs, self.notice)
         self._column.addLayout(self._pages, 1)
         self.setLayout(self._column)
         self._pages.addWidget(self.view)  # A stack with no parent would show it as a window.
@@ -104,6 +110,9 @@ class EditorPane(FilePane):
 
     def diagnostics(self) -> list[tuple[int, str]]:
         return self.file.servers.problems() if self.file.servers else []
+
+    def symbol_reader(self) -> Callable[[Cancel], list[Symbol]]:
+        return symbol_reader(self.file)
 
     def go_to(self, line: int, column: int) -> None:
         if self.buffer.ready:
@@ -261,6 +270,7 @@ class EditorPane(FilePane):
     def _apply_settings(self, _keys: object = None) -> None:
         settings, wrap = self.workbench.settings, self._state.get("wrap")
         self.view.setWrapMode(int(settings[editor_settings.WRAP] if wrap is None else wrap))
+        self.breadcrumbs.setVisible(settings[editor_settings.BREADCRUMBS])
         self.view.setViewWS(int(settings[editor_settings.SHOW_WHITESPACE]))
         if settings[completion_settings.MODE] != "off" or "ghost" in vars(self):
             self.ghost.dismiss()
@@ -282,9 +292,8 @@ class EditorPane(FilePane):
         view.document.edited.connect(self._on_edit)
         # A view that has no size yet cannot tell which lines are in sight.
         self.workbench.tasks.post(partial(self._place_view, view.document.revision), self)
-        view.setEmptySelection(
-            view.document.position_of((state.get("line") or 1) - 1, (state.get("column") or 1) - 1)
-        )
+        line, column = (state.get("line") or 1) - 1, (state.get("column") or 1) - 1
+        view.setEmptySelection(view.document.stored_position(line, column))
         self._placed_at = view.currentPos()
         self._top = state.get("top")
         self._use_vim(self.workbench.settings[editor_settings.VIM])
@@ -323,6 +332,8 @@ class EditorPane(FilePane):
         elif self.comparing and not (buffer.modified or buffer.conflict):
             self._show_page(self.view)
         self.notice.refresh()
+        self.breadcrumbs.refresh()
+        self.view.set_line_numbers(not buffer.document.broken)
         self.changed.emit()
         self.status_changed.emit()
 

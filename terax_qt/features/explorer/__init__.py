@@ -76,14 +76,24 @@ def _install_search_actions(workbench: Workbench) -> None:
     project_files = cache(quick_open.ProjectFiles)
 
     @workbench.actions.register("search.quick_open", "Go to file…", "Mod+O", remote=True)
-    def go_to_file(window: Window) -> None:
+    def go_to_file(window: Window, typed: str = "") -> None:
         paths = [path for host, path in recent if host == window.host.name]
-        quick_open.QuickOpen(window, project_files(), paths)
+        quick_open.QuickOpen(window, project_files(), paths).field.setText(typed)
 
-    @workbench.actions.register("search.project", "Search in files…", "Mod+Alt+F", remote=True)
-    def search(window: Window) -> None:
+    register = partial(workbench.actions.register, remote=True)
+    register("search.symbols", "Go to symbol in the project…")(partial(go_to_file, typed="#"))
+    register("search.file_symbols", "Go to symbol in the file…", "Control+R", pane="editor")(
+        lambda pane: go_to_file(workbench.window_of(pane), "@")
+    )
+
+    @register("search.project", "Search in files…", "Mod+/", "Mod+Alt+F")
+    def search(window: Window, replacing: bool = False) -> None:
         selected = window.pane.selected_text() if window.pane else ""
-        cast("search_panel.SearchPanel", window.show_panel("search")).begin(selected)
+        cast("search_panel.SearchPanel", window.show_panel("search")).begin(
+            selected, None, replacing
+        )
+
+    register("search.replace", "Replace in files…", "Mod+H")(partial(search, replacing=True))
 
     def step(direction: int, window: Window) -> None:
         cast("search_panel.SearchPanel", window.panel("search")).results.step(direction)

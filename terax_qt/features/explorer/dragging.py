@@ -1,13 +1,15 @@
 """Dragging rows to move them, and dropping files from other programs to copy them."""
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
-from PySide6.QtGui import QDrag, QDragMoveEvent, QDropEvent, QMouseEvent
+from PySide6.QtGui import QDragMoveEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from terax_qt.features.explorer import transfer
 from terax_qt.features.explorer.operations import Operations
 from terax_qt.features.explorer.tree import Tree
 from terax_qt.hosts.base import Host
+from terax_qt.ui.frame.dropping import Files, drag
+from terax_qt.ui.workbench import Window
 
 EXPAND_AFTER_MS = 700
 _COPYING_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
@@ -50,9 +52,10 @@ class Dragging(QObject):
         elif event.type() == QEvent.Type.MouseMove and self._pressed and event.buttons():
             if (point - self._pressed).manhattanLength() >= QApplication.startDragDistance():
                 self._pressed = None
-                drag = QDrag(tree)
-                drag.setMimeData(transfer.pack(tree.folders.host, self._operations.chosen(), True))
-                drag.exec(Qt.DropAction.MoveAction | Qt.DropAction.CopyAction)
+                host, window = tree.folders.host, tree.window()
+                assert isinstance(window, Window)
+                files = Files(host, [it.path for it in tree.selected() if not it.is_folder])
+                drag(window, files, transfer.pack(host, self._operations.chosen(), True))
             return True
         return False
 

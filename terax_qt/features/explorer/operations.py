@@ -11,11 +11,11 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.features.explorer import file_changes, transfer
 from terax_qt.features.explorer.name_editor import NameEditor
-from terax_qt.features.explorer.row_painter import shown
 from terax_qt.features.explorer.tree import Tree
 from terax_qt.hosts.base import Host
 from terax_qt.services.search.listing import TreeEntry
 from terax_qt.ui import dialogs
+from terax_qt.ui.lists.row_painter import shown
 from terax_qt.ui.workbench import Workbench
 
 T = TypeVar("T")

@@ -10,10 +10,10 @@ from terax_qt.features.explorer.commands import Commands
 from terax_qt.features.explorer.dragging import Dragging
 from terax_qt.features.explorer.folders import Folders
 from terax_qt.features.explorer.operations import Operations
-from terax_qt.features.explorer.row_painter import shown
 from terax_qt.features.explorer.tree import Tree
 from terax_qt.hosts.base import is_inside, shorten
 from terax_qt.services.search.listing import TreeEntry
+from terax_qt.ui.lists.row_painter import shown
 from terax_qt.ui.menus import action_menu
 from terax_qt.ui.widgets import Button, ElidedLabel, EmptyState, IconButton, column, row, tooltip
 from terax_qt.ui.workbench import Window

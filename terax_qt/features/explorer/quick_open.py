@@ -1,10 +1,12 @@
-"""Go to a file by typing part of its name."""
+"""Go to a file or a symbol by typing part of its name."""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter
@@ -12,14 +14,23 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
-from terax_qt.features.explorer.row_painter import TreeRowPainter, shown
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.hosts.base import Host, is_inside, shorten
 from terax_qt.services.search.fuzzy import FuzzyIndex, FuzzyMatch
+from terax_qt.ui.editors import TextPane
 from terax_qt.ui.file_icons import file_icon
+from terax_qt.ui.lists.row_painter import TreeRowPainter, shown
+from terax_qt.ui.lists.row_table import Index
 from terax_qt.ui.picker import Item, Picker
-from terax_qt.ui.row_table import Index
 from terax_qt.ui.widgets import ElidedLabel
 from terax_qt.ui.workbench import Window
+
+if TYPE_CHECKING:
+    from terax_qt.features.explorer import symbol_search
+    from terax_qt.services.search import symbol_index
+else:
+    [symbol_search] = lazy_modules(__package__, "symbol_search")
+    [symbol_index] = lazy_modules("terax_qt.services.search", "symbol_index")
 
 SHOWN = 60
 _PLACE = re.compile(r"(.*?)(?::(\d{0,9}))?(?::(\d{0,9}))?:?", re.DOTALL)
@@ -30,16 +41,19 @@ class ProjectFiles:
 
     place: tuple[str, str] | None = None
     index: FuzzyIndex | None = None
+    symbols: symbol_index.SymbolIndex | None = None
 
 
 class _Choice(NamedTuple):
     match: FuzzyMatch
     line: int = 0
     column: int = 0
+    symbol: str = ""
+    detail: str = ""  # of a symbol
 
 
 class QuickOpen(Picker):
-    """The picker that finds a file by its name."""
+    """The picker that finds a file, or after `@` or `#` a symbol."""
 
     def __init__(self, window: Window, cache: ProjectFiles, recent: list[str]) -> None:
         self._workbench, self._host, self._root = window.workbench, window.host, window.root
@@ -53,11 +67,18 @@ class QuickOpen(Picker):
             for path in recent
             if path != front and is_inside(paths, path, self._root)
         ]
+        self._editor = window.pane if isinstance(window.pane, TextPane) else None
+        self._file_symbols: symbol_search.FileSymbols | None = None
+        self._indexing: bool | None = None  # None until symbols are first asked for
         self._listing = True
         self._searching = self._stale = self._wants_pick = False
         self._answered: str | None = None
         super().__init__(
-            window, "Go to file, or file:line", self._open_file, on_query=self._search, empty=""
+            window,
+            "Go to file, file:line, @symbol here or #symbol anywhere",
+            self._open_file,
+            on_query=self._search,
+            empty="",
         )
         self.list.setItemDelegate(_Rows(self, window))
         self.status = ElidedLabel("Listing files…", "muted", "small")
@@ -111,15 +132,64 @@ class QuickOpen(Picker):
         if not self._searching:
             self._searching, query = True, self.field.text()
             work = partial(_choices, self._host, self._index, self._recent, query)
-            self._workbench.tasks.run(work, partial(self._found, query), owner=self)
+            if query.startswith(("@", "#")):
+                work = partial(self._symbol_choices, query, self._prepare_symbols(query[0]))
+            found = partial(self._found, query)
+            self._workbench.tasks.run(work, found, partial(self._not_found, query), owner=self)
+
+    def _prepare_symbols(self, sign: str) -> Callable[[str, Cancel], list[symbol_index.Definition]]:
+        if sign == "@":
+            if not (self._editor and self._editor.isVisible()):
+                return lambda *_: []
+            self._file_symbols = self._file_symbols or symbol_search.FileSymbols(
+                self._editor.symbol_reader(), self._editor.path() or ""
+            )
+            return self._file_symbols.search
+        index, tasks = self._cache.symbols, self._workbench.tasks
+        if not index or (index.host, index.root) != (self._host, self._root):
+            index = self._cache.symbols = symbol_index.SymbolIndex(self._host, self._root)
+        if self._indexing is None:
+            self._indexing, progress = True, partial(tasks.post, self._search, self)
+            work = partial(index.refresh, on_progress=progress)
+            tasks.run(work, self._indexed, self._indexed, owner=self)
+        editors = self._workbench.editors
+        return lambda text, cancel: symbol_search.project_symbols(
+            index, editors, text, SHOWN, cancel
+        )
+
+    def _symbol_choices(
+        self,
+        query: str,
+        search: Callable[[str, Cancel], list[symbol_index.Definition]],
+        cancel: Cancel,
+    ) -> list[_Choice]:
+        """A path such as `@types/node` is still found."""
+        choices = []
+        for each in search(query[1:], cancel):
+            place = f"{each.path}:{each.line}" if query[0] == "#" else f"line {each.line}"
+            match, detail = FuzzyMatch(each.path, ()), f"{each.owner}  {place}".strip()
+            choices.append(_Choice(match, each.line, 0, each.name, detail))
+        return choices or _choices(self._host, self._index, [], query, cancel) * ("/" in query)
+
+    def _indexed(self, error: Exception | None) -> None:
+        self._indexing = False
+        if error:
+            self.status.setText(shown(describe(error)))
+        self._search()
+
+    def _not_found(self, query: str, error: Exception) -> None:
+        self._found(query, [])
+        self.empty.setText(shown(describe(error)))
 
     def _found(self, query: str, choices: list[_Choice]) -> None:
         self._searching = False
         row = self.list.currentRow()
         kept = self.shown[row].value if query == self._answered and row > 0 else None
         self._answered = query
-        self.empty.setText("Looking…" if self._listing else "No file matches")
-        self.set_items([Item(shown(choice.match.path), choice) for choice in choices])
+        nothing = {"@": "No symbol of the file in front matches", "#": "No symbol matches"}
+        is_looking = self._listing or self._indexing
+        self.empty.setText("Looking…" if is_looking else nothing.get(query[:1], "No file matches"))
+        self.set_items([Item(shown(it.symbol or it.match.path), it) for it in choices])
         if kept in choices:
             self.list.setCurrentRow(choices.index(kept))
         if self._stale:
@@ -128,6 +198,9 @@ class QuickOpen(Picker):
             self.pick()
 
     def _open_file(self, choice: _Choice) -> None:
+        if self._editor and not choice.match.path:  # it is untitled
+            self._editor.go_to(choice.line, 0)
+            return
         path = self._host.paths.normpath(self._host.paths.join(self._root, choice.match.path))
         self._workbench.open_path(path, choice.line, choice.column, host=self._host)
 
@@ -157,13 +230,16 @@ class _Rows(QStyledItemDelegate):
         return self._plain.sizeHint(option, index)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        path, positions = self._picker.shown[index.row()].value.match
+        choice = self._picker.shown[index.row()].value
+        path, positions = choice.match
         folder, _, name = path.rpartition("/")
         pen = TreeRowPainter(painter, option.rect, self._themes)
         selected = QStyle.StateFlag.State_Selected in option.state
         if selected or QStyle.StateFlag.State_MouseOver in option.state:
             pen.background(pen.theme.selection if selected else pen.theme.hover)
         pen.icon(*file_icon(name, pen.theme))
+        if choice.symbol:
+            name, folder = choice.symbol, choice.detail
         pen.text(name, pen.theme.foreground, _runs(positions, len(path) - len(name), len(path)))
         colour = pen.theme.foreground if selected else pen.theme.muted
         pen.text(folder, colour, _runs(positions, 0, len(folder)))

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from terax_qt.core import wording
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
-from terax_qt.features.explorer.row_painter import shown
-from terax_qt.features.explorer.search_results import SearchResults
 from terax_qt.hosts.base import Host, shorten
 from terax_qt.services.search.query import Hit, SearchQuery, split_globs
+from terax_qt.ui.lists.hits import HitList
+from terax_qt.ui.lists.row_painter import shown
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import STRETCH, Button, IconButton, Label, column, restyle, row
 from terax_qt.ui.workbench import Window
@@ -44,23 +44,44 @@ class SearchPanel(QWidget):
         self.word = self._toggle("codicon:whole-word", "Match whole words")
         self.regex = self._toggle("codicon:regex", "Regular expression")
         self.filters = self._toggle("funnel", "Choose files")
+        self.replacing = IconButton("codicon:replace", "Replace")
+        self.replacing.setCheckable(True)
+        self.replacement = QLineEdit(placeholderText="Replace with")
+        self.replacement.setAccessibleName("Replace with")
+        self.replacement.returnPressed.connect(self.replace)
+        self.replace_all = Button("Review…", self.replace, tip="Review the replacements")
+        self.replace_all.hide()
+        self.replacement.hide()
+        self.replacing.toggled.connect(self.replacement.setVisible)
+        self.replacing.toggled.connect(self.replace_all.setVisible)
         self.stop = Button("Cancel", self._stop, look="flat")
         self.status = Label(tone="muted", size="small", wrap=True)
-        self.results = SearchResults(self._workbench.themes)
-        options = row(self.case, self.word, self.regex, self.filters, STRETCH, self.stop, spacing=2)
+        self.results = HitList(self._workbench.themes)
+        toggles = self.case, self.word, self.regex, self.filters, self.replacing
+        options = row(*toggles, STRETCH, self.stop, spacing=2)
+        replacing = row(self.replacement, self.replace_all)
         form = column(
-            self.field, options, self.include, self.exclude, self.status, margins=8, spacing=4
+            self.field,
+            replacing,
+            options,
+            self.include,
+            self.exclude,
+            self.status,
+            margins=8,
+            spacing=4,
         )
         self.setLayout(column(form, self.results))
         self.setFocusProxy(self.field)
+        QWidget.setTabOrder(self.field, self.replacement)
         for field in (self.include, self.exclude):
             field.hide()
             self.filters.toggled.connect(field.setVisible)
         self.results.chosen.connect(self._open)
         window.root_changed.connect(self._follow_root)
+        self._workbench.requests.files_edited.connect(self._search_again)
         self.search()
 
-    def begin(self, pattern: str = "", folder: str | None = None) -> None:
+    def begin(self, pattern: str = "", folder: str | None = None, replacing: bool = False) -> None:
         """Searches again, since files may have changed. `folder` is relative to the root."""
         if pattern and pattern.isprintable():
             self.regex.setChecked(False)
@@ -69,6 +90,7 @@ class SearchPanel(QWidget):
             self.filters.setChecked(folder != ".")
             parts = folder.split(self._window.host.paths.sep)
             self.include.setText("./" + "/".join(map(glob.escape, parts)).replace(",", "?"))
+        self.replacing.setChecked(replacing)
         self.field.selectAll()
         self.search()
 
@@ -80,19 +102,45 @@ class SearchPanel(QWidget):
         if not self.field.text():
             self._say(f"Type to search the files in {shorten(host, root)}.")
             return
+        self._arrived = []
+        work = partial(_collect, host, root, self._query(), self._arrived)
+        self._task = self._workbench.tasks.run(work, self._done, self._failed, owner=self)
+        self._batches.start()
+        self.stop.show()
+        self._say("Searching…")
+
+    def replace(self) -> None:
+        """Open the replacements in a review."""
+        from terax_qt.services.search.replace import plan_replacement
+
+        host, query, workbench = self._window.host, self._query(), self._workbench
+        unsaved = partial(workbench.editors.unsaved_text, host=host)
+
+        def review(texts: dict[str, tuple[str, str]]) -> None:
+            self._end()
+            self._say(f"{wording.count(len(texts), 'file')} to change")
+            if texts:
+                workbench.requests.edit_files.emit(host, texts, f"Replaced {query.pattern}")
+
+        self._typing.stop()
+        self._end()
+        template = self.replacement.text()
+        work = partial(plan_replacement, host, self._window.root, query, template, unsaved)
+        self._task = workbench.tasks.run(work, review, self._failed, owner=self)
+        self.stop.show()
+        self._say("Preparing the review…")
+
+    def _query(self) -> SearchQuery:
         globs = [
             split_globs(field.text() * self.filters.isChecked())
             for field in (self.include, self.exclude)
         ]
         flags = self.regex.isChecked(), self.case.isChecked(), self.word.isChecked()
-        self._arrived = []
-        work = partial(
-            _collect, host, root, SearchQuery(self.field.text(), *flags, *globs), self._arrived
-        )
-        self._task = self._workbench.tasks.run(work, self._done, self._failed, owner=self)
-        self._batches.start()
-        self.stop.show()
-        self._say("Searching…")
+        return SearchQuery(self.field.text(), *flags, *globs)
+
+    def _search_again(self) -> None:
+        if self.field.text():
+            self.search()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

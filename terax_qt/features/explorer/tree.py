@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QTableView
 
 from terax_qt.features.explorer.folders import Folders
 from terax_qt.features.explorer.name_editor import NameEditor
-from terax_qt.features.explorer.row_list import RowList
-from terax_qt.features.explorer.row_painter import TreeRowPainter
 from terax_qt.hosts.base import is_inside, shorten
 from terax_qt.services.search.listing import TreeEntry
 from terax_qt.ui.file_icons import file_icon
+from terax_qt.ui.lists.row_list import RowList
+from terax_qt.ui.lists.row_painter import TreeRowPainter
 from terax_qt.ui.theme.colours import mix
 from terax_qt.ui.workbench import Workbench
 

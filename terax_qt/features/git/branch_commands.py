@@ -1,37 +1,21 @@
-"""Branches, remotes, stashes and worktrees: each asks with a picker or a prompt, then runs."""
+"""Branches, stashes and worktrees: each asks with a picker or a prompt, then runs."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
+from terax_qt.features.git import history_commands
 from terax_qt.features.git.ages import age
+from terax_qt.features.git.asking import branch_item, pick, run
 from terax_qt.features.git.task import task, window_task
 from terax_qt.features.git.tracker import Tracker
 from terax_qt.hosts.base import shorten
-from terax_qt.services.git import branches, remotes
-from terax_qt.services.git.job import Job
+from terax_qt.services.git import branches
 from terax_qt.services.git.names import printable
 from terax_qt.services.git.repository import Repository
 from terax_qt.ui import steps
 from terax_qt.ui.picker import Item
-from terax_qt.ui.space import Space
 
 _NO_WORKTREE = "There is no other worktree"
-
-
-@window_task
-async def fetch(tracker: Tracker) -> None:
-    await _run(tracker, remotes.fetch, "Fetching", "Fetched.")
-
-
-@window_task
-async def pull(tracker: Tracker) -> None:
-    await _run(tracker, remotes.pull, "Pulling", "Pulled.")
-
-
-@window_task
-async def push(tracker: Tracker) -> None:
-    await _run(tracker, remotes.push, "Pushing", "Pushed.")
+_MORE = object()
 
 
 @window_task
@@ -40,11 +24,14 @@ async def switch_branch(tracker: Tracker) -> None:
         found = branches.list_branches(repository)
         local = {branch.name for branch in found if not branch.remote}
         others = [b for b in found if not (b.remote and b.name.partition("/")[2] in local)]
-        return [*map(_branch_item, others), Item("Create branch…", icon="plus")]
+        more = Item("Merge, rebase, compare, rename…", _MORE, icon="git-merge")
+        return [*map(branch_item, others), Item("Create branch…", icon="plus"), more]
 
-    branch = await _pick(tracker, "Switch to branch", items, "There are no branches")
+    branch = await pick(tracker, "Switch to branch", items, "There are no branches")
     if not branch:
         branch_from(tracker, None)
+    elif branch is _MORE:
+        history_commands.act_on_a_branch(tracker)
     elif not branch.current:
         await tracker.operations.run(partial(branches.switch, branch=branch), "Switching")
 
@@ -66,9 +53,9 @@ async def branch_from(tracker: Tracker, start: str | None) -> None:
 async def delete_branch(tracker: Tracker) -> None:
     def items(repository: Repository) -> list[Item]:
         found = branches.list_branches(repository)
-        return [_branch_item(branch) for branch in found if not (branch.remote or branch.current)]
+        return [branch_item(branch) for branch in found if not (branch.remote or branch.current)]
 
-    branch = await _pick(tracker, "Delete branch", items, "There is no other branch")
+    branch = await pick(tracker, "Delete branch", items, "There is no other branch")
     name, delete = printable(branch.name), partial(branches.delete_branch, name=branch.name)
     try:
         await tracker.operations.run(partial(delete, force=False))
@@ -83,7 +70,7 @@ async def delete_branch(tracker: Tracker) -> None:
 async def stash(tracker: Tracker) -> None:
     text = "All changes are put aside, untracked files too. The name is optional."
     message = await steps.prompt(tracker.workbench.window, "Name of the stash", text, "Stash")
-    await _run(tracker, partial(branches.stash, message=message), "Stashing", "Stashed.")
+    await run(tracker, partial(branches.stash, message=message), "Stashing", "Stashed.")
 
 
 @window_task
@@ -92,7 +79,7 @@ async def use_stash(tracker: Tracker) -> None:
         found = branches.list_stashes(repository)
         return [Item(printable(it.subject), it, hint=age(it.time), icon="archive") for it in found]
 
-    chosen = await _pick(tracker, "Stash", items, "There are no stashes")
+    chosen = await pick(tracker, "Stash", items, "There are no stashes")
     window, title = tracker.workbench.window, printable(chosen.subject)
     text = "Pop applies it and then removes it. Drop removes it without applying it."
     verb = await steps.choose(window, title, text, Drop="danger", Apply="normal", Pop="primary")
@@ -102,7 +89,7 @@ async def use_stash(tracker: Tracker) -> None:
 
 @window_task
 async def open_worktree(tracker: Tracker) -> None:
-    _open(tracker, await _pick(tracker, "Open worktree", _worktree_items, _NO_WORKTREE))
+    _open(tracker, await pick(tracker, "Open worktree", _worktree_items, _NO_WORKTREE))
 
 
 @window_task
@@ -115,42 +102,10 @@ async def add_worktree(tracker: Tracker) -> None:
 
 @window_task
 async def remove_worktree(tracker: Tracker) -> None:
-    path = await _pick(tracker, "Remove worktree", _worktree_items, _NO_WORKTREE)
+    path = await pick(tracker, "Remove worktree", _worktree_items, _NO_WORKTREE)
     text = "Its folder is deleted, ignored files too, unless it has changes. The branch stays."
     await steps.confirm(tracker.workbench.window, f"Remove {printable(path)}?", text, "Remove")
-    await _run(tracker, lambda job: job.run("worktree", "remove", path), "Removing", "Removed.")
-
-
-@window_task
-async def continue_operation(tracker: Tracker) -> None:
-    await tracker.operations.run(partial(branches.end_operation, how="--continue"), "Continuing")
-
-
-@window_task
-async def abort_operation(tracker: Tracker) -> None:
-    text = "Everything goes back to how it was before. Conflicts that you resolved are lost."
-    await steps.confirm(tracker.workbench.window, "Abort it?", text, "Abort")
-    await tracker.operations.run(partial(branches.end_operation, how="--abort"), "Aborting")
-
-
-async def _run(tracker: Tracker, work: Callable[[Job], object], title: str, news: str) -> None:
-    await tracker.operations.run(work, title)
-    tracker.workbench.toast(news, "success")
-
-
-async def _pick(
-    tracker: Tracker, placeholder: str, items: Callable[[Repository], list[Item]], empty: str
-) -> Any:
-    workbench = tracker.workbench
-    found = await steps.background(workbench.tasks, lambda _: items(tracker.repository), tracker)
-    empty = "Nothing matches" if found else empty
-    return await steps.pick(workbench.window, placeholder, found, empty)
-
-
-def _branch_item(branch: branches.Branch) -> Item:
-    icon = "check" if branch.current else "cloud" if branch.remote else "git-branch"
-    hint = " · ".join(filter(None, (branch.track, age(branch.time))))
-    return Item(printable(branch.name), branch, printable(branch.subject), hint, icon)
+    await run(tracker, lambda job: job.run("worktree", "remove", path), "Removing", "Removed.")
 
 
 def _worktree_items(repository: Repository) -> list[Item]:
@@ -168,8 +123,4 @@ def _worktree_items(repository: Repository) -> list[Item]:
 
 
 def _open(tracker: Tracker, folder: str) -> None:
-    window, host = tracker.workbench.window, tracker.repository.host
-    space = next((s for s in window.spaces if (s.host, s.root) == (host, folder)), None)
-    window.switch_space(space or Space.after(window.spaces, host, folder))
-    if not window.pane:
-        tracker.workbench.open_terminal(folder)
+    tracker.workbench.open_folder(tracker.repository.host, folder)

@@ -15,8 +15,15 @@ from terax_qt.services.git import discard as discarding
 from terax_qt.services.git.job import Job
 from terax_qt.services.git.names import printable
 from terax_qt.services.git.runner import GitRunner
-from terax_qt.services.git.status import Change, Group, read_status
+from terax_qt.services.git.status import Change, Group, SideName, read_status
 from terax_qt.ui import steps
+
+SIDES: tuple[conflicts.Side, ...] = "ours", "theirs"
+
+
+def side_names(tracker: Tracker | None) -> tuple[SideName, SideName]:
+    known = tracker.status.sides if tracker and tracker.status else None
+    return known or (SideName("ours", "ours"), SideName("theirs", "theirs"))
 
 
 def show_changes(source: WindowSource) -> None:
@@ -97,9 +104,10 @@ def unstage(tracker: Tracker, changes: Sequence[Change]) -> None:
 
 @task
 async def take_side(tracker: Tracker, changes: Sequence[Change], side: conflicts.Side) -> None:
-    title = f"Use {side} for all of {_named(changes)}?"
+    name = side_names(tracker)[SIDES.index(side)]
+    title = f"Use {name.full} for all of {_named(changes)}?"
     text = "The other side's changes to it go, and so do any edits made since the conflict."
-    await steps.confirm(tracker.workbench.window, title, text, f"Use {side}")
+    await steps.confirm(tracker.workbench.window, title, text, f"Use {name.short}")
 
     def work(job: Job) -> None:
         for change in changes:

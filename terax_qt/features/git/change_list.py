@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from terax_qt.features.git.marks import mark_of
@@ -29,6 +29,7 @@ class ChangeList(RowList):
     """Lists the conflicted, staged and unstaged files."""
 
     opened = Signal(object, bool)  # a Change, and whether its tab should stay and take the keyboard
+    letter_typed = Signal(str)  # as a key binding spells it
     requested = Signal(str, object)  # one of `VERBS`, and the changes
 
     def __init__(self, themes: ThemeManager) -> None:
@@ -57,6 +58,10 @@ class ChangeList(RowList):
                 )
         self.updateGeometries()
         self.verticalScrollBar().setValue(top)
+
+    @property
+    def current_change(self) -> Change | Group | None:
+        return self.rows[self.current] if self.current >= 0 else None
 
     def chosen(self) -> list[Change]:
         """The selected files. A heading stands for all of its group."""
@@ -137,6 +142,8 @@ class ChangeList(RowList):
             self.request("Unstage" if chosen[0].group == "staged" else "Stage", chosen)
         elif key == Qt.Key.Key_Delete:
             self.request("Discard", self.chosen())
+        elif event.text().isalpha():
+            self.letter_typed.emit(QKeySequence(event.keyCombination()).toString())
         else:
             super().keyPressEvent(event)
 

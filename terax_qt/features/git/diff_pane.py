@@ -7,6 +7,7 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
 from terax_qt.features.git import change_commands as commands
 from terax_qt.features.git.comparison_pane import ComparisonPane
+from terax_qt.features.git.editor_conflicts import ask_agent
 from terax_qt.features.git.sources import Source, Sources
 from terax_qt.features.git.tracker import Tracker
 from terax_qt.hosts.base import Host
@@ -16,7 +17,7 @@ from terax_qt.services.git.discard import discard_lines
 from terax_qt.services.git.errors import Outdated
 from terax_qt.services.git.names import printable
 from terax_qt.services.git.staging import ChosenLines
-from terax_qt.services.git.status import Change, Group
+from terax_qt.services.git.status import Change, Group, SideName
 from terax_qt.ui.diff.bars import Bar, BarButton
 from terax_qt.ui.pane import State
 from terax_qt.ui.theme import Tone
@@ -50,10 +51,15 @@ class ChangePane(ComparisonPane):
         self._selected: tuple[set[int], set[int]] | None = None
         self._loading: Cancel | None = None
         self._wanted_line = 0
+        self._wanted_verb = ""  # whose key came while the diff was loading
         self._stale = False
         self.other_side = Button("", self._switch_side, look="flat")
         labels = {"discard": "Discard file", "ours": "Use ours", "theirs": "Use theirs"}
-        labels |= {"stage": "Stage file", "unstage": "Unstage file"}
+        labels |= {
+            "stage": "Stage file",
+            "unstage": "Unstage file",
+            "agent": "Resolve with the agent",
+        }
         self.buttons = {
             verb: Button(label, partial(self.act_on_file, verb)) for verb, label in labels.items()
         }
@@ -94,6 +100,7 @@ class ChangePane(ComparisonPane):
     def act_on_hunk(self, verb: str, hunk: int | None = None) -> None:
         """Stage, unstage or discard the selected lines, or else the hunk."""
         tracker, shown = self.source.tracker, self.shown
+        self._wanted_verb = verb * (not shown and verb in _SIDES)
         if (
             not (tracker and shown and shown.diff and shown.divisible)
             or verb not in _VERBS[shown.change.group]
@@ -125,6 +132,7 @@ class ChangePane(ComparisonPane):
                 "stage": commands.stage,
                 "unstage": commands.unstage,
                 "discard": commands.discard,
+                "agent": lambda tracker, changes: ask_agent(tracker, changes[0]),
                 "ours": partial(commands.take_side, side="ours"),
                 "theirs": partial(commands.take_side, side="theirs"),
             }
@@ -148,8 +156,11 @@ class ChangePane(ComparisonPane):
         self.other_side.set_label("Show unstaged" if self._staged else "Show staged")
         self.other_side.setVisible(self._change(not self._staged) is not None)
         if change := self._change(self._staged):
-            read = conflicts.compare_sides if change.group == "conflicted" else compare
-            work = partial(read, tracker.repository, change)
+            work = partial(compare, tracker.repository, change)
+            if change.group == "conflicted":
+                work = partial(
+                    conflicts.compare_sides, tracker.repository, change, tracker.status.sides
+                )
             self._loading = self.workbench.tasks.run(
                 lambda _: work(), self._show, self._fail, owner=self
             )
@@ -162,11 +173,22 @@ class ChangePane(ComparisonPane):
         before, self.shown = self.shown, comparison
         group = comparison.change.group
         self.state_label.setText(group.capitalize())
-        self._offer({*_VERBS[group], *(["stage"] if group == "conflicted" else [])})
+        self._offer({*_VERBS[group], *(["stage", "agent"] if group == "conflicted" else [])})
+        for side in commands.SIDES:
+            self.buttons[side].set_label(self._label(side))
         self.buttons["stage"].set_label("Mark resolved" if group == "conflicted" else "Stage file")
         if not (before and same_content(before, comparison)):
             self.show_comparison(comparison, keep_place=before is not None)
             self.go_to(self._wanted_line, 0)
+        if verb := self._wanted_verb:
+            self._wanted_verb = ""
+            self.act_on_hunk(verb)
+
+    def _label(self, verb: str) -> str:
+        names = dict[str, SideName](
+            zip(commands.SIDES, commands.side_names(self.source.tracker), strict=True)
+        )
+        return f"Use {names[verb].short}" if verb in names else verb.capitalize()
 
     def _show_problem(self) -> None:
         if self.source.problem:
@@ -179,7 +201,7 @@ class ChangePane(ComparisonPane):
             self._show_nothing("This diff cannot be shown", printable(describe(error)))
 
     def _show_nothing(self, title: str, text: str = "") -> None:
-        self.shown = None
+        self.shown, self._wanted_verb = None, ""
         self.state_label.clear()
         self._offer(set())
         self.describe(printable(self._file), None)
@@ -216,7 +238,7 @@ class ChangePane(ComparisonPane):
         some = " lines" if group != "conflicted" and self._selection_in(hunk) else ""
         buttons = [
             BarButton(
-                verb.capitalize() + some,
+                self._label(verb) + some,
                 partial(self.act_on_hunk, verb, hunk),
                 _TONES.get(verb, "foreground"),
                 hint(f"git.{verb}_hunk"),

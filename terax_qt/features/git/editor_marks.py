@@ -3,23 +3,27 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QPoint, QTimer
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import git as git_settings
 from terax_qt.features.git.ages import age
-from terax_qt.features.git.opening import show_file_changes
+from terax_qt.features.git.opening import show_blame_before, show_commit, show_file_changes
 from terax_qt.features.git.sources import Source, Sources
 from terax_qt.services import files
 from terax_qt.services.diff.hunks import find_hunks
 from terax_qt.services.files.lines import ENDING
+from terax_qt.services.git.blame import Blame, blame_line
 from terax_qt.services.git.compare import read_blob
-from terax_qt.services.git.details import Blame, blame_line
 from terax_qt.services.git.repository import Repository
 from terax_qt.ui.editors import TextPane
+from terax_qt.ui.menus import add_actions, add_entry, popup_menu
+
+if TYPE_CHECKING:
+    from terax_qt.features.git.editor_conflicts import EditorConflicts
 
 MAX_BYTES = 2 << 20
 MARKS_DELAY_MS, BLAME_DELAY_MS = 200, 400
@@ -37,6 +41,8 @@ class EditorMarks(QObject):
         self._path = ""
         self._base: list[str] | None = None  # the lines in the index; None if it is not there
         self._line = -1
+        self._blamed: Blame | None = None
+        self._conflicts: EditorConflicts | None = None
         self._tasks: dict[str, Cancel] = {}
         self._marks_due = QTimer(self, singleShot=True, interval=MARKS_DELAY_MS)
         self._blame_due = QTimer(self, singleShot=True, interval=BLAME_DELAY_MS)
@@ -44,6 +50,8 @@ class EditorMarks(QObject):
         self._blame_due.timeout.connect(self._blame)
         self._source = Source(sources, self)
         self._source.git_changed.connect(self._read_base)
+        self._source.changed.connect(self._follow_conflicts)
+        self._view.note_clicked.connect(self._offer_blame)
         self._view.document.edited.connect(self._on_edit)
         self._view.caret_moved.connect(self._on_caret)
         self._view.change_mark_clicked.connect(self._show_change)
@@ -100,6 +108,35 @@ class EditorMarks(QObject):
     def _show_blame(self, blame: Blame | None) -> None:
         text = f"{blame.author}, {age(blame.time)} · {blame.subject}" if blame else ""
         self._view.set_line_note(self._line, text)
+        self._blamed = blame
+
+    def _offer_blame(self, point: QPoint) -> None:
+        if (tracker := self._source.tracker) and (blame := self._blamed):
+            menu = popup_menu(self._pane)
+            add_entry(menu, f"Show commit {blame.id[:7]}", partial(show_commit, tracker, blame.id))
+            add_entry(
+                menu,
+                "Blame before it",
+                partial(show_blame_before, tracker, blame),
+                bool(blame.earlier),
+            )
+            add_actions(menu, self._workbench.window_of(self._pane), ["git.blame"])
+            menu.popup(point)
+
+    def _follow_conflicts(self) -> None:
+        tracker, file = self._source.tracker, self._file()
+        status = tracker.status if tracker else None
+        change = status.find("conflicted", file[1]) if status and file else None
+        sides = status.sides if status and change else None
+        if self._conflicts and self._conflicts.sides != sides:
+            self._conflicts.remove()
+            self._conflicts = None
+        if change and sides and not self._conflicts:
+            from terax_qt.features.git import editor_conflicts
+
+            self._conflicts = editor_conflicts.EditorConflicts(
+                self._source, self._pane, change, sides
+            )
 
     def _on_edit(self) -> None:
         if self._base is not None:

@@ -32,6 +32,8 @@ class HistoryLoader(QObject):
         self._wanted = ""  # the commit to select again, once it has arrived
         self._searched = 0
         self._top = 0
+        self._top_commit = ""  # which stays at the top, whatever comes above it
+        self._reveals = False
         self._growth = QTimer(self, interval=GROWTH_MS)
         self._growth.timeout.connect(self._grow)
 
@@ -48,13 +50,23 @@ class HistoryLoader(QObject):
         if self._task:
             self._task.cancel()
         self._top = commits.verticalScrollBar().value() if same else 0
-        self._wanted = (
-            commits.history.commit(commits.current).id if same and commits.current > 0 else ""
-        )
+        self._top_commit = commits.history.commit(self._top).id if self._top else ""
+        if not self._reveals:
+            is_chosen = same and commits.current > 0
+            self._wanted = commits.history.commit(commits.current).id if is_chosen else ""
         self._history, self._searched, self.problem = History(query), 0, None
         work = partial(self._read, tracker.repository, self._history)
         self._task = self._source.workbench.tasks.run(work, self._finish, self._finish, owner=self)
         self.changed.emit()
+
+    def go_to(self, commit_id: str, query: HistoryQuery) -> None:
+        self._wanted, self._reveals = commit_id, True
+        self._commits.selectionModel().clear()
+        if query != self.query:
+            self.load(query)
+        elif self.started:
+            self._searched = 0
+            self._grow()
 
     def reload_if_moved(self) -> None:
         if not self.started:
@@ -99,10 +111,10 @@ class HistoryLoader(QObject):
         count = len(history)
         if commits.history is history:
             commits.grow_to(count)
-        elif count > (self._top + 100 if self._top else 0) or not self.loading:
+        elif (top := self._new_top(count)) is not None:
             commits.show_history(history)
             commits.updateGeometries()
-            commits.verticalScrollBar().setValue(self._top)
+            commits.verticalScrollBar().setValue(top)
         if commits.history is history and commits.current < 0 and commits.count:
             found = history.find(self._wanted, self._searched) if self._wanted else 0
             self._searched = commits.count
@@ -111,8 +123,19 @@ class HistoryLoader(QObject):
             if found is not None or not self.loading:
                 top = commits.verticalScrollBar().value()
                 commits.select(found or 0)
-                commits.verticalScrollBar().setValue(top)
+                if not self._reveals:
+                    commits.verticalScrollBar().setValue(top)
+                self._reveals = False
         self.changed.emit()
+
+    def _new_top(self, count: int) -> int | None:
+        """The row for the top of the new list, once it and a screen after it have arrived."""
+        if not self._top:
+            return 0 if count or not self.loading else None
+        top = self._history.find(self._top_commit, max(0, self._top - 10_000))
+        if not self.loading:
+            return self._top if top is None else top
+        return top if top is not None and count > top + 100 else None
 
 
 def _refs(repository: Repository) -> bytes:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
+from terax_qt.features.git import history_commands
 from terax_qt.features.git.commit_card import CommitCard
 from terax_qt.features.git.commit_list import CommitList
 from terax_qt.features.git.comparison_pane import ComparisonPane
@@ -19,11 +20,12 @@ from terax_qt.services.git.compare import compare
 from terax_qt.services.git.details import Details, read_details
 from terax_qt.services.git.history import HistoryQuery
 from terax_qt.services.git.names import printable
+from terax_qt.services.git.operations import Revision
 from terax_qt.services.git.repository import Repository
 from terax_qt.services.git.status import Change
-from terax_qt.ui.menus import add_entry, popup_menu
+from terax_qt.ui.menus import add_actions, add_entry, popup_menu
 from terax_qt.ui.pane import State
-from terax_qt.ui.widgets import EmptyState, Glyph, Label, Surface, column, restyle, row
+from terax_qt.ui.widgets import EmptyState, Glyph, Label, Surface, column, literal, restyle, row
 
 T = TypeVar("T")
 SEARCH_DELAY_MS = 250
@@ -108,6 +110,11 @@ class HistoryPane(ComparisonPane):
 
     def dispose(self) -> None:
         self.source.close()
+
+    def show_commit(self, commit_id: str) -> None:
+        self.search.clear()
+        self._typing.stop()
+        self.loader.go_to(commit_id, HistoryQuery(file=self._file))
 
     def focus_search(self) -> None:
         self.search.selectAll()
@@ -197,6 +204,17 @@ class HistoryPane(ComparisonPane):
 
     def _show_menu(self, point: QPoint) -> None:
         menu = popup_menu(self)
+        if (tracker := self.source.tracker) and self.commits.current >= 0:
+            commit = self.commits.history.commit(self.commits.current)
+            named = (it for it in commit.refs if it.kind != "tag" and it.name != "HEAD")
+            branches = [history_commands.revision_of(it.name, it.kind == "remote") for it in named]
+            for revision in (*branches, Revision(commit.id, commit.id[:7])):
+                into = menu.addMenu(literal(revision.name)) if revision in branches else menu
+                for label, command in history_commands.entries_for(revision).items():
+                    add_entry(into, label, partial(command, tracker, revision))
+            if any(ref.kind == "head" for ref in commit.refs):
+                add_actions(menu, self.workbench.window_of(self), ["git.amend"])
+            menu.addSeparator()
         add_entry(menu, "Copy hash", self.card.copy_hash)
         add_entry(menu, "Create a branch here…", self.card.create_branch)
         add_entry(menu, "Open on the remote's website", self.card.open_page)

@@ -1,11 +1,15 @@
 """Opens git's tabs, or brings forward the one that already shows the same."""
 
+from typing import Any
+
 from terax_qt.core.errors import TeraxError
 from terax_qt.features.git.sources import Sources, WindowSource
 from terax_qt.features.git.tracker import Tracker
 from terax_qt.hosts.base import Host
+from terax_qt.services.git.blame import Blame
 from terax_qt.services.git.repository import Repository
 from terax_qt.services.git.status import GROUPS, Change, read_status
+from terax_qt.ui.editors import TextPane
 from terax_qt.ui.pane import Pane, State
 from terax_qt.ui.workbench import Workbench
 
@@ -16,6 +20,35 @@ def open_change(tracker: Tracker, change: Change, keep: bool = True) -> Pane:
 
 def open_history(workbench: Workbench, host: Host, root: str, file: str = "") -> Pane:
     return _open(workbench, host, "git-history", {"root": root, "file": file}, keep=True)
+
+
+def open_tab(tracker: Tracker, kind: str, **state: object) -> Pane:
+    repository = tracker.repository
+    return _open(tracker.workbench, repository.host, kind, {"root": repository.root, **state}, True)
+
+
+def show_commit(tracker: Tracker, commit_id: str) -> None:
+    pane: Any = open_history(tracker.workbench, tracker.repository.host, tracker.repository.root)
+    pane.show_commit(commit_id)
+
+
+def show_blame_before(tracker: Tracker, blame: Blame) -> None:
+    if not blame.earlier:
+        tracker.workbench.toast("The file was added in that commit.")
+        return
+    pane = open_tab(tracker, "git-blame", commit=blame.earlier[0], file=blame.earlier[1])
+    pane.go_to(blame.line + 1, 0)
+
+
+def show_front_blame(source: WindowSource) -> None:
+    pane, path = _front_file(source)
+    line = pane.view.caret()[0] + 1 if isinstance(pane, TextPane) else 0
+
+    def show(found: tuple[Repository, str]) -> None:
+        state = {"root": found[0].root, "commit": "", "file": found[1]}
+        _open(source.workbench, pane.host, "git-blame", state, keep=True).go_to(line, 0)
+
+    source.workbench.tasks.run(lambda _: _locate(source.sources, pane.host, path), show)
 
 
 def show_history(source: WindowSource) -> None:

@@ -29,7 +29,16 @@ from terax_qt.ui.widgets import (
 )
 
 _MORE = (
-    *("git.fetch", "git.pull", "git.push", ""),
+    *("git.fetch", "git.pull", "git.push", "git.force_push", ""),
+    *(
+        "git.merge",
+        "git.rebase",
+        "git.cherry_pick",
+        "git.edit_history",
+        "git.compare",
+        "git.undo",
+        "",
+    ),
     *("git.stage_all", "git.unstage_all", "git.discard_all", "git.undo_discard", ""),
     *("git.create_branch", "git.delete_branch", "git.stash", "git.stashes", ""),
     *("git.open_worktree", "git.add_worktree", "git.remove_worktree", "", "git.refresh"),
@@ -59,8 +68,12 @@ class ChangesPanel(QWidget):
         history = IconButton("clock-counter-clockwise", "History", partial(run, "git.history"))
         self.operation = Label("", "warning", "small", wrap=True)
         self.proceed = Button("Continue", partial(run, "git.continue"))
+        self._skip = Button("Skip", partial(run, "git.skip"), look="flat")
         ways_on = row(
-            STRETCH, Button("Abort", partial(run, "git.abort"), look="danger"), self.proceed
+            self._skip,
+            STRETCH,
+            Button("Abort", partial(run, "git.abort"), look="danger"),
+            self.proceed,
         )
         self._banner = QWidget()
         card = Surface("card", column(self.operation, ways_on, margins=8, spacing=6))
@@ -91,6 +104,7 @@ class ChangesPanel(QWidget):
         self.setFocusProxy(self.commit_box)
         self.list.opened.connect(self._open)
         self.list.requested.connect(self._request)
+        self.list.letter_typed.connect(self._pass_to_diff)
         self.list.customContextMenuRequested.connect(self._show_menu)
         source.changed.connect(self._show)
         self._show()
@@ -133,12 +147,23 @@ class ChangesPanel(QWidget):
                 else "Ready to continue"
             )
             title = " ".join(filter(None, (operation.command.capitalize(), operation.progress)))
-            self.operation.setText(f"{title} in progress. {state}.")
+            sides = (
+                f" This is {status.sides[0].full} against {status.sides[1].full}."
+                if status.sides
+                else ""
+            )
+            self.operation.setText(f"{title} in progress. {state}.{sides}")
+            self._skip.setVisible(operation.command != "merge")
             self.proceed.setEnabled(not left)
 
     def _open(self, change: Change, keep: bool) -> None:
         if self.source.tracker:
             open_change(self.source.tracker, change, keep)
+
+    def _pass_to_diff(self, key: str) -> None:
+        window = self.source.window
+        if window.pane and window.pane.kind == "git-diff":
+            window.shortcuts.press_for_pane(key)
 
     def _request(self, verb: str, changes: Sequence[Change]) -> None:
         if self.source.tracker:
@@ -157,10 +182,12 @@ class ChangesPanel(QWidget):
         for verb in dict.fromkeys(verb for change in changes for verb in VERBS[change.group]):
             add_entry(menu, verb, partial(self.list.request, verb, changes))
         if conflicted := [change for change in changes if change.group == "conflicted"]:
-            add_entry(menu, "Use ours", partial(commands.take_side, tracker, conflicted, "ours"))
-            add_entry(
-                menu, "Use theirs", partial(commands.take_side, tracker, conflicted, "theirs")
-            )
+            for side, name in zip(commands.SIDES, commands.side_names(tracker), strict=True):
+                add_entry(
+                    menu,
+                    f"Use {name.short}",
+                    partial(commands.take_side, tracker, conflicted, side),
+                )
         if len(changes) == 1:
             path = repository.path(changes[0].name)
             menu.addSeparator()

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from operator import methodcaller
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from terax_qt.core.lazy import lazy_modules
 from terax_qt.features.git.ids import PANEL
@@ -14,13 +15,18 @@ from terax_qt.ui.workbench import StatusItem, Window, Workbench
 
 if TYPE_CHECKING:
     from terax_qt.features.git import (
+        blame_pane,
         branch_commands,
         change_commands,
+        compare_pane,
         diff_pane,
         editor_marks,
+        history_commands,
         history_pane,
         opening,
         panel,
+        rebase_pane,
+        remote_commands,
         status_item,
     )
     from terax_qt.features.git.sources import Sources, WindowSource
@@ -29,6 +35,12 @@ if TYPE_CHECKING:
 else:
     branch_commands, change_commands = lazy_modules(__package__, "branch_commands change_commands")
     diff_pane, history_pane, opening = lazy_modules(__package__, "diff_pane history_pane opening")
+    history_commands, remote_commands = lazy_modules(
+        __package__, "history_commands remote_commands"
+    )
+    blame_pane, compare_pane, rebase_pane = lazy_modules(
+        __package__, "blame_pane compare_pane rebase_pane"
+    )
     editor_marks, panel, status_item = lazy_modules(__package__, "editor_marks panel status_item")
 
 P = ParamSpec("P")
@@ -48,9 +60,27 @@ _OPEN: tuple[Action, ...] = (
     ("git.switch_branch", "Switch branch…", branch_commands.switch_branch, ""),
     ("git.create_branch", "Create branch…", branch_commands.create_branch, ""),
     ("git.delete_branch", "Delete branch…", branch_commands.delete_branch, ""),
-    ("git.fetch", "Fetch", branch_commands.fetch, ""),
-    ("git.pull", "Pull", branch_commands.pull, ""),
-    ("git.push", "Push", branch_commands.push, ""),
+    ("git.fetch", "Fetch", remote_commands.fetch, ""),
+    ("git.pull", "Pull", remote_commands.pull, ""),
+    ("git.push", "Push", remote_commands.push, ""),
+    ("git.force_push", "Force push…", remote_commands.force_push, ""),
+    *(
+        (f"git.{name}", title, partial(history_commands.asked_in, command=name), "")
+        for name, title in {
+            "merge": "Merge…",
+            "rebase": "Rebase…",
+            "cherry_pick": "Cherry-pick…",
+            "revert": "Revert a commit…",
+            "reset": "Reset…",
+            "tag": "Tag this commit…",
+            "rename_branch": "Rename branch…",
+            "compare": "Compare branches or commits…",
+            "edit_history": "Edit history…",
+        }.items()
+    ),
+    ("git.amend", "Amend the last commit…", history_commands.amend, ""),
+    ("git.undo", "Undo the last git operation…", history_commands.undo, ""),
+    ("git.blame", "Blame this file", opening.show_front_blame, ""),
     ("git.stash", "Stash changes…", branch_commands.stash, ""),
     ("git.stashes", "Apply or drop a stash…", branch_commands.use_stash, ""),
     ("git.open_worktree", "Open worktree…", branch_commands.open_worktree, ""),
@@ -60,16 +90,28 @@ _OPEN: tuple[Action, ...] = (
 )
 _USER_ONLY: tuple[Action, ...] = (
     ("git.discard_all", "Discard all unstaged changes", change_commands.discard_all, ""),
-    ("git.continue", "Continue the merge or rebase", branch_commands.continue_operation, ""),
-    ("git.abort", "Abort the merge or rebase…", branch_commands.abort_operation, ""),
+    ("git.continue", "Continue the merge or rebase", history_commands.continue_operation, ""),
+    ("git.skip", "Skip the conflicting commit…", history_commands.skip_commit, ""),
+    ("git.abort", "Abort the merge or rebase…", history_commands.abort_operation, ""),
 )
 _ON_A_HUNK = (
     ("stage", "Stage this change, or the selected lines", "S"),
     ("unstage", "Unstage this change, or the selected lines", "U"),
     ("discard", "Discard this change, or the selected lines", "D"),
-    ("ours", "Resolve this conflict with ours", "O"),
-    ("theirs", "Resolve this conflict with theirs", "T"),
+    ("ours", "Resolve this conflict with its first side, ours", "O"),
+    ("theirs", "Resolve this conflict with its second side, theirs", "T"),
     ("both", "Resolve this conflict with both", "B"),
+)
+
+_ON_A_COMMIT = (
+    ("up", "Move the commit up, to be later", "Alt+Up"),
+    ("down", "Move the commit down, to be earlier", "Alt+Down"),
+    ("reword", "Reword the commit…", "R"),
+    ("squash", "Squash the commit into the one below", "S"),
+    ("fixup", "Fix up the commit below with this one", "F"),
+    ("drop", "Drop the commit", "D"),
+    ("fold", "Fold the staged changes into the commit", "A"),
+    ("apply", "Apply the edits to the history", "Ctrl+Enter"),
 )
 
 
@@ -91,10 +133,20 @@ def install(workbench: Workbench) -> None:
         for action_id, title, command, keys in table:
             register(action_id, title, *keys.split(), remote=table is _OPEN)(in_window(command))
     for verb, title, key in _ON_A_HUNK:
-        register(f"git.{verb}_hunk", title, key, pane="git-diff")(partial(_act_on_hunk, verb))
+        register(f"git.{verb}_hunk", title, key, pane="git-diff")(methodcaller("act_on_hunk", verb))
     register("git.find_commit", "Search the history", "Ctrl+F", pane="git-history", remote=True)(
         lambda pane: pane.focus_search()
     )
+    for verb, title, key in _ON_A_COMMIT:
+        register(f"git.commit_{verb}", title, key, pane="git-rebase")(methodcaller("act", verb))
+    on_blame = partial(register, pane="git-blame", remote=True)
+    on_blame("git.blame_commit", "Show this line's commit", "Enter")(methodcaller("show_commit"))
+    on_blame("git.blame_before", "Blame before this line's commit", "B")(
+        methodcaller("blame_before")
+    )
+    workbench.add_kind(PaneKind("git-blame", with_sources(blame_pane.BlamePane)))
+    workbench.add_kind(PaneKind("git-compare", with_sources(compare_pane.ComparePane)))
+    workbench.add_kind(PaneKind("git-rebase", with_sources(rebase_pane.RebasePane)))
     workbench.add_kind(PaneKind("git-diff", with_sources(diff_pane.ChangePane)))
     workbench.add_kind(PaneKind("git-history", with_sources(history_pane.HistoryPane)))
     workbench.panels.append(
@@ -103,7 +155,3 @@ def install(workbench: Workbench) -> None:
     workbench.status_items.append(StatusItem("left", 10, in_window(status_item.BranchItem)))
     workbench.editors.opened.connect(with_sources(editor_marks.EditorMarks))
     workbench.requests.file_history.connect(with_sources(opening.show_file_history))
-
-
-def _act_on_hunk(verb: str, pane: Any) -> None:
-    pane.act_on_hunk(verb)

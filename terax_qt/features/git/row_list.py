@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractListModel, QRect, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from terax_qt.ui.row_table import ROOT, Index, RowTable
+from terax_qt.ui.lists.row_table import ROOT, Index, RowTable
 from terax_qt.ui.theme import ThemeManager
 
 LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine

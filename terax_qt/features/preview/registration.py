@@ -29,6 +29,8 @@ _IN_A_PREVIEW: tuple[tuple[str, str, Callable[[pane.PreviewPane], object], str],
     ("preview.back", "Back", lambda it: it.back(), ""),
     ("preview.forward", "Forward", lambda it: it.forward(), ""),
     ("preview.width", "Next device width", lambda it: it.next_width(), ""),
+    ("preview.console", "Show or hide the console", lambda it: it.toggle_console(), ""),
+    ("preview.devtools", "Show or hide the inspector", lambda it: it.toggle_inspector(), "F12"),
     ("preview.browser", "Open in the browser", lambda it: it.open_in_browser(), ""),
     (
         "preview.fix_errors",
@@ -37,7 +39,7 @@ _IN_A_PREVIEW: tuple[tuple[str, str, Callable[[pane.PreviewPane], object], str],
         "",
     ),
 )
-_USER_ONLY = ("preview.browser", "preview.fix_errors")
+_USER_ONLY = ("preview.devtools", "preview.browser", "preview.fix_errors")
 _ZOOMS = (
     ("viewer.zoom_in", "Zoom in", 1, "Ctrl+=", "Ctrl++"),
     ("viewer.zoom_out", "Zoom out", -1, "Ctrl+-"),

@@ -3,6 +3,7 @@
 from functools import partial
 
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.schema import ui as ui_settings
 from terax_qt.ui.actions import ANY_PANE
 from terax_qt.ui.frame.tab import MAX_PANES, Direction, Tab
 from terax_qt.ui.pane import Pane
@@ -31,7 +32,11 @@ def install(workbench: Workbench) -> None:
 
     def focus(pane: Pane, direction: Direction) -> None:
         window, tab = front(pane)
-        window.focus_pane(tab.neighbour(direction))
+        is_below = workbench.settings[ui_settings.DOCK] == "bottom"
+        across = (("right", "left"), ("down", "up"))[is_below][tab.docked]
+        crosses = direction == across and window.space.dock_is_open
+        other = window.space.front(not tab.docked) if crosses else None
+        window.focus_pane(tab.neighbour(direction) or (other.pane if other else None))
 
     def cycle(pane: Pane, by: int) -> None:
         window, tab = front(pane)
@@ -53,6 +58,27 @@ def install(workbench: Workbench) -> None:
     @register("pane.close", "Close pane", "Mod+W")
     def close(pane: Pane) -> None:
         front(pane)[0].close_panes([pane])
+
+    @register("pane.to_tab", "Move the pane to a tab of its own")
+    def to_tab(pane: Pane) -> None:
+        window, tab = front(pane)
+        if len(tab.panes()) > 1:
+            window.move_to_tab(pane, tab.docked)
+
+    @register("pane.toggle_docked", "Move the terminal to the dock, or back", pane="terminal")
+    def toggle_docked(pane: Pane) -> None:
+        window, tab = front(pane)
+        if len(tab.panes()) > 1:
+            window.move_to_tab(pane, not tab.docked)
+        else:
+            window.set_docked(tab, not tab.docked)
+
+    def drag(window: Window, load: Tab | Pane) -> None:
+        from terax_qt.ui.frame import dropping
+
+        dropping.drag(window, load)
+
+    workbench.window_opened.connect(lambda it: it.drag_started.connect(partial(drag, it)))
 
     @register("pane.zoom", "Zoom pane, or show all again", "Mod+Enter")
     def zoom(pane: Pane) -> None:

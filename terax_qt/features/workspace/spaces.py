@@ -18,7 +18,7 @@ def install(workbench: Workbench) -> None:
     register("space.new", "New space…", remote=True)(_new)
     register("space.edit", "Edit this space…", remote=True)(_edit)
     register("space.close", "Close this space", remote=True)(_close)
-    register("space.open_folder", "Open folder…", "Mod+Alt+O", remote=True)(_open_folder)
+    register("space.open_folder", "Open folder…", "Mod+M", "Mod+Alt+O", remote=True)(_open_folder)
     register("space.unpin", "Follow the terminal's folder")(lambda window: window.pin_root(None))
 
 
@@ -105,4 +105,6 @@ def _close(window: Window) -> None:
 def _open_folder(window: Window) -> None:
     from terax_qt.ui.folder_picker import pick_folder
 
-    pick_folder(window, window.host, window.root, window.pin_root)
+    pick_folder(
+        window, window.host, window.root, partial(window.workbench.open_folder, window.host)
+    )

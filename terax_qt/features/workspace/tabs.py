@@ -41,7 +41,8 @@ def install(workbench: Workbench) -> None:
     @register("tab.close_others", "Close other tabs", pane=ANY_PANE)
     def close_others(pane: Pane) -> None:
         window, tab = front(pane)
-        window.close_panes([each for each in window.panes(window.space) if each not in tab.panes()])
+        others = (each for each in window.space.row(tab.docked) if each is not tab)
+        window.close_panes([pane for each in others for pane in each.panes()])
 
     @register("tab.reopen", "Reopen closed tab", "Mod+Alt+T")
     def reopen(window: Window) -> None:
@@ -66,6 +67,7 @@ def install(workbench: Workbench) -> None:
         source, tab = front(pane)
         space = Space(source.host, source.space.root, colour=source.space.colour)
         source.take_tab(tab)
+        tab.docked = False
         source.focus_pane()
         target = workbench.new_window(space)
         target.add_tab(tab)
@@ -98,20 +100,21 @@ def install(workbench: Workbench) -> None:
 
 
 def _go(window: Window, index: int) -> None:
-    tabs = window.space.tabs
+    tabs = window.space.row(docked=False)
     if -len(tabs) <= index < len(tabs):
         window.focus_pane(tabs[index].pane)
 
 
 def _step(window: Window, by: int) -> None:
     if window.tab:
-        tabs = window.space.tabs
-        _go(window, (tabs.index(window.tab) + by) % len(tabs))
+        tabs = window.space.row(window.tab.docked)
+        window.focus_pane(tabs[(tabs.index(window.tab) + by) % len(tabs)].pane)
 
 
 def _move(window: Window, by: int) -> None:
     if window.tab:
-        tabs = window.space.tabs
+        tabs = window.space.row(window.tab.docked)
         index = tabs.index(window.tab)
         tabs.insert(max(0, index + by), tabs.pop(index))
+        window.space.tabs[:] = tabs + window.space.row(not window.tab.docked)
         window.refresh()

@@ -1,4 +1,4 @@
-"""Actions on the window's frame: the sidebar, zen mode and zoom."""
+"""Actions on the window's frame: the sidebar, the dock, zen mode and zoom."""
 
 from functools import partial
 
@@ -20,6 +20,24 @@ def install(workbench: Workbench) -> None:
             window.body.close_side(side)
         elif side.current:
             window.show_panel(side.current, focus=False)
+
+    @register("view.toggle_dock", "Show or hide the dock of terminals", "Control+`")
+    def toggle_dock(window: Window) -> None:
+        """An empty dock takes the terminal that a file has hidden, or else a new one."""
+        shell = window.shell
+        if window.space.dock_is_open:
+            window.close_dock()
+        elif docked := window.space.front(docked=True):
+            window.focus_pane(docked.pane)
+        elif shell and not shell.isVisible() and window.tab_of(shell).panes() == [shell]:
+            window.set_docked(window.tab_of(shell), True)
+        else:
+            window.new_terminal(docked=True)
+
+    @register("view.move_dock", "Put the dock below, or beside")
+    def move_dock(_: Window) -> None:
+        is_below = workbench.settings[ui_settings.DOCK] == "bottom"
+        workbench.settings.set(ui_settings.DOCK, "right" if is_below else "bottom")
 
     @register("view.zen", "Zen mode", "Mod+Alt+Z")
     def zen(window: Window) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from terax_qt.services.diff.abridge import abridged
 from terax_qt.services.diff.hunks import Hunk, find_hunks
 from terax_qt.services.files.lines import split_lines
 
@@ -23,6 +24,13 @@ class Diff:
         self.hunks = find_hunks(self.old_lines, self.new_lines) if hunks is None else hunks
         self.added = sum(len(hunk.new) for hunk in self.hunks)
         self.removed = sum(len(hunk.old) for hunk in self.hunks)
+        short = abridged(self.old_lines, self.new_lines, self.hunks)
+        self._abridged = short and Diff("".join(short[0]), "".join(short[1]), self.hunks)
+
+    @property
+    def shown(self) -> "Diff":
+        """The same hunks, with very long lines shortened."""
+        return self._abridged or self
 
     def apply(self, accepted: Iterable[int]) -> str:
         """The old text with the hunks at these indexes changed."""

@@ -110,7 +110,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
 
 def encode(text: str, encoding: Encoding) -> bytes:
     escaped, strays = text, 0
-    if not text.isascii():
+    if _may_hold_strays(text):
         escaped, strays = _STRAY.subn(lambda found: chr(0xDC00 | ord(found[0]) & 0xFF), text)
     try:
         return encoding.mark + escaped.encode(
@@ -127,7 +127,7 @@ def encode(text: str, encoding: Encoding) -> bytes:
 
 def describe_strays(text: str, encoding: Encoding) -> str:
     """Return a note on the bytes in `text` that are not valid, or nothing if there are none."""
-    if text.isascii() or not (first := _STRAY.search(text)):
+    if not (_may_hold_strays(text) and (first := _STRAY.search(text))):
         return ""
     line = text.count("\n", 0, first.start()) + 1
     place, more = f"{_name_of_stray(first[0])} on line {line}", len(_STRAY.findall(text)) - 1
@@ -135,6 +135,12 @@ def describe_strays(text: str, encoding: Encoding) -> str:
     if more:
         return f"{place} and {more:,} more are not valid {label}. Saving keeps them."
     return f"{place} is not valid {label}. Saving keeps it."
+
+
+def _may_hold_strays(text: str) -> bool:
+    """Ten times quicker than a pattern, which would hold the interpreter on a large text."""
+    data = b"" if text.isascii() else text.encode(errors="surrogatepass")
+    return b"\xf4" in data or b"\xed" in data  # with which the stand-ins and surrogates begin
 
 
 def _name_of_stray(character: str) -> str:
@@ -155,7 +161,7 @@ def _decode_as(data: bytes, encoding: Encoding) -> Decoded:
     body = data[len(encoding.mark) :]
     try:
         text = body.decode(encoding.name, "surrogateescape")
-        if not text.isascii():
+        if _may_hold_strays(text):
             text = _TO_ESCAPE.sub(as_strays, text)
         if encode(text, encoding) == data:
             return Decoded(text, encoding, False, describe_strays(text, encoding))

@@ -77,7 +77,7 @@ class Haystack:
         edits: list[Edit] = []
         merged, count, done = bytearray(), 0, 0
         for match, hit in self._located(islice(hits, 1 if only else None)):
-            new = _expand(template, hit) if query.is_regex else template
+            new = expand(template, hit) if query.is_regex else template
             if "\n" in new:
                 old = self._data[match.start : match.end].decode(errors="replace")
                 new = keep_line_endings(old, new, ending)
@@ -108,7 +108,7 @@ class Haystack:
     ) -> Iterator[regex.Match[str]]:
         seconds = TIMEOUT_SECONDS + TIMEOUT_SECONDS_PER_MEGABYTE * (len(self._data) >> 20)
         first, end = (0, start) if backwards else (start, None)
-        pattern = _compile(query, backwards)
+        pattern = compile_query(query, backwards)
         try:
             for hit in pattern.finditer(self._text, first, end, concurrent=True, timeout=seconds):
                 cancel.check()
@@ -138,7 +138,7 @@ def _normalised(data: bytes) -> str:
     return data.decode(errors="replace")
 
 
-def _compile(query: FindQuery, backwards: bool) -> regex.Pattern[str]:
+def compile_query(query: FindQuery, backwards: bool = False) -> regex.Pattern[str]:
     if len(query.text) > MAX_PATTERN:
         raise TeraxError(f"A search takes at most {MAX_PATTERN:,} characters")
     source = query.text if query.is_regex else regex.escape(query.text)
@@ -151,7 +151,7 @@ def _compile(query: FindQuery, backwards: bool) -> regex.Pattern[str]:
         raise TeraxError(f"Not a regular expression: {error}") from None
 
 
-def _expand(template: str, hit: regex.Match[str]) -> str:
+def expand(template: str, hit: regex.Match[str]) -> str:
     def resolve(reference: re.Match[str]) -> str:
         if escape := reference[4]:
             return _ESCAPES.get(escape, hit[0])

@@ -1,11 +1,11 @@
 """Lines and their endings. Only CR, LF and CRLF end a line, unlike in `str.splitlines`."""
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 ENDING = re.compile(r"\r\n|\r|\n")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 # Past this many line pairs the differing middle is one change: comparing is quadratic.
 _MAX_COMPARED = 10**10
 
@@ -20,7 +20,7 @@ class LineChange(NamedTuple):
 
 
 def split_lines(text: str) -> list[str]:
-    return _LINE.findall(text)
+    return io.StringIO(text, newline="").readlines()
 
 
 def count_endings(text: str) -> dict[str, int]:

@@ -16,6 +16,7 @@ from terax_qt.services.files.conventions import (
 from terax_qt.services.files.encodings import UTF_8, BinaryFile, Encoding, describe_strays, encode
 from terax_qt.services.files.languages import Language, language_for
 from terax_qt.services.files.lines import count_endings
+from terax_qt.services.files.long_lines import BrokenLines
 from terax_qt.services.files.text_file import MEGABYTE, TooLarge, read_text
 
 # Below this, a change is looked for in the bytes: timestamps can be as coarse as two seconds.
@@ -38,6 +39,7 @@ class Content(NamedTuple):
     version: Version
     data: bytes = b""  # the text as UTF-8, whatever the file's encoding
     endings: tuple[str, ...] = ()  # those that it uses, the commonest first
+    broken: BrokenLines | None = None  # if it has very long lines
 
 
 class Opened(NamedTuple):
@@ -85,7 +87,7 @@ def read_content(host: Host, path: str, encoding: str | None = None) -> Content:
     data = file.text.encode()
     stored = data if file.lossy else encode(file.text, file.encoding)
     version = Version(_digest(stored), file.info, file.encoding, file.lossy, file.note)
-    return Content(version, data, endings_of(file.text))
+    return Content(version, data, endings_of(file.text), BrokenLines.of(data))
 
 
 def look_again(host: Host, path: str, known: Version, encoding: str | None) -> Content | None:

@@ -6,7 +6,6 @@ from terax_qt.services.git.errors import GitError
 from terax_qt.services.git.job import Job
 from terax_qt.services.git.names import fields
 from terax_qt.services.git.repository import Repository
-from terax_qt.services.git.status import read_status
 
 
 class Branch(NamedTuple):
@@ -55,7 +54,7 @@ def list_branches(repository: Repository) -> list[Branch]:
 
 
 def create_branch(job: Job, name: str, start: str | None = None) -> None:
-    name = _valid_name(job.repository, name)
+    name = valid_name(job.repository, name)
     job.run("switch", "--no-track", "--create", name, *filter(None, [start]))
 
 
@@ -73,14 +72,6 @@ def delete_branch(job: Job, name: str, force: bool = False) -> None:
         if "not fully merged" in error.output:
             raise NotMerged(f"{name} has commits that are not merged.", error.output) from None
         raise
-
-
-def end_operation(job: Job, how: str) -> None:
-    """End a merge or rebase with `--continue` or `--abort`."""
-    operation = read_status(job.repository).operation
-    if not operation:
-        raise GitError("No merge or rebase is in progress.")
-    job.run(operation.command, how)
 
 
 def list_stashes(repository: Repository) -> list[Stash]:
@@ -120,16 +111,16 @@ def list_worktrees(repository: Repository) -> list[Worktree]:
 def add_worktree(job: Job, branch: str) -> str:
     """Add a worktree beside the main one, on `branch`, made if it is new. Return its folder."""
     repository = job.repository
-    branch = _valid_name(repository, branch)
+    branch = valid_name(repository, branch)
     path = f"{list_worktrees(repository)[0].path}-{branch.replace('/', '-')}"
     known = {b.name.partition("/")[2] if b.remote else b.name for b in list_branches(repository)}
     job.run("worktree", "add", *([path, branch] if branch in known else ["-b", branch, path]))
     return path
 
 
-def _valid_name(repository: Repository, typed: str) -> str:
+def valid_name(repository: Repository, typed: str, kind: str = "branch") -> str:
     name = "-".join(typed.split())
     checked = repository.line("check-ref-format", "--normalize", f"refs/heads/{name}", ok=(0, 1))
     if checked != f"refs/heads/{name}" or name.startswith("-") or name == "HEAD":
-        raise GitError(f"{name!r} is not a valid branch name.")
+        raise GitError(f"{name!r} is not a valid {kind} name.")
     return name

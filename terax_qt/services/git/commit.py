@@ -1,12 +1,14 @@
 """Making a commit, and what a model needs to draft its message."""
 
 import re
+from contextlib import nullcontext
 
+from terax_qt.services.git import journal
 from terax_qt.services.git.errors import GitError
 from terax_qt.services.git.job import Job
 from terax_qt.services.git.names import encode, printable
 from terax_qt.services.git.repository import Repository
-from terax_qt.services.git.status import Change
+from terax_qt.services.git.status import Change, operation_in
 
 MAX_DRAFT_CHARACTERS = 8000  # fits a local model's smallest window
 MAX_DRAFT_FILES = 40
@@ -20,7 +22,14 @@ DRAFT_INSTRUCTIONS = (
 def commit(job: Job, message: str, amend: bool = False) -> None:
     if not message.strip():
         raise GitError("Write a commit message first.")
-    job.run("commit", "--file=-", *(["--amend"] if amend else []), stdin=encode(message))
+    is_undoable = amend and not operation_in(job.repository)
+    with (
+        journal.recorded(job.repository, "the amendment", keeps_files=True)
+        if is_undoable
+        else nullcontext()
+    ):
+        job.run("commit", "--file=-", *["--amend"] * amend, stdin=encode(message))
+    journal.settle(job.repository)  # it may have concluded a merge
 
 
 def last_message(repository: Repository) -> str:

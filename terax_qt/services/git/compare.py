@@ -1,6 +1,8 @@
 """The two sides of a changed file, as text that turns back into the very same bytes."""
 
+import io
 import re
+from itertools import dropwhile
 from typing import NamedTuple
 
 from terax_qt.services import files
@@ -10,9 +12,8 @@ from terax_qt.services.git.repository import Repository
 from terax_qt.services.git.status import ABSENT, LINK, SUBMODULE, Change
 
 MAX_BYTES = 20 << 20
-_HUNK_HEADER = re.compile(rb"^@@ -(\d+)(?:,(\d+))? .*\n", re.MULTILINE)
+_HUNK_HEADER = re.compile(rb"@@ -(\d+)(?:,(\d+))? ")
 _PATCH_BASE = re.compile(rb"^index (\w+)\.\.", re.MULTILINE)
-_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 _MODES = {"100644": "regular", "100755": "executable", LINK: "link", SUBMODULE: "submodule"}
 
 
@@ -107,7 +108,7 @@ def _contents(repository: Repository, change: Change) -> tuple[bytes, bytes]:
     # Only git knows what the file becomes once its line endings and filters are applied.
     options = ("--patch", "--unified=0", "--inter-hunk-context=0", "--text", "--full-index")
     patch = repository.git.read("diff-files", *options, "--", change.name)
-    if (base := _PATCH_BASE.search(patch)) and base[1].decode() != change.old_id:
+    if (base := _PATCH_BASE.search(patch, 0, 10_000)) and base[1].decode() != change.old_id:
         raise Outdated(f"{change.name} changed in the index after this diff was drawn. Try again.")
     return old, _patched(old, patch)
 
@@ -124,20 +125,18 @@ def _too_large() -> _NotShown:
 
 
 def _patched(old: bytes, patch: bytes) -> bytes:
-    old_lines = _LINE.findall(old)
+    old_lines = io.BytesIO(old).readlines()
     new: list[bytes] = []
-    position = 0
-    parts = _HUNK_HEADER.split(patch)
-    for first, length, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        count = int(length or 1)
-        start = int(first) - bool(count)
-        new += old_lines[position:start]
-        position = start + count
-        previous = b""
-        for line in _LINE.findall(body):
-            if line.startswith(b"\\") and not previous.startswith(b"-"):
-                new[-1] = new[-1][:-1]  # "\ No newline at end of file"
-            elif not line.startswith((b"-", b"\\")):
-                new.append(line[1:] or line)
-            previous = line
+    position, previous = 0, b""
+    for line in dropwhile(lambda it: not it.startswith(b"@@"), io.BytesIO(patch)):
+        if header := _HUNK_HEADER.match(line):
+            count = int(header[2] or 1)
+            start = int(header[1]) - bool(count)
+            new += old_lines[position:start]
+            position = start + count
+        elif line.startswith(b"\\") and not previous.startswith(b"-"):
+            new[-1] = new[-1][:-1]  # "\ No newline at end of file"
+        elif not line.startswith((b"-", b"\\")):
+            new.append(line[1:] or line)
+        previous = line
     return b"".join(new + old_lines[position:])

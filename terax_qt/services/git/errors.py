@@ -37,12 +37,12 @@ class Untrusted(GitError):
     """The command would run the repository's own programs, and it is not trusted."""
 
 
+class Diverged(GitError):
+    """The branch and the remote's each have commits that the other lacks."""
+
+
 _EXPLANATIONS = {
-    "Not possible to fast-forward": (
-        "The branch and its upstream have diverged. Merge or rebase, then push."
-    ),
-    "(fetch first)": "The remote has commits that you do not have. Pull first, then push.",
-    "(non-fast-forward)": "The remote has commits that you do not have. Pull first, then push.",
+    "(stale info)": "The remote branch has changed since you looked, so nothing was pushed.",
     "Please tell me who you are": (
         "Git does not know who you are. Set user.name and user.email with git config --global."
     ),
@@ -68,6 +68,8 @@ def failure(command: str, exit_code: int, output: str) -> GitError:
         )
     if re.search(r"^fatal: (not a git repository|this operation must be run in a work)", output):
         return NotARepository("This folder is not in a git repository.", output)
+    if re.search(r"Not possible to fast-forward|\(fetch first\)|\(non-fast-forward\)", output):
+        return Diverged("The remote has commits that this branch lacks.", output)
     for sign, explanation in _EXPLANATIONS.items():
         if sign in output:
             return GitError(explanation, output)

@@ -19,10 +19,11 @@ class Job(NamedTuple):
     progress: Callable[[str], object] = lambda _: None
     ask: Callable[[str], str | None] = lambda _: None
 
-    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+    def run(self, *arguments: str, stdin: bytes = b"", **variables: str) -> bytes:
         git = self.repository.git
         git.check_trust()
-        with asking(self.repository.host, self.repository.root, self._answer) as env:
+        with asking(self.repository.host, self.repository.root, self._answer) as asking_env:
+            env = {**asking_env, **variables}
             return git.write(
                 *arguments, stdin=stdin, cancel=self.cancel, on_output=self.progress, env=env
             )

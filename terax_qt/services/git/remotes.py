@@ -1,13 +1,26 @@
 """Fetch, pull and push, and the web page of a commit."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from terax_qt.services.git import journal
 from terax_qt.services.git.errors import GitError
 from terax_qt.services.git.job import Job
+from terax_qt.services.git.names import printable
 from terax_qt.services.git.repository import Repository
 
 _NO_REMOTE = "This repository has no remote. Add one with git remote add."
+
+
+class Overwrite(NamedTuple):
+    """What a forced push would do, as of one moment."""
+
+    remote: str
+    ref: str
+    ours: str
+    theirs: str
+    lost: list[str]  # the remote's commits that would go, described
 
 
 def list_remotes(repository: Repository) -> list[str]:
@@ -20,11 +33,17 @@ def fetch(job: Job) -> None:
     job.run("fetch", "--all", "--progress")
 
 
-def pull(job: Job) -> None:
-    branch = _branch(job.repository)
-    if not job.repository.config(f"branch.{branch}.merge"):
+def pull(job: Job, how: str = "") -> None:
+    """`how` is rebase or merge. With neither, and none in the user's config, it fast-forwards."""
+    repository = job.repository
+    branch = _branch(repository)
+    if not repository.config(f"branch.{branch}.merge"):
         raise GitError(f"{branch} has no upstream to pull from. Push it first.")
-    job.run("pull", "--ff-only", "--no-rebase", "--progress")
+    is_configured = any(map(repository.config, (f"branch.{branch}.rebase", "pull.rebase")))
+    flags = {"rebase": ["--rebase", "--ff"], "merge": ["--no-rebase", "--ff"]}.get(how)
+    with journal.recorded(repository, "the pull"):
+        chosen = flags or ["--ff-only"] * (not is_configured)
+        job.run("pull", *chosen, "--autostash", "--no-edit", "--progress")
 
 
 def push(job: Job) -> None:
@@ -36,6 +55,25 @@ def push(job: Job) -> None:
     else:
         remote = _remote_for(repository, branch)
         job.run("push", "--progress", "--set-upstream", "--", remote, f"refs/heads/{branch}")
+
+
+def prepare_force(job: Job) -> Overwrite:
+    """Fetch the remote's branch, to show what a forced push would remove from it."""
+    repository = job.repository
+    remote = _remote_for(repository, branch := _branch(repository))
+    to_upstream = repository.config("push.default") in ("upstream", "tracking")
+    ref = (to_upstream and repository.config(f"branch.{branch}.merge")) or f"refs/heads/{branch}"
+    job.run("fetch", "--progress", "--no-tags", "--", remote, ref)
+    theirs, ours = repository.line("rev-parse", "FETCH_HEAD", "HEAD").split()
+    options = "--right-only", "--cherry-mark", "--format=%m%h %s (%aN)", "--no-show-signature"
+    lines = printable(repository.line("log", *options, f"{ours}...{theirs}", "--")).splitlines()
+    lost = [line[1:] + " · you have the same change" * line.startswith("=") for line in lines]
+    return Overwrite(remote, ref, ours, theirs, lost)
+
+
+def force_push(job: Job, seen: Overwrite) -> None:
+    lease = f"--force-with-lease={seen.ref}:{seen.theirs}"
+    job.run("push", "--progress", lease, "--", seen.remote, f"{seen.ours}:{seen.ref}")
 
 
 def commit_page(repository: Repository, commit_id: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from terax_qt.core.cancel import Cancel
-from terax_qt.services.git.names import fields
+from terax_qt.services.git.names import fields, printable
 from terax_qt.services.git.repository import Repository
 
 Group = Literal["conflicted", "staged", "unstaged", "untracked", "committed"]
@@ -38,6 +38,14 @@ class Operation(NamedTuple):
     command: str
     progress: str = ""  # "2 of 5"
     message: str = ""  # what git proposes for the commit
+    branch: str = ""  # that is being rebased, while HEAD is detached
+
+
+class SideName(NamedTuple):
+    """One side of a conflict, by its branch or commit."""
+
+    short: str
+    full: str
 
 
 class Status(NamedTuple):
@@ -50,10 +58,12 @@ class Status(NamedTuple):
     behind: int
     changes: dict[Group, list[Change]]
     operation: Operation | None
+    sides: tuple[SideName, SideName] | None = None  # ours and theirs, while there are conflicts
 
     @property
     def head(self) -> str:
-        return self.branch or f"detached at {(self.commit or '')[:7]}"
+        rebased = self.operation.branch if self.operation else ""
+        return self.branch or rebased or f"detached at {(self.commit or '')[:7]}"
 
     def find(self, group: Group, name: str) -> Change | None:
         return next((change for change in self.changes[group] if change.name == name), None)
@@ -83,7 +93,8 @@ def read_status(repository: Repository, cancel: Cancel | None = None) -> Status:
         ahead,
         behind,
         changes,
-        _operation(repository),
+        operation_in(repository),
+        _sides(repository) if changes["conflicted"] else None,
     )
 
 
@@ -111,7 +122,36 @@ def _changes(record: str, records: Iterator[str]) -> Iterator[Change]:
             yield Change("unstaged", name, unstaged, "", index_mode, disk_mode, index_id)
 
 
-def _operation(repository: Repository) -> Operation | None:
+def _sides(repository: Repository) -> tuple[SideName, SideName]:
+    """In a rebase, "ours" is the branch that it goes onto and "theirs" one's own commit."""
+
+    def named(revision: str, by_branch: bool, role: str) -> SideName:
+        refs = "--decorate-refs=refs/heads", "--decorate-refs=refs/remotes"
+        line = repository.line(
+            "log", "-1", *refs, "--format=%h%n%D%n%s", revision, "--", ok=(0, 128)
+        )
+        id, branches, subject = (printable(line) or "\n\n").split("\n", 2)
+        short = branches.split(", ")[0] * by_branch or id
+        return SideName(short, f"{role}{f'{short} at ' * (short != id)}{id} “{subject}”")
+
+    if onto := repository.state_file("rebase-merge", "onto") or repository.state_file(
+        "rebase-apply", "onto"
+    ):
+        return named(onto, True, ""), named("REBASE_HEAD", False, "your commit ")
+    ours = named("HEAD", False, "")
+    if branch := printable(repository.line("branch", "--show-current")):
+        ours = SideName(branch, f"{branch} at {ours.full}")
+    for file, role in (
+        ("MERGE_HEAD", ""),
+        ("CHERRY_PICK_HEAD", ""),
+        ("REVERT_HEAD", "the revert of "),
+    ):
+        if repository.state_file(file):
+            return ours, named(file, file == "MERGE_HEAD", role)
+    return ours, SideName("the stash", "the stash or patch that was applied")
+
+
+def operation_in(repository: Repository) -> Operation | None:
     host = repository.host
     for marker, command in _OPERATIONS.items():
         if not host.stat(host.paths.join(repository.git_dir, marker)):
@@ -121,7 +161,9 @@ def _operation(repository: Repository) -> Operation | None:
             steps = [repository.state_file(marker, name) or "" for name in files]
             if repository.state_file(marker, "applying") is not None:
                 command = "am"
-            return Operation(command, " of ".join(steps) if all(steps) else "")
+            head = repository.state_file(marker, "head-name") or ""
+            branch = head.removeprefix("refs/heads/") * head.startswith("refs/")
+            return Operation(command, " of ".join(steps) if all(steps) else "", branch=branch)
         lines = (repository.state_file("MERGE_MSG") or "").splitlines()
         message = "\n".join(line for line in lines if not line.startswith("#"))
         return Operation(command, message=message.strip())

@@ -83,11 +83,11 @@ class LanguageServers:
         self._stopping: list[LanguageServer] = []
         self._closed = False
 
-    def plan(self, host: Host, path: str, language: Language) -> Plan:
+    def plan(self, host: Host, path: str, language: Language, even_if_off: bool = False) -> Plan:
         """Work out which servers would serve a file. Blocks, and starts nothing."""
         plan = Plan(host, path, language)
         specs = specs_for(self._settings, language.id)
-        enabled = self._settings[lsp_settings.ENABLED]
+        enabled = even_if_off or self._settings[lsp_settings.ENABLED]
         if not (specs and enabled):
             return plan
         folders = project_folders(host, path)

@@ -24,12 +24,14 @@ CAPABILITIES = {
     "workspace": {
         "configuration": True,
         "workspaceFolders": True,
+        "applyEdit": True,
+        "symbol": {},
         "workspaceEdit": {"documentChanges": True},
         "didChangeWatchedFiles": {"dynamicRegistration": True},
     },
     "textDocument": {
         "synchronization": {"didSave": True},
-        "publishDiagnostics": {"versionSupport": True},
+        "publishDiagnostics": {"versionSupport": True, "dataSupport": True},
         "completion": {
             "contextSupport": True,
             "completionItem": {
@@ -42,6 +44,21 @@ CAPABILITIES = {
         "references": {},
         "rename": {},
         "formatting": {},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "signatureHelp": {
+            "signatureInformation": {
+                "parameterInformation": {"labelOffsetSupport": True},
+                "activeParameterSupport": True,
+            }
+        },
+        "codeAction": {
+            "codeActionLiteralSupport": {
+                "codeActionKind": {"valueSet": ["quickfix", "refactor", "source"]}
+            },
+            "dataSupport": True,
+            "isPreferredSupport": True,
+            "resolveSupport": {"properties": ["edit"]},
+        },
     },
 }
 
@@ -67,6 +84,10 @@ def parse(value: object, shape: type[T]) -> T:
     return parsed
 
 
+def as_sent(value: object) -> Any:
+    return _converter().unstructure(value)
+
+
 @functools.cache
 def _converter() -> Any:
     """Servers send enum values of their own, and any large number for "the end of the line"."""
@@ -77,6 +98,7 @@ def _converter() -> Any:
     converter = get_converter()
     converter.register_structure_hook(Position, position)
     converter.register_structure_hook(Enum, lambda sent, _: sent)
+    converter.register_unstructure_hook(Enum, lambda it: getattr(it, "value", it))
     return converter
 
 

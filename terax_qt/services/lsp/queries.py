@@ -55,7 +55,7 @@ def trigger_characters(file: ServedFile) -> set[str]:
 
 def complete(file: ServedFile, at: Position, trigger: str, cancel: Cancel) -> Completions:
     context = {"triggerKind": 2, "triggerCharacter": trigger} if trigger else {"triggerKind": 1}
-    answer = _ask(file, "completion", at, cancel, context=context) or []
+    answer = ask_at(file, "completion", at, cancel, context=context) or []
     listing = answer if isinstance(answer, dict) else {"items": answer}
     sent = listing.get("items") or []
     pairs = zip(parse(sent, list[CompletionItem]), sent, strict=True)
@@ -66,7 +66,7 @@ def complete(file: ServedFile, at: Position, trigger: str, cancel: Cancel) -> Co
 
 def further_edits(file: ServedFile, chosen: Completion, cancel: Cancel) -> list[TextEdit]:
     """What must go with a completion, such as its import."""
-    server = _server(file, "completion", cancel)
+    server = server_for(file, "completion", cancel)
     options = server.capabilities["completionProvider"]
     if not (isinstance(options, dict) and options.get("resolveProvider")):
         return []
@@ -75,30 +75,36 @@ def further_edits(file: ServedFile, chosen: Completion, cancel: Cancel) -> list[
 
 
 def hover(file: ServedFile, at: Position, cancel: Cancel) -> str:
-    contents = parse(_ask(file, "hover", at, cancel) or {}, dict[str, Any]).get("contents") or []
+    contents = parse(ask_at(file, "hover", at, cancel) or {}, dict[str, Any]).get("contents") or []
     parts = contents if isinstance(contents, list) else [contents]
     text = "\n\n".join(str(p.get("value", "") if isinstance(p, dict) else p) for p in parts)
     return re.sub(r"(?m)^(```.*|---)$\n?", "", text).strip()
 
 
 def definitions(file: ServedFile, at: Position, cancel: Cancel) -> list[SourceLocation]:
-    return _places(file, _ask(file, "definition", at, cancel))
+    return _places(file, ask_at(file, "definition", at, cancel))
 
 
 def references(file: ServedFile, at: Position, cancel: Cancel) -> list[SourceLocation]:
     context = {"includeDeclaration": True}
-    return _places(file, _ask(file, "references", at, cancel, context=context))
+    return _places(file, ask_at(file, "references", at, cancel, context=context))
 
 
 def rename(file: ServedFile, at: Position, name: str, cancel: Cancel) -> dict[str, list[TextEdit]]:
     """Ask for a rename's edits, by path. Nothing is changed yet."""
-    answer = parse(_ask(file, "rename", at, cancel, newName=name) or {}, WorkspaceEdit)
+    if not (edits := edits_by_path(file, ask_at(file, "rename", at, cancel, newName=name))):
+        raise ServerError("There is nothing here that can be renamed")
+    return edits
+
+
+def edits_by_path(file: ServedFile, sent: object) -> dict[str, list[TextEdit]]:
+    answer = parse(sent or {}, WorkspaceEdit)
     by_uri: list[tuple[str, Any]] = (
         [] if answer.document_changes else [*(answer.changes or {}).items()]
     )
     for change in answer.document_changes or ():
         if not isinstance(change, TextDocumentEdit):
-            raise ServerError("This rename would also move files, so nothing was changed")
+            raise ServerError("This would also create or move files, so nothing was changed")
         by_uri.append((change.text_document.uri, change.edits))
     edits: dict[str, list[TextEdit]] = {}
     host = file.host
@@ -107,15 +113,13 @@ def rename(file: ServedFile, at: Position, name: str, cancel: Cancel) -> dict[st
         if not (
             path and is_inside(host.paths, host.resolve(path), host.resolve(file.plan.project))
         ):
-            raise ServerError(f"Nothing was renamed: {path or uri} is outside the project")
+            raise ServerError(f"Nothing was changed: {path or uri} is outside the project")
         edits.setdefault(path, []).extend(each)
-    if not edits:
-        raise ServerError("There is nothing here that can be renamed")
     return edits
 
 
 def formatted(file: ServedFile, text: str, indent: Indent, cancel: Cancel) -> str:
-    server = _server(file, "documentFormatting", cancel)
+    server = server_for(file, "documentFormatting", cancel)
     options = {"tabSize": indent.size, "insertSpaces": not indent.tabs}
     params = {"textDocument": server.identify(file.path), "options": options}
     edits = parse(server.request("textDocument/formatting", params, cancel) or [], list[TextEdit])
@@ -168,7 +172,7 @@ def _ask_tsserver(server: LanguageServer, path: str, deadline: float) -> list[Di
     return found
 
 
-def _server(file: ServedFile, ability: str, cancel: Cancel) -> LanguageServer:
+def server_for(file: ServedFile, ability: str, cancel: Cancel) -> LanguageServer:
     for server in file.servers:
         if server.can(f"{ability}Provider", cancel):
             return server
@@ -176,8 +180,8 @@ def _server(file: ServedFile, ability: str, cancel: Cancel) -> LanguageServer:
     raise Unsupported(next(down, "No language server of this file can do that"))
 
 
-def _ask(file: ServedFile, ability: str, at: Position, cancel: Cancel, **more: object) -> Any:
-    server = _server(file, ability, cancel)
+def ask_at(file: ServedFile, ability: str, at: Position, cancel: Cancel, **more: object) -> Any:
+    server = server_for(file, ability, cancel)
     where: Mapping[str, object] = {
         "textDocument": server.identify(file.path),
         "position": {"line": at.line, "character": at.character},
@@ -197,7 +201,7 @@ def _places(file: ServedFile, answer: object) -> list[SourceLocation]:
             line = "".join(lines_by_path[path][start.line : start.line + 1])
             places.add(
                 SourceLocation(
-                    path, start.line, column_of(line, start.character), line.strip()[:200]
+                    path, start.line, column_of(line, start.character), line.rstrip("\r\n")
                 )
             )
     return sorted(places, key=lambda place: (place.path != file.path, place))

@@ -60,6 +60,7 @@ class LanguageServer:
         # Never reused, or a late word on a closed file would pass for one on its next opening.
         self._versions = itertools.count(1)
         self._states_versions = False
+        self._asked_edits: list[object] | None = None
         self._changed = threading.Condition()
         self._connection: RpcConnection | None = None  # only while it runs
         self._workspace = Workspace(host, spec, root, self._notify)
@@ -112,6 +113,16 @@ class LanguageServer:
         if not (connection := self._connection):
             raise ServerError(f"{self.spec.name} is not running. {self.problem}")
         return connection.request(method, params, cancel, timeout)
+
+    def edits_of_command(self, command: dict[str, Any], cancel: Cancel) -> list[object]:
+        """Run a command, and return the edits that the server asks for meanwhile."""
+        self._asked_edits = edits = list[object]()
+        try:
+            params = {"command": command["command"], "arguments": command.get("arguments", [])}
+            self.request("workspace/executeCommand", params, cancel)
+        finally:
+            self._asked_edits = None
+        return edits
 
     def await_diagnostics(self, path: str, timeout: float) -> list[Diagnostic]:
         """Wait for the diagnostics of the text as it is now. Return none if they come too late."""
@@ -231,6 +242,10 @@ class LanguageServer:
             connection.notify(method, params)
 
     def _handle(self, method: str, params: Any) -> object:
+        if method == "workspace/applyEdit":  # only for a command that the user chose
+            if (edits := self._asked_edits) is not None:
+                edits.append(params["edit"])
+            return {"applied": edits is not None}
         if method != "textDocument/publishDiagnostics":
             return self._workspace.answer(method, params)
         if not self.spec.only_answers:

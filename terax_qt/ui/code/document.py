@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QWidget
 from pyside6_scintilla import Scintilla, ScintillaEdit
 
 from terax_qt.services.files.languages import Language, plain_text, table
+from terax_qt.services.files.long_lines import BrokenLines
 from terax_qt.ui.code.folding import fold_by_indentation
 
 if TYPE_CHECKING:
@@ -86,6 +87,7 @@ class CodeDocument(ScintillaEdit):
         self.language = plain_text()
         self.roles: dict[str, list[int]] = {}  # the styles that take each role of the theme
         self.revision = 0
+        self.broken: BrokenLines | None = None  # then it is read-only, and holds the shown text
         self._edited_at: deque[int] = deque(maxlen=256)
         self._tree: SyntaxTree | None = None
         self._engine: tuple[str, str] = ("text", "null")
@@ -108,7 +110,7 @@ class CodeDocument(ScintillaEdit):
         return self.data(start, end).decode(errors="replace")
 
     def text(self) -> str:
-        return self.slice(0)
+        return self.broken.stored.decode(errors="replace") if self.broken else self.slice(0)
 
     def ending(self) -> str:
         """The line ending that new lines get."""
@@ -131,6 +133,10 @@ class CodeDocument(ScintillaEdit):
         step = self.positionRelativeCodeUnits if utf16 else self.positionRelative
         found = step(start, min(column, end - start))
         return min(found, end) if found > start else end
+
+    def stored_position(self, line: int, column: int) -> int:
+        """As `position_of`, for a line and column of the file, whose long lines may be broken."""
+        return self.broken.position(line, column) if self.broken else self.position_of(line, column)
 
     def utf16_place(self, position: int) -> tuple[int, int]:
         """Its line and column, as language servers count."""
@@ -275,7 +281,7 @@ class CodeDocument(ScintillaEdit):
         return bool(unfolded) and self.length() <= MAX_PARSED_BYTES
 
     def _engine_for(self, language: Language) -> tuple[str, str]:
-        if self.length() > MAX_HIGHLIGHTED_BYTES:
+        if self.length() > MAX_HIGHLIGHTED_BYTES or self.broken:
             return "text", "null"
         small = language.grammar and self.length() <= MAX_PARSED_BYTES
         return language.id, "tree" if small and not _LONG_LINE.search(

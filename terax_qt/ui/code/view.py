@@ -45,6 +45,7 @@ class CodeView(ScintillaEdit):
     caret_moved = Signal()
     typed = Signal(str)  # a key put this character, or a new line, before the caret
     change_mark_clicked = Signal(int)
+    note_clicked = Signal(QPoint)  # on the screen
     zoom_requested = Signal(int)  # steps of Ctrl and the wheel
 
     def __init__(
@@ -65,6 +66,7 @@ class CodeView(ScintillaEdit):
         self._numbered = True
         self._digits = 0
         self._note: tuple[int, str] | None = None
+        self._note_area = QRect()
         self._wheel = 0
         self._representations = Representations(self)
         self._scanned: tuple[object, list[int]] = None, []
@@ -86,10 +88,12 @@ class CodeView(ScintillaEdit):
         """Its line, and its column in characters."""
         position = self.currentPos()
         line = self.lineFromPosition(position)
+        if broken := self.document.broken:
+            return broken.place(position, line)
         return line, self.countCharacters(self.positionFromLine(line), position)
 
     def go_to(self, line: int, column: int = 0) -> None:
-        position = self.document.position_of(line, column)
+        position = self.document.stored_position(line, column)
         self.reveal(position, position)
 
     def reveal(self, anchor: int, caret: int) -> None:
@@ -103,7 +107,10 @@ class CodeView(ScintillaEdit):
             self.verticalCentreCaret()
 
     def selected_text(self) -> str:
-        return self.document.slice(self.selectionStart(), self.selectionEnd())
+        start, end = self.selectionStart(), self.selectionEnd()
+        if broken := self.document.broken:
+            return broken.stored[broken.to_stored(start) : broken.to_stored(end)].decode()
+        return self.document.slice(start, end)
 
     def point_at(self, position: int) -> QPoint:
         """The top left of that character, in the viewport."""
@@ -116,6 +123,8 @@ class CodeView(ScintillaEdit):
         return sorted({min(self.docLineFromVisible(row), last) for row in rows})
 
     def set_line_numbers(self, shown: bool) -> None:
+        if shown == self._numbered:
+            return
         self._numbered, self._digits = shown, 0
         self.setMarginWidthN(look.NUMBER_MARGIN, 0)
         self.fit_numbers()
@@ -201,7 +210,11 @@ class CodeView(ScintillaEdit):
             self.zoom_requested.emit(steps)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(self._in_stored_order(event))
+        is_on_note = self._note and self._note_area.contains(event.position().toPoint())
+        if is_on_note and event.button() == Qt.MouseButton.LeftButton:
+            self.note_clicked.emit(event.globalPosition().toPoint())
+        else:
+            super().mousePressEvent(self._in_stored_order(event))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(self._in_stored_order(event) if event.buttons() else event)
@@ -245,12 +258,14 @@ class CodeView(ScintillaEdit):
                     paint(painter)
 
     def _paint_note(self, painter: QPainter) -> None:
+        self._note_area = QRect()
         if self._note and self._note[0] in self.visible_lines():
             line, text = self._note
             start = self.point_at(self.lineEndPosition(line)) + QPoint(
                 3 * self.code_font.pixelSize(), 0
             )
-            area = QRect(start.x(), start.y(), 100_000, self.textHeight(line))
+            width = painter.fontMetrics().horizontalAdvance(text) + 2
+            area = self._note_area = QRect(start.x(), start.y(), width, self.textHeight(line))
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
     def _configure(self) -> None:

@@ -70,7 +70,7 @@ class DiffView(QWidget):
         if not (keep_place and self.diff and len(self.diff.hunks) == len(diff.hunks)):
             self._unfolded.clear()
         self.diff = diff
-        self.sides.load(diff, name)
+        self.sides.load(diff.shown, name)
         had_keyboard = self.notice.hasFocus()
         self._pages.setCurrentIndex(1)
         if had_keyboard:
@@ -140,7 +140,7 @@ class DiffView(QWidget):
         kinds: tuple[Column, ...] = ("old", "new") if len(self.columns) == 2 else ("unified",)
         self._pair[0].setVisible(len(kinds) == 2)
         for column, kind in zip(self.columns, kinds, strict=True):
-            column.show_rows(DiffLayout(self.diff, kind, context, self._unfolded))
+            column.show_rows(DiffLayout(self.diff.shown, kind, context, self._unfolded))
         for column in self.columns:
             column.setFirstVisibleLine(top)
 

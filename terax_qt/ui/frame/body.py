@@ -7,7 +7,7 @@ from terax_qt.ui.frame.side import Panel, Side
 
 _LEFT_WIDTH, _RIGHT_WIDTH = 248, 400
 
-# Opening one side closes the other, if both would leave less than this between them.
+# The sides give way, so as to leave this much between them.
 MIN_CONTENT_WIDTH = 400
 
 
@@ -21,6 +21,8 @@ class Body(QSplitter):
         self.left = Side(window, [p for p in panels if p.side == "left"], px(_LEFT_WIDTH))
         self.right = Side(window, [p for p in panels if p.side == "right"], px(_RIGHT_WIDTH))
         self.put_away: list[Side] = []  # by zen mode
+        self.squeezed: Side | None = None  # hidden until the window is wider
+        self._opened_last = self.right
         content.setMinimumSize(200, 100)
         for widget in (self.left, content, self.right):
             self.addWidget(widget)
@@ -51,11 +53,8 @@ class Body(QSplitter):
     def open_side(self, side: Side) -> None:
         if side.isHidden() and side.panels:
             side.show()
-            other = self.right if side is self.left else self.left
-            room = self._window.width() - side.wanted_width - other.wanted_width
-            if self._window.isVisible() and not other.isHidden() and room < MIN_CONTENT_WIDTH:
-                self.close_side(other)
-            self.apply_widths()
+            self._opened_last, self.squeezed = side, None
+            self.make_room()
             self._window.layout_changed.emit()
 
     def close_side(self, side: Side) -> None:
@@ -65,6 +64,19 @@ class Body(QSplitter):
         side.hide()
         self.apply_widths()
         self._window.layout_changed.emit()
+
+    def make_room(self) -> None:
+        """Hide the side that was opened first while there is no room for both."""
+        other = self.right if self._opened_last is self.left else self.left
+        room = self._window.width() - self.left.wanted_width - self.right.wanted_width
+        both = not (self._opened_last.isHidden() or other.isHidden())
+        if both and room < MIN_CONTENT_WIDTH and self._window.isVisible():
+            self.close_side(other)
+            self.squeezed = other
+        elif self.squeezed and room >= MIN_CONTENT_WIDTH and not self.put_away:
+            self.squeezed.show()
+            self.squeezed = None
+        self.apply_widths()
 
     def put_sides_away(self, away: bool) -> None:
         if away:
@@ -77,8 +89,8 @@ class Body(QSplitter):
     def apply_widths(self) -> None:
         total = self._window.width()
         left, right = (
-            0 if side.isHidden() else min(side.wanted_width, total * share // 100)
-            for side, share in ((self.left, 40), (self.right, 60))
+            0 if side.isHidden() else max(1, min(side.wanted_width, total - MIN_CONTENT_WIDTH))
+            for side in (self.left, self.right)
         )
         handles = bool(left) + bool(right)
         self.setSizes([left, total - left - right - handles, right])

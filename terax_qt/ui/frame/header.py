@@ -30,6 +30,7 @@ class Header(Surface):
         search.setMinimumWidth(window.services.themes.px(140))
         restyle(search, align_left=True)
         self._menu = IconButton("list", "Menu", self._show_menu)
+        new_tip = window.services.actions.with_hint("New terminal", "tab.new")
         panels = [
             IconButton(panel.icon, panel.title, partial(body.toggle_panel, panel.id))
             for panel in body.right.panels.values()
@@ -39,9 +40,10 @@ class Header(Surface):
                 self._button("codicon:layout-sidebar-left-off", "view.toggle_sidebar"),
                 row(self._dot, self._space, margins=(6, 0, 4, 0), spacing=0),
                 self.tabs,
-                self._button("plus", "tab.new", "New terminal"),
+                IconButton("plus", new_tip, partial(window.new_terminal, False)),
                 STRETCH,
                 search,
+                self._button("codicon:layout-panel", "view.toggle_dock"),
                 *panels,
                 self._button("gear-six", "settings.open", "Settings"),
                 self._menu,

@@ -4,14 +4,16 @@ A pane's action has its keys only while that pane holds the keyboard, and then w
 window's action with the same keys. Keys that nothing claims go to the focused widget.
 """
 
+import sys
 from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from terax_qt.core.schema.keys import BINDINGS
-from terax_qt.ui.actions import ANY_PANE, Action
+from terax_qt.ui.actions import ANY_PANE, EDITOR_KEYS, Action
 from terax_qt.ui.base_window import BaseWindow
+from terax_qt.ui.shell_pane import ShellPane
 
 
 class Shortcuts(QObject):
@@ -36,7 +38,13 @@ class Shortcuts(QObject):
         for action in sorted(actions, key=lambda each: (not each.pane, ANY_PANE in each.pane)):
             for keys in actions.keys(action):
                 self._bound.setdefault(keys.toString(), []).append(action)
-        for text in self._bound.keys() - self._shortcuts.keys():
+        rebound = self._window.services.settings[BINDINGS]
+        self._editor_keys = {
+            text: actions[id]
+            for id, text in EDITOR_KEYS.items()
+            if id in actions and id not in rebound and sys.platform != "darwin"
+        }
+        for text in {*self._bound, *self._editor_keys} - self._shortcuts.keys():
             shortcut = self._shortcuts[text] = QShortcut(QKeySequence(text), self._window)
             self._enabled.add(text)
             shortcut.activated.connect(partial(self._pressed, text))
@@ -54,13 +62,25 @@ class Shortcuts(QObject):
             self._shortcuts[text].setEnabled(text in claimed)
         self._enabled = set(claimed)
 
+    def press_for_pane(self, text: str) -> None:
+        """Run what the key does in the pane in front, which a list with the keyboard opened."""
+        for action in self._bound.get(text, ()):
+            if action.pane and action.applies(self._window.pane):
+                self._window.run(action.id)
+                return
+
     def _action_for(self, text: str) -> Action | None:
         window = self._window
         for action in self._bound.get(text, ()):
             needs_focus = action.pane and ANY_PANE not in action.pane
             if action.applies(window.pane) and (not needs_focus or window.pane_has_keyboard()):
                 return action
-        return None
+        if not ((other := self._editor_keys.get(text)) and other.applies(window.pane)):
+            return None
+        is_terminals = isinstance(window.pane, ShellPane) and (
+            other.pane or window.pane_has_keyboard()
+        )
+        return None if is_terminals else other
 
     def _pressed(self, text: str) -> None:
         if action := self._action_for(text):

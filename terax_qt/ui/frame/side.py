@@ -19,6 +19,7 @@ class Panel(NamedTuple):
     icon: str
     side: Literal["left", "right"]
     build: Callable[[Any], QWidget]  # given the `Window`, when it first needs the panel
+    order: int = 0  # lower is further left
 
 
 class Side(Surface):
@@ -28,7 +29,7 @@ class Side(Surface):
 
     def __init__(self, window: BaseWindow, panels: list[Panel], width: int) -> None:
         super().__init__("panel")
-        self._window = window
+        self._window, panels = window, sorted(panels, key=lambda panel: panel.order)
         self.panels = {panel.id: panel for panel in panels}
         self.built: dict[str, QWidget] = {}
         self.current = panels[0].id if panels else ""

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import Literal
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtWidgets import QFrame, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
+from terax_qt.ui.frame.pane_title import PaneTitle
 from terax_qt.ui.pane import Pane, State
 from terax_qt.ui.widgets import column
 
@@ -23,17 +24,15 @@ class Tab(QWidget):
     def __init__(self, content: Pane | QSplitter, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.name = ""  # given by the user
-        self.zoomed = False
+        self.zoomed = self.docked = False
         self._root = _splitter(_ACROSS)
         self.setLayout(column(self._root))
         self._root.addWidget(content)  # last, as each change of an ancestor restyles all of it
         self._recent = self.panes()
-        self._mark = QFrame(self)
-        self._mark.setObjectName("focus-mark")
-        self._mark.hide()
+        self._titles: dict[Pane, PaneTitle] = {}
         for pane in self._recent:
             pane.changed.connect(self.changed)
-        self._update_mark()
+        self._update_titles()
 
     @property
     def pane(self) -> Pane:
@@ -43,6 +42,9 @@ class Tab(QWidget):
         """List the panes in reading order."""
         return list(_leaves(self._root))
 
+    def last_used(self, kind: str) -> Pane | None:
+        return next((pane for pane in self._recent if pane.kind == kind), None)
+
     def title(self) -> str:
         return self.name or self.pane.title()
 
@@ -51,14 +53,15 @@ class Tab(QWidget):
             self.set_zoomed(False)
             self._recent.remove(pane)
             self._recent.insert(0, pane)
-            self._update_mark()
+            self._update_titles()
             self.changed.emit()
 
     def add(self, pane: Pane, direction: Direction) -> None:
-        """Add a pane to the right of the active one, or below it."""
+        """Add a pane on that side of the active one."""
         self.set_zoomed(False)
-        beside, orientation = self.pane, _orientation(direction)
-        parent = _parent(beside)
+        # Moving a pane that has the keyboard passes that on, which is no use of the next one.
+        beside, orientation, recent = self.pane, _orientation(direction), list(self._recent)
+        parent, focused = _parent(beside), self.window().focusWidget()
         if parent.count() == 1:
             parent.setOrientation(orientation)
         elif parent.orientation() != orientation:
@@ -69,20 +72,22 @@ class Tab(QWidget):
             inner.refresh()  # while it was empty, its largest size was nothing
             parent.setSizes(sizes)
             parent = inner
-        parent.insertWidget(parent.indexOf(beside) + 1, pane)
+            if focused:
+                QWidget.setFocus(focused)
+        parent.insertWidget(parent.indexOf(beside) + (direction in ("right", "down")), pane)
         pane.show()
         parent.setSizes([10_000] * parent.count())
         pane.changed.connect(self.changed)
-        self._recent.append(pane)
+        self._recent = [*recent, pane]
         self.activate(pane)
 
     def remove(self, pane: Pane) -> None:
-        """Remove a pane, which must not be the last one."""
+        """Remove a pane. After the last one, the tab is fit only to be deleted."""
         self.set_zoomed(False)
         parent = _parent(pane)
         pane.changed.disconnect(self.changed)
         self._recent.remove(pane)
-        self._update_mark()
+        self._update_titles()
         pane.hide()
         pane.setParent(None)
         if parent.count() == 1 and parent is not self._root:
@@ -90,7 +95,16 @@ class Tab(QWidget):
             assert survivor
             _replace(parent, survivor)
             parent.deleteLater()
-        self.changed.emit()
+        if self._recent:
+            self.changed.emit()
+
+    def replace(self, old: Pane, new: Pane) -> None:
+        old.changed.disconnect(self.changed)
+        recent = [new if pane is old else pane for pane in self._recent]
+        _replace(old, new)
+        self._recent = recent
+        new.changed.connect(self.changed)
+        self._update_titles()
 
     def neighbour(self, direction: Direction) -> Pane | None:
         """The nearest pane on that side; of several, the one used last."""
@@ -130,7 +144,7 @@ class Tab(QWidget):
         self.zoomed = zoomed
         for widget in _branches(self._root):
             widget.setVisible(not zoomed or widget is self.pane or widget.isAncestorOf(self.pane))
-        self._update_mark()
+        self._update_titles()
         self.changed.emit()
 
     def describe(self, describe_pane: Callable[[Pane], State | None]) -> State | None:
@@ -140,11 +154,14 @@ class Tab(QWidget):
     def _area(self, pane: Pane) -> QRect:
         return QRect(pane.mapTo(self, QPoint()), pane.size())
 
-    def _update_mark(self) -> None:
-        # As a child of the pane it is clipped to it, and so needs no resizing.
-        self._mark.setParent(self.pane)
-        self._mark.setGeometry(0, 0, 16_000, 1)
-        self._mark.setVisible(len(self._recent) > 1 and not self.zoomed)
+    def _update_titles(self) -> None:
+        titled = self._recent if len(self._recent) > 1 else []
+        for pane in self._titles.keys() - titled:
+            self._titles.pop(pane).remove()
+        for pane in titled:
+            if pane not in self._titles:
+                self._titles[pane] = PaneTitle(pane)
+            self._titles[pane].set_active(pane is self.pane)
 
 
 def build(node: State, build_pane: Callable[[State], Pane | None]) -> Pane | QSplitter | None:

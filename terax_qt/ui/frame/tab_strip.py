@@ -1,8 +1,8 @@
-"""The row of tabs in the header."""
+"""A row of tabs, in the header or the dock."""
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QTabBar
 
@@ -14,19 +14,27 @@ from terax_qt.ui.widgets import IconButton, literal, tooltip
 
 _URGENCY = {None: 0, "success": 2, "error": 3, "warning": 4}  # of a badge; any other is 1
 MAX_TITLE = 120
-_MENU = ("tab.rename", "tab.move_to_window", "", "tab.close", "tab.close_others")
+_MENU = (
+    "tab.rename",
+    "pane.toggle_docked",
+    "tab.move_to_window",
+    "",
+    "tab.close",
+    "tab.close_others",
+)
 
 
 class TabStrip(QTabBar):
     """Shows and reorders a space's tabs."""
 
-    def __init__(self, window: BaseWindow) -> None:
+    def __init__(self, window: BaseWindow, docked: bool = False) -> None:
         super().__init__()
-        self._window = window
+        self._window, self._docked = window, docked
+        self._pressed: Tab | None = None
         self._tabs: list[Tab] = []
         self._looks: dict[Tab, tuple[object, ...]] = {}
         self._refreshing = False
-        self.setAccessibleName("Tabs")
+        self.setAccessibleName("Docked tabs" if docked else "Tabs")
         self.setMovable(True)
         self.setExpanding(False)
         self.setUsesScrollButtons(True)
@@ -38,19 +46,20 @@ class TabStrip(QTabBar):
 
     def refresh(self) -> None:
         space = self._window.space
+        tabs = space.row(self._docked)
         self._refreshing = True
         for index in reversed(range(len(self._tabs))):
-            if self._tabs[index] not in space.tabs:
+            if self._tabs[index] not in tabs:
                 self._looks.pop(self._tabs.pop(index), None)
                 self.removeTab(index)
-        for index, tab in enumerate(space.tabs):
+        for index, tab in enumerate(tabs):
             if tab not in self._tabs:
                 self._insert(index, tab)
             elif (now := self._tabs.index(tab)) != index:
                 self.moveTab(now, index)
             self._describe(index, tab)
-        if space.tab:
-            self.setCurrentIndex(self._tabs.index(space.tab))
+        if front := space.front(self._docked):
+            self.setCurrentIndex(self._tabs.index(front))
         self._refreshing = False
 
     def minimumSizeHint(self) -> QSize:
@@ -59,6 +68,27 @@ class TabStrip(QTabBar):
     def minimumTabSizeHint(self, index: int) -> QSize:
         hint = self.tabSizeHint(index)
         return QSize(min(hint.width(), hint.height() * 4), hint.height())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.tabAt(event.position().toPoint())
+        is_on_tab = index >= 0 and event.button() == Qt.MouseButton.LeftButton
+        self._pressed = self._tabs[index] if is_on_tab else None
+        super().mousePressEvent(event)
+        if is_on_tab and self._window.tab is not self._pressed:
+            self._chosen(index)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """A tab that is pulled out of the row can be dropped on a pane."""
+        is_near = -self.height() < event.position().y() < 2 * self.height()
+        if is_near or not (event.buttons() and (tab := self._pressed) in self._tabs):
+            super().mouseMoveEvent(event)
+            return
+        self._pressed, button = None, Qt.MouseButton
+        kind, here, there = QEvent.Type.MouseButtonRelease, event.position(), event.globalPosition()
+        super().mouseReleaseEvent(
+            QMouseEvent(kind, here, there, button.LeftButton, button.NoButton, event.modifiers())
+        )
+        self._window.drag_started.emit(tab)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         index = self.tabAt(event.position().toPoint())
@@ -69,7 +99,7 @@ class TabStrip(QTabBar):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if (index := self.tabAt(event.pos())) >= 0:
-            self.setCurrentIndex(index)
+            self._chosen(index)
             action_menu(self._window, _MENU).popup(event.globalPos())
 
     def _insert(self, index: int, tab: Tab) -> None:
@@ -111,7 +141,8 @@ class TabStrip(QTabBar):
     def _moved(self, source: int, target: int) -> None:
         self._tabs.insert(target, self._tabs.pop(source))
         if not self._refreshing:
-            self._window.space.tabs[:] = self._tabs
+            space = self._window.space
+            space.tabs[:] = self._tabs + space.row(not self._docked)
 
     def _double_clicked(self, index: int) -> None:
         pane = self._tabs[index].pane if index >= 0 else None

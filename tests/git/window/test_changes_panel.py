@@ -100,7 +100,7 @@ def test_keys_stage_and_discard_and_the_discard_is_undone(user, repo):
 
 def test_conflicts_are_resolved_one_by_one_and_the_merge_goes_on(user, repo, conflicted):
     user.open(repo)
-    assert user.panel.operation.text() == "Merge in progress. 1 file to resolve."
+    assert user.panel.operation.text().startswith("Merge in progress. 1 file to resolve.")
     assert user.box.message.toPlainText() == "Merge branch 'other'"
     pane = user.open_diff("a.txt")
     user.click(pane.buttons["stage"])
@@ -122,7 +122,7 @@ def test_conflicts_are_resolved_one_by_one_and_the_merge_goes_on(user, repo, con
 def test_one_side_is_taken_for_a_whole_file(user, repo, conflicted):
     user.open(repo)
     user.click(user.open_diff("a.txt").buttons["theirs"])
-    user.answer("Use theirs")
+    user.answer("Use other")
     user.until(user.panel.proceed.isEnabled)
     assert repo.read("a.txt").decode() == f"their top\r\n{conflicted}their end\r\n"
 

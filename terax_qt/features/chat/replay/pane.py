@@ -17,8 +17,8 @@ from terax_qt.features.chat.team.picture import Picture
 from terax_qt.features.chat.team.words import one_line, report
 from terax_qt.hosts.base import Host
 from terax_qt.ui import icons
+from terax_qt.ui.lists.row_table import Index
 from terax_qt.ui.pane import Pane
-from terax_qt.ui.row_table import Index
 from terax_qt.ui.text import Reader
 from terax_qt.ui.theme import ThemeManager
 from terax_qt.ui.widgets import IconButton, Label, Surface, column, row

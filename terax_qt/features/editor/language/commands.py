@@ -10,14 +10,15 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import lsp as lsp_settings
 from terax_qt.features.editor.choices import pick
-from terax_qt.features.editor.jumps import jump
 from terax_qt.features.editor.language.hover import Hover
 from terax_qt.features.editor.language.hub import Hub
 from terax_qt.features.editor.language.link import ServerLink
+from terax_qt.features.editor.language.references import ReferencesPanel
+from terax_qt.features.editor.language.signature_help import SignatureHelp
 from terax_qt.features.editor.pane import EditorPane
-from terax_qt.hosts.base import is_inside, shorten
+from terax_qt.hosts.base import shorten
 from terax_qt.services.lsp import protocol, queries
-from terax_qt.services.lsp.pool import MAX_FILE_BYTES, ServedFile
+from terax_qt.services.lsp.pool import ServedFile
 from terax_qt.services.lsp.queries import SourceLocation
 from terax_qt.ui.picker import Item
 from terax_qt.ui.trust_question import ask_trust
@@ -26,19 +27,17 @@ _ICONS = {"error": "warning-circle", "warning": "warning"}
 
 
 def served(pane: EditorPane) -> tuple[ServerLink, ServedFile]:
-    """Raises with the reason why there is no server."""
-    link, plan = pane.file.servers, pane.file.servers and pane.file.servers.plan
-    assert link
-    if file := link.current():
-        return link, file
-    if link.too_large:
-        raise TeraxError(f"Language servers get no files over {MAX_FILE_BYTES >> 20} MB")
-    if plan and plan.untrusted:
-        raise TeraxError("Language servers start only in trusted folders. See the status bar")
-    if plan and plan.missing:
-        spec = plan.missing[0]
-        raise TeraxError(f"{spec.command[0]} is not installed. {spec.install}".strip())
-    raise TeraxError(f"No language server is set for this {pane.view.document.language.name} file")
+    if not ((link := pane.file.servers) and (file := link.current())):
+        raise TeraxError("The file's language server has stopped")
+    return link, file
+
+
+def open_texts(pane: EditorPane) -> dict[str, str]:
+    """The text of each open file of the pane's host, which its servers have now been sent."""
+    files = pane.buffers.editable(pane.host)
+    for link in filter(None, (file.servers for file in files.values())):
+        link.current()
+    return {path: file.buffer.document.text() for path, file in files.items()}
 
 
 def caret_position(pane: EditorPane) -> Position:
@@ -56,6 +55,11 @@ def definition(pane: EditorPane) -> None:
 
 def references(pane: EditorPane) -> None:
     _show_places(pane, queries.references, "References")
+
+
+def signature(pane: EditorPane) -> None:
+    for popup in pane.findChildren(SignatureHelp):
+        popup.ask()
 
 
 def step_problem(pane: EditorPane, direction: int) -> None:
@@ -133,14 +137,10 @@ def _show_places(
     title: str,
 ) -> None:
     _, file = served(pane)
-    host, project = pane.host, file.plan.project
-
-    def go(place: SourceLocation) -> None:
-        jump(pane, place.path, place.line + 1, place.column + 1)
-
-    def name(path: str) -> str:
-        inside = is_inside(host.paths, path, project)
-        return host.paths.relpath(path, project) if inside else shorten(host, path)
+    view, caret = pane.view, pane.view.currentPos()
+    word = view.document.slice(
+        view.wordStartPosition(caret, True), view.wordEndPosition(caret, True)
+    )
 
     def show(places: list[SourceLocation]) -> None:
         if not pane.isVisible():
@@ -148,9 +148,11 @@ def _show_places(
         if not places:
             pane.card.show_text(pane.view.currentPos(), f"No {title.lower()} found")
         elif len(places) == 1 and query is queries.definitions:
-            go(places[0])
+            path, line, column, _ = places[0]
+            pane.workbench.open_path(path, line + 1, column + 1, host=pane.host, kind="editor")
         else:
-            items = [Item(f"{name(each.path)}:{each.line + 1}", each, each.text) for each in places]
-            pick(pane, f"{title}: {len(places):,}", items, go)
+            panel = pane.workbench.window_of(pane).show_panel("references")
+            assert isinstance(panel, ReferencesPanel)
+            panel.show_places(pane.host, file.plan.project, title, word, places)
 
     pane.workbench.tasks.run(partial(query, file, caret_position(pane)), show, owner=pane)

@@ -2,20 +2,23 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
+from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import lsp as lsp_settings
 from terax_qt.features.editor.language.hover import Hover
 from terax_qt.features.editor.language.link import ServerLink
+from terax_qt.features.editor.language.signature_help import SignatureHelp
 from terax_qt.features.editor.pane import EditorPane
-from terax_qt.hosts.base import Host
+from terax_qt.hosts.base import Host, is_inside
 from terax_qt.services.files import read_text
 from terax_qt.services.files.languages import language_for
 from terax_qt.services.files.lines import split_lines
-from terax_qt.services.lsp import protocol, queries
+from terax_qt.services.lsp import protocol, queries, symbols
 from terax_qt.services.lsp.pool import MAX_FILE_BYTES, LanguageServers
 from terax_qt.services.lsp.text_edits import column_of
+from terax_qt.services.search.symbol_index import Definition
 from terax_qt.ui.workbench import Workbench
 
 MAX_REPORTED = 30
@@ -27,6 +30,8 @@ _RESTARTING = {
 class Hub(QObject):
     """Gives each open buffer its link to the language servers."""
 
+    diagnosed = Signal(object, str, str, object)  # an open file's host, path, text and problems
+
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench)
         self._workbench = workbench
@@ -36,6 +41,7 @@ class Hub(QObject):
         workbench.trust_changed.connect(self.restart)
         workbench.requests.file_saved.connect(self._on_saved)
         workbench.quitting.connect(self.pool.close)
+        workbench.editors.find_symbols = self._find_symbols
         for pane in workbench.editors.panes():
             assert isinstance(pane, EditorPane)
             self._attach(pane)
@@ -74,11 +80,23 @@ class Hub(QObject):
         more = len(found) - MAX_REPORTED
         return report + ([f"and {more} more"] if more > 0 else [])
 
+    def _find_symbols(self, host: Host, root: str, query: str, cancel: Cancel) -> list[Definition]:
+        here = (each for each in self.pool.running() if each.host is host)
+        near = (
+            it
+            for it in here
+            if is_inside(host.paths, it.root, root) or is_inside(host.paths, root, it.root)
+        )
+        return [
+            found for server in near for found in symbols.in_project(server, root, query, cancel)
+        ]
+
     def _attach(self, pane: EditorPane) -> None:
         if not pane.findChild(Hover):
             pane.file.servers = pane.file.servers or ServerLink(self.pool, pane.buffer)
             pane.file.servers.changed.connect(pane.status_changed)
             Hover(pane)
+            SignatureHelp(pane.file, pane.view)
             pane.view.typed.connect(pane.completer.typed)
 
     def _heard(self, path: str | None) -> None:
@@ -88,6 +106,9 @@ class Hub(QObject):
         for link in self.links():
             if path in (None, link.buffer.path):
                 link.show_diagnostics()
+                if path and link.file:
+                    text = link.buffer.document.text()
+                    self.diagnosed.emit(link.buffer.host, path, text, link.diagnostics)
 
     def _on_saved(self, host: Host, path: str) -> None:
         for link in self.links():

@@ -38,7 +38,7 @@ class ServerLink(QObject):
 
     @property
     def too_large(self) -> bool:
-        return self.buffer.document.length() > MAX_FILE_BYTES
+        return self.buffer.document.length() > MAX_FILE_BYTES or bool(self.buffer.document.broken)
 
     def current(self) -> ServedFile | None:
         """Return the served file, after sending any pending edits."""

@@ -1,16 +1,18 @@
 """A web view that has no way into the app or to this machine's files, and remembers nothing."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 
 import shiboken6
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtWebEngineCore import (
     QWebEngineLoadingInfo,
     QWebEngineNewWindowRequest,
     QWebEnginePage,
     QWebEngineProfile,
+    QWebEngineScript,
     QWebEngineSettings,
 )
 from PySide6.QtWebEngineWidgets import QWebEngineView
@@ -20,7 +22,14 @@ from terax_qt.ui import graphics
 
 _FLAGS = "QTWEBENGINE_CHROMIUM_FLAGS"
 _LEVELS = ("log", "warning", "error")
-_ABORTED = -3
+_ABORTED, _MAX_FRAMES = -3, 8
+# Qt's console messages have no column and no stack, so the page logs each uncaught error's first.
+_STACK = "terax-qt-stack "
+_LOG_STACKS = f"""{{
+  const log = console.debug.bind(console), tell = error => log("{_STACK}" + (error?.stack ?? ""))
+  addEventListener("error", event => tell(event.error))
+  addEventListener("unhandledrejection", event => tell(event.reason))
+}}"""
 Attribute = QWebEngineSettings.WebAttribute
 
 # Chromium reads these when the first profile is made, and refuses to sandbox the root user.
@@ -35,6 +44,7 @@ set_for_app(
 
 class _Page(QWebEnginePage):
     logged = Signal(str, str)
+    _frames = ""
 
     def acceptNavigationRequest(
         self, url: QUrl | str, _kind: QWebEnginePage.NavigationType, is_main: bool
@@ -45,7 +55,13 @@ class _Page(QWebEnginePage):
     def javaScriptConsoleMessage(
         self, level: QWebEnginePage.JavaScriptConsoleMessageLevel, text: str, line: int, source: str
     ) -> None:
-        self.logged.emit(_LEVELS[level.value], f"{text} ({source}:{line})" if source else text)
+        if text.startswith(_STACK):
+            self._frames = "".join(re.findall(r"\n +at .*", text)[:_MAX_FRAMES])
+            return
+        place = f" ({source}:{line})" if source else ""
+        if text.startswith("Uncaught"):
+            place, self._frames = self._frames or place, ""
+        self.logged.emit(_LEVELS[level.value], text + place)
 
 
 class WebView(QWebEngineView):
@@ -68,6 +84,12 @@ class WebView(QWebEngineView):
         page.settings().setUnknownUrlSchemePolicy(
             QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes
         )
+        script = QWebEngineScript()
+        script.setSourceCode(_LOG_STACKS)
+        script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
+        script.setWorldId(QWebEngineScript.ScriptWorldId.MainWorld)
+        page.scripts().insert(script)
+        self.inspector: QWebEngineView | None = None
         page.logged.connect(self.logged)
         page.permissionRequested.connect(lambda request: request.deny())
         page.fileSystemAccessRequested.connect(lambda request: request.reject())
@@ -78,9 +100,23 @@ class WebView(QWebEngineView):
     def read_text(self, then: Callable[[str], None]) -> None:
         self.page().toPlainText(then)
 
+    def open_inspector(self) -> QWebEngineView:
+        view = self.inspector = QWebEngineView(self._profile)
+        self.page().setDevToolsPage(view.page())
+        view.page().windowCloseRequested.connect(
+            self.close_inspector, Qt.ConnectionType.QueuedConnection
+        )
+        return view
+
+    def close_inspector(self) -> None:
+        if view := self.inspector:
+            self.inspector = None
+            shiboken6.delete(view)
+
     def end(self) -> None:
         """Destroy the page before its profile; otherwise the renderer process stays."""
         profile = self._profile
+        self.close_inspector()
         self.page().blockSignals(True)
         self.hide()
         shiboken6.delete(self)

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, Qt, QTimer, QUrl
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QSplitter
 
 from terax_qt.core.errors import TeraxError, describe
 from terax_qt.core.records import Attachment
 from terax_qt.core.schema import terminal
 from terax_qt.features.preview import browser
+from terax_qt.features.preview.web.console import Console
 from terax_qt.hosts.base import Forward, Host
 from terax_qt.services.servers.addresses import local_port, typed_address
 from terax_qt.services.servers.networks import forward_port, networks_on
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from terax_qt.features.preview.web.engine import WebView
 
 RETRY_MS = 1000
-MAX_MESSAGES, MAX_MESSAGE_LENGTH = 500, 2000
 WIDTHS = {"Full": 0xFFFFFF, "Phone": 390, "Tablet": 820, "Laptop": 1280}
 MAX_SCREENSHOT_WIDTH = 1568
 
@@ -44,7 +43,9 @@ class PreviewPane(Pane):
         self.loading, self.problem = False, ""
         self.view: WebView | None = None
         self._workbench, self._text, self._disposed = workbench, "", False
-        self._console: deque[tuple[str, str]] = deque(maxlen=MAX_MESSAGES)
+        self.ask = Button("Ask the agent", self.hand_over_errors, icon="sparkle", look="flat")
+        self.console = Console(workbench, host, self.ask)
+        self.console.errors_changed.connect(self._show_errors)
         self._forwards: dict[int, Forward] = {}
         self._retry = QTimer(self, singleShot=True, interval=RETRY_MS)
         self._retry.timeout.connect(self._try_again)
@@ -52,8 +53,10 @@ class PreviewPane(Pane):
         self.address = QLineEdit(self.url, placeholderText="A port or an address")
         self.address.setAccessibleName("Address")
         self.address.returnPressed.connect(self._go)
-        self.errors = Button("", self.hand_over_errors, icon="warning", look="danger")
+        self.errors = Button("", self.toggle_console, icon="warning", look="danger")
+        self.errors.setAccessibleName("Errors in the console")
         self.errors.hide()
+        self.ask.setEnabled(False)
         self._width = Button(
             "", self.next_width, icon="device-mobile", look="flat", tip="Device width"
         )
@@ -67,11 +70,16 @@ class PreviewPane(Pane):
             IconButton("arrow-right", "Forward", self.forward),
             IconButton("arrow-clockwise", "Reload", self.reload),
             *(self.address, self.errors, self._width),
+            IconButton("terminal", "Console", self.toggle_console),
+            IconButton("bug", "Inspector", self.toggle_inspector),
             IconButton("arrow-square-out", "Open in the browser", self.open_in_browser),
             margins=4,
         )
         layout = column(Surface("panel", bar, "bottom"))
-        layout.addLayout(self._stage, 1)
+        self._parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self._parts.addWidget(Surface("background", self._stage))
+        self._parts.addWidget(self.console)
+        layout.addWidget(self._parts, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.address)
         self._set_width(state["width"] if state.get("width") in WIDTHS else "Full")
@@ -80,7 +88,7 @@ class PreviewPane(Pane):
         return QUrl(self.url).authority() or "Preview"
 
     def badge(self) -> Tone | None:
-        return "error" if self._error_lines() else None
+        return "error" if self.console.errors() else None
 
     def text(self, everything: bool = False) -> str:
         """Return the page's text as of the last request, since a page answers in its own time."""
@@ -158,10 +166,23 @@ class PreviewPane(Pane):
         browser.open_in_browser(self._workbench, self._reachable().toString())
 
     def console_text(self) -> str:
-        return "\n".join(f"[{level}] {text}" for level, text in self._console)
+        return self.console.text()
+
+    def toggle_console(self) -> None:
+        self.console.setVisible(self.console.isHidden())
+        self._parts.setSizes([2000, 1000, 2000])
+
+    def toggle_inspector(self) -> None:
+        if not self.view:
+            self._workbench.toast("Open a page first.")
+        elif self.view.inspector:
+            self.view.close_inspector()
+        else:
+            self._parts.addWidget(self.view.open_inspector())
+            self._parts.setSizes([2000, 1000, 2000])
 
     def hand_over_errors(self) -> None:
-        if not self._error_lines():
+        if not self.console.errors():
             raise TeraxError("The page's console has no errors")
         console = Attachment("terminal", f"Console of {self.url}", self.console_text())
         self._workbench.requests.ask_agent.emit("Fix the errors in this page's console.", [console])
@@ -203,7 +224,7 @@ class PreviewPane(Pane):
         view.urlChanged.connect(self._moved)
         view.began.connect(self._began)
         view.ended.connect(self._ended)
-        view.logged.connect(self._log)
+        view.logged.connect(self.console.add)
         view.refused.connect(self._workbench.toast)
         self._notice.hide()
         self._stage.addWidget(view, 1)
@@ -234,8 +255,8 @@ class PreviewPane(Pane):
 
     def _began(self) -> None:
         self.loading = True
-        self._console.clear()
-        self._show_errors()
+        is_local = local_port(self.url) is not None
+        self.console.begin_page(self._reachable().toString() if is_local else None)
 
     def _ended(self, problem: str, may_return: bool) -> None:
         self.loading, self.problem = False, problem
@@ -257,17 +278,10 @@ class PreviewPane(Pane):
         if not self.problem:
             self.read_text(lambda text: setattr(self, "_text", text))
 
-    def _log(self, level: str, text: str) -> None:
-        self._console.append((level, text[:MAX_MESSAGE_LENGTH]))
-        if level == "error":
-            self._show_errors()
-
-    def _error_lines(self) -> list[str]:
-        return [text for level, text in self._console if level == "error"]
-
     def _show_errors(self) -> None:
-        lines = self._error_lines()
+        lines = self.console.errors()
         self.errors.setVisible(bool(lines))
+        self.ask.setEnabled(bool(lines))
         self.errors.set_label(str(len(lines)))
-        self.errors.setToolTip(tooltip("\n".join([*lines[-3:], "Click to ask the agent"])))
+        self.errors.setToolTip(tooltip("\n".join([*lines[-3:], "Click to open the console"])))
         self.changed.emit()

@@ -49,6 +49,9 @@ class TreeRowPainter:
         icons.icon(name, colour, side).paint(self._painter, box)
         self.skip(size + gap)
 
+    def fits(self, text: str) -> bool:
+        return self._painter.fontMetrics().horizontalAdvance(shown(text)) <= self._free.width()
+
     def right(self, text: str, colour: str) -> None:
         self._painter.setPen(QColor(colour))
         self._painter.drawText(self._free, _LINE | Qt.AlignmentFlag.AlignRight, text)

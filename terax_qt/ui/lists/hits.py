@@ -1,4 +1,4 @@
-"""The hits of a project search, grouped by file."""
+"""Lines of a project's files, grouped by file."""
 
 from itertools import groupby
 from operator import attrgetter
@@ -7,27 +7,25 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTableView
 
-from terax_qt.features.explorer.row_list import RowList
-from terax_qt.features.explorer.row_painter import TreeRowPainter
 from terax_qt.services.search.query import Hit
 from terax_qt.ui.file_icons import file_icon
+from terax_qt.ui.lists.row_list import RowList
+from terax_qt.ui.lists.row_painter import TreeRowPainter
 from terax_qt.ui.theme import ThemeManager
 
-# The panel is narrow, so a line is shown from shortly before its first match.
-LEAD = 14
 Row = Hit | str  # a file's heading is its path
 
 
-class SearchResults(RowList[Row]):
+class HitList(RowList[Row]):
     """Lists the matching lines under their files."""
 
     chosen = Signal(object, bool)  # a Hit, and whether it is only previewed
 
-    def __init__(self, themes: ThemeManager) -> None:
+    def __init__(self, themes: ThemeManager, name: str = "Search results") -> None:
         super().__init__(themes, lambda row: row)
         self.files: dict[str, list[Hit]] = {}
         self._collapsed: set[str] = set()
-        self.setAccessibleName("Search results")
+        self.setAccessibleName(name)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.clicked.connect(lambda index: self._activate(index, preview=True))
         self.doubleClicked.connect(lambda index: self._activate(index, preview=False))
@@ -35,6 +33,10 @@ class SearchResults(RowList[Row]):
     def clear(self) -> None:
         self.files, self._collapsed = {}, set()
         self.set_rows([])
+
+    def set_files(self, files: dict[str, list[Hit]]) -> None:
+        self.files = files
+        self._update_rows()
 
     def add(self, hits: list[Hit]) -> None:
         for path, group in groupby(hits, attrgetter("path")):
@@ -71,15 +73,23 @@ class SearchResults(RowList[Row]):
             painter.text(name, theme.foreground)
             painter.text(folder, theme.muted)
             return
-        first = row.spans[0][0] if row.spans else 0
-        indent = min(len(row.text) - len(row.text.lstrip()), first)
-        start = first - LEAD if first - indent > LEAD else indent
+        self.paint_margin(painter, row)
+        painter.right(str(row.line), theme.muted)
+        first, end = row.spans[0] if row.spans else (0, 0)
+        start = indent = min(len(row.text) - len(row.text.lstrip()), first)
+        # The panel is narrow, so as much of the line's start goes as the first match needs.
+        while start < first and not painter.fits(f"…{row.text[start : end + 2]}…"):
+            start += max(1, (first - start) // 8)
         lead = "…" * (start > indent)
         shift = len(lead) - start
-        painter.guide(18)
-        painter.right(str(row.line), theme.muted)
         marks = [(low + shift, high + shift) for low, high in row.spans]
-        painter.text(lead + row.text[start:], theme.foreground, marks)
+        painter.text(lead + self.shown_text(row)[start:], theme.foreground, marks)
+
+    def shown_text(self, hit: Hit) -> str:
+        return hit.text
+
+    def paint_margin(self, painter: TreeRowPainter, hit: Hit) -> None:
+        painter.guide(18)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, row = event.key(), self.current

@@ -15,8 +15,8 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import QCursor, QKeyEvent, QPainter, QPaintEvent
 
-from terax_qt.features.explorer.row_painter import TreeRowPainter, shown
-from terax_qt.ui.row_table import ROOT, ROW_HEIGHT, Index, RowTable
+from terax_qt.ui.lists.row_painter import TreeRowPainter, shown
+from terax_qt.ui.lists.row_table import ROOT, ROW_HEIGHT, Index, RowTable
 from terax_qt.ui.theme import ThemeManager
 from terax_qt.ui.widgets import tooltip
 

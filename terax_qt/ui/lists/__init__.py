@@ -1,0 +1,1 @@
+"""Lists of files and places that paint their own rows."""
