@@ -29,6 +29,7 @@ from tests.support.model_server import ModelServer, Raw, say
 from tests.support.waiting import wait_for
 
 DELAY, ROUNDS, MESSAGES, TOKENS_A_SECOND, PRESSES = 0.2, 20, 500, 100, 120
+CHATS, STREAM = 8, "text/event-stream"
 ANSWER = """The **parser** drops the last token, because `peek` stops one short:
 
 - it reads `len(items) - 1`
@@ -121,7 +122,7 @@ def key_latency(here: Bench, server: ModelServer) -> None:
     stop, socket = threading.Event(), str(here.folder / "ctl")
     server.routes["/v1/models"] = {"data": [{"id": "scripted", "context_length": 1_000_000}]}
     server.requests.clear()
-    server.script(Raw(endless_answer(stop), content_type="text/event-stream"))
+    server.script(*(Raw(endless_answer(stop), content_type=STREAM) for _ in range(CHATS)))
     screen, echo = Screen(here.display.name), [sys.executable, "-I", "-c", ECHO]
     command = [sys.executable, "-m", "terax_qt", *server.overrides, "--listen", socket, "-e", *echo]
     with here.running(command):
@@ -136,6 +137,13 @@ def key_latency(here: Bench, server: ModelServer) -> None:
         times[streaming] = presses(screen, lambda made: made < PRESSES)
         request = wait_for(lambda: server.requests)[0]
         assert len(request.body["messages"]) > MESSAGES and not request.hung_up.is_set()
+        for number in range(2, CHATS + 1):
+            control_socket.request(socket, "run", action="chat.new")
+            xdotool("key", "g", "Return")
+            wait_for(lambda number=number: len(server.requests) == number)
+        xdotool("click", 1)
+        times[f"while {CHATS} chats stream"] = presses(screen, lambda made: made < PRESSES)
+        assert not any(request.hung_up.is_set() for request in server.requests)
         stop.set()
     figures = {
         name: (statistics.median(each), statistics.quantiles(each, n=10)[-1])

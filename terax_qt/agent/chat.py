@@ -96,11 +96,18 @@ class Chat:
         self.agent = ""
         self.cwd = self.workspace.root  # where the user is, when no terminal tells
         self._transcript = StoredTranscript(on_event, chats, info)
-        self._transcript.recover()
+        self.unanswered = self._transcript.unanswered_calls() if window else []
+        # A plugin may ask halfway through its work, which must not be done twice.
+        if self.unanswered and self.unanswered[0].name in {kind.name for kind in plugins()[0]}:
+            self.unanswered = []
+        if not self.unanswered:
+            self._transcript.recover()
         self._runtime = AgentRuntime(
             self.id, self.workspace, settings, database, approver, self._transcript.add, window
         )
         self.shells = self._runtime.shells
+        if self.unanswered and self._transcript.waited_in:
+            self.mode = self._transcript.waited_in
         if not self.workspace.holds_home:
             acted_at = window.user_acted_at if window else lambda: 0.0
             checkpoints = self._runtime.checkpoints
@@ -258,6 +265,10 @@ class Chat:
             if not compact(route, self._transcript, budget, cancel, keep_recent=False):
                 raise TeraxError("There is nothing to compact yet")
 
+    def suspend(self) -> None:
+        """Before the app ends: keep the open question, if any, for `resume` to ask again."""
+        self._transcript.suspend()
+
     def close(self) -> None:
         """Ends its shells, MCP servers and outside agent. Stop a running turn first."""
         if self._outside:
@@ -287,6 +298,7 @@ class Chat:
             if not isinstance(error, TeraxError | OSError):
                 _log.exception("The turn failed")
             ended = TurnEnded("error", describe(error))
+        self._runtime.waiting, self.unanswered = contextlib.nullcontext, []
         self._runtime.checkpoints.end()
         self._transcript.settle()
         if takes_queued and ended.reason != "done":
@@ -317,9 +329,11 @@ class Chat:
         profile = helpers.get(self.agent, Profile())
         self._loops.prompts.new_turn(self._runtime.user_environment.folder or self.cwd)
         loop = self._loops.lead(profile, helpers, self.model, self._transcript, self._add_queued)
+        self._runtime.waiting = lambda: self._transcript.waiting(self.mode)
         while True:
-            start = len(self.events)
-            ended = loop.run(cancel)
+            start, unanswered, self.unanswered = len(self.events), self.unanswered, []
+            self._transcript.forget_question()
+            ended = loop.run(cancel, unanswered)
             if ended.reason != "done":
                 return ended
             if not self._plan_accepted(profile, start, cancel) and not self._has_queued():

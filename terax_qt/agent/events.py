@@ -299,6 +299,12 @@ class LessonKept(_Event, frozen=True, tag="lesson_kept"):
     """The user chose to store the offered lesson."""
 
 
+class Waiting(_Event, frozen=True, tag="waiting"):
+    """Stored, and never announced, for as long as a tool call waits for the user."""
+
+    mode: Mode
+
+
 class TurnEnded(_Event, frozen=True, tag="turn_ended"):
     """A turn is over, and why."""
 
@@ -339,6 +345,7 @@ Event = (
     | TeamEnded
     | LessonOffered
     | LessonKept
+    | Waiting
     | TurnEnded
 )
 Emit = Callable[[Event], object]

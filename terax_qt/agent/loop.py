@@ -55,9 +55,10 @@ class Loop:
         self._settings = toolbox.context.runtime.settings
         self._budgets: dict[str, Budget] = {}
 
-    def run(self, cancel: Cancel) -> TurnEnded:
+    def run(self, cancel: Cancel, unanswered: Sequence[ToolCall] = ()) -> TurnEnded:
         """Run one turn and return how it ended, for the caller to record. Never raises."""
         try:
+            self._toolbox.run_again(unanswered, cancel)
             return self._take_steps(cancel)
         except Cancelled:
             return TurnEnded("stopped")

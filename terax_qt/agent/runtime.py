@@ -3,6 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 from terax_qt.agent.allow_rules import AllowRules
 from terax_qt.agent.approval import Answer, Approver, ProposedChange, Request, Review, Unattended
@@ -55,19 +56,20 @@ class AgentRuntime:
         self.database = database
         self.window = window
         self.editors: Editors | None = window
-        self.shells = Shells(self.host, workspace.root, settings)
+        self.shells = Shells(self.host, workspace.root, settings, workspace.lender)
         if window and (preview := window.preview):
             self.shells.follow = lambda pid, label: preview.follow(self.host, pid, label)
         self.user_environment = UserEnvironment(workspace, window)
         self.checkpoints = Checkpoints(database, self.host, id)
         self.commands = CommandRunner(
-            workspace, self.shells, self.checkpoints, self.user_environment
+            workspace, self.shells, self.checkpoints, self.user_environment, workspace.variables
         )
         # Each file as the agent last saw it, to notice when it would overwrite newer work.
         self.seen: dict[str, FileInfo | None] = {}
         self.shown = LinesShown()
         self.fetched: set[str] = set()  # the rules of the domains that were allowed in this chat
-        self._allow_rules = AllowRules(database, self.host, workspace.root)
+        self._allow_rules = AllowRules(database, self.host, workspace.lender or workspace.root)
+        self.waiting: Callable[[], AbstractContextManager[None]] = nullcontext  # for the user
         self._approver = approver
         self._emit = emit
         self._asking = threading.Lock()
@@ -157,14 +159,14 @@ class AgentRuntime:
         return decision._replace(approved=True) if planned else decision
 
     def ask(self, request: Request, cancel: Cancel) -> Answer:
-        with self._asking:
+        with self._asking, self.waiting():
             cancel.check()
             answer = self._approver.approve(request, cancel)
         cancel.check()
         return answer
 
     def review(self, changes: list[ProposedChange], cancel: Cancel) -> Review:
-        with self._asking:
+        with self._asking, self.waiting():
             cancel.check()
             review = self._approver.review(changes, cancel)
         cancel.check()

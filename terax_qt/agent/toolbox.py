@@ -55,6 +55,7 @@ class Toolbox:
         self._kinds = {kind.name: kind for kind in kinds}
         self._names: dict[str, str] = {}  # of the tool behind each running call
         self._failures: Counter[str] = Counter()
+        self._knows_what_was_read = True
 
     @property
     def mode(self) -> Mode:
@@ -90,6 +91,14 @@ class Toolbox:
             else:
                 for item in batch:
                     self._run_one(item, cancel)
+
+    def run_again(self, calls: Sequence[ToolCall], cancel: Cancel) -> None:
+        """Run the calls that waited for the user when the app ended."""
+        self._knows_what_was_read = False
+        try:
+            self.run(calls, cancel)
+        finally:
+            self._knows_what_was_read = True
 
     def _parse(self, call: ToolCall) -> _Parsed:
         kind = self._kinds.get(call.name)
@@ -130,6 +139,8 @@ class Toolbox:
                 with self._reporting_failure(call.id):
                     need = tool.need(runtime)
                     decision = runtime.authorise(need, self.context.ceiling, call.id, cancel)
+                    if not self._knows_what_was_read:  # the file may have changed since
+                        decision = decision._replace(action="review")
                     apply = partial(self._apply, tool, path := need.place.path)
                     changes.stage(call.id, path, apply, decision, tool.replaces_all)
                     waiting[call.id] = path
@@ -144,7 +155,7 @@ class Toolbox:
         if old is None and not edit.replaces_all:
             raise no_such_file(runtime.workspace, edit.path)
         new = edit.apply(old)
-        if edit.replaces_all:
+        if edit.replaces_all and self._knows_what_was_read:
             runtime.shown.require_read(path, old or "", new)
         runtime.shown.add(path, set(new.splitlines()) - set((old or "").splitlines()))
         return new

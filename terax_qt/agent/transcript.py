@@ -1,8 +1,9 @@
 """A chat's events in order: stored first, then announced. Safe on any thread."""
 
+import contextlib
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
@@ -100,12 +101,73 @@ class StoredTranscript(Transcript):
         self._chats = chats
         self._info = info
         self._turn_rows: dict[int, int] = {}
+        self._announced: set[str] = set()  # calls that were started before the app ended
+        self._suspended = False
+        self._waiting_row = 0
+        self.waited_in: events.Mode | None = None  # the mode of a question left unanswered
         for row, _, data in chats.events(info.id):
-            self._note_row(event := decode_event(data), row)
-            self._events.append(event)
+            if isinstance(event := decode_event(data), events.Waiting):
+                self._waiting_row, self.waited_in = row, event.mode
+            else:
+                self._note_row(event, row)
+                self._events.append(event)
+
+    def add(self, event: Event) -> None:
+        if not (isinstance(event, events.ToolStarted) and event.call_id in self._announced):
+            super().add(event)
+
+    @contextlib.contextmanager
+    def waiting(self, mode: events.Mode) -> Iterator[None]:
+        """If the app ends during the block, `unanswered_calls` finds the calls again."""
+        with self._lock:
+            self._stop_waiting()
+            mark = msgspec.json.encode(events.Waiting(mode))
+            self._waiting_row = self._chats.append(
+                self._info, mark, "", draft=False, replaces_drafts=False
+            )
+        try:
+            yield
+        finally:
+            self.forget_question()
+
+    def suspend(self) -> None:
+        """If a question is open, store nothing more, so that it is open at the next launch."""
+        with self._lock:
+            self._suspended = bool(self._waiting_row)
+
+    def unanswered_calls(self) -> list[ToolCall]:
+        """The calls that waited for the user when the app ended, and those after them."""
+        started, finished = set[str](), set[str]()
+        for event in reversed(self._events if self.waited_in else ()):
+            match event:
+                case events.ToolStarted(call_id):
+                    started.add(call_id)
+                case events.ToolFinished(call_id):
+                    finished.add(call_id)
+                case events.AssistantMessage(calls=calls) if started - finished:
+                    self._announced = started - finished
+                    return [call for call in calls if call.id not in finished]
+                case events.AssistantMessage() | events.SubagentEvent() | events.TurnEnded():
+                    break
+        return []
+
+    def settle(self) -> None:
+        self.forget_question()
+        super().settle()
+
+    def _stop_waiting(self) -> None:
+        if self._waiting_row and not self._suspended:
+            self._chats.drop(self._waiting_row)
+            self._waiting_row = 0
+
+    def forget_question(self) -> None:
+        """The calls go ahead, or are dropped: either way they wait no longer."""
+        with self._lock:
+            self._stop_waiting()
 
     def recover(self) -> None:
         """Close a turn that a crash cut short, without announcing it."""
+        self.forget_question()
         marks = (events.UserMessage, events.StepStarted, events.TeamStarted, events.TurnEnded)
         last = next((event for event in reversed(self._events) if isinstance(event, marks)), None)
         if last and not isinstance(last, events.TurnEnded):
@@ -124,6 +186,8 @@ class StoredTranscript(Transcript):
         raise TeraxError(f"This chat has no message number {turn}")
 
     def _store(self, event: Event, at: float | None = None) -> None:
+        if self._suspended:
+            return
         is_message = isinstance(event, events.UserMessage | events.AssistantMessage)
         words: str = getattr(event, "text", "") if is_message else ""
         if not self._info.title:

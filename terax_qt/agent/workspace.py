@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host, is_inside, shorten
+from terax_qt.hosts.shell_environment import ShellEnvironment
+from terax_qt.services.git.task_record import task_at
 from terax_qt.shell.safety.secret_paths import secret_reason
 from terax_qt.shell.sandbox.survey import GUARDED_NAMES, app_folders
 
@@ -44,6 +46,9 @@ class Workspace:
         self.origin = origin
         self.root = find_root(host, root, opened=root)
         self.holds_home = is_inside(host.paths, host.resolve(host.home), self.root)
+        self.task = None if origin else task_at(host, self.root)
+        # The checkout that this one's dependencies link to.
+        self.lender = origin or (self.task.origin if self.task else "")
         self._app_folders = app_folders(host)
 
     def locate(self, path: str, follow: bool = True) -> Place:
@@ -68,11 +73,15 @@ class Workspace:
         for candidate in (real, named):
             if reason := self._guard_reason(candidate):
                 return Place(real, "guarded", reason)
-        if self.origin and is_inside(paths, real, self.origin):
+        if self.lender and is_inside(paths, real, self.lender):
             return Place(real, "borrowed", f"{self.show(named)} is not part of this task's copy")
         if not self.holds(real):
             return Place(real, "outside", f"{self.show(real)} is outside the workspace")
         return Place(real, "inside")
+
+    def variables(self, user: ShellEnvironment) -> dict[str, str]:
+        """What makes a task's commands use the task's own source."""
+        return self.task.variables(self.host, user.variables) if self.task else {}
 
     def holds(self, path: str) -> bool:
         return is_inside(self.host.paths, path, self.root)

@@ -2,6 +2,7 @@
 
 from terax_qt.core.settings import Settings
 from terax_qt.features import (
+    agents,
     appearance,
     chat,
     editor,
@@ -34,6 +35,7 @@ def assemble(settings: Settings) -> Workbench:
     diff_actions.install(workbench)
     preview_for = preview.install(workbench)
     chat.install(workbench, preview_for, terminal.coding_agents_for)
+    agents.install(workbench)
     suggest.install(workbench)
     mcp_client.install(workbench)
     mcp_server.install(workbench)

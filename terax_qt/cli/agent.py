@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--team", action="store_true", help="plan the task as a graph, for several agents")
     add("--host", default="local", help="where the project is")
     add("--cwd", metavar="DIR", help="default: the current folder")
+    add("--worktree", metavar="NAME", help="work on this branch, in a git worktree of its own")
     add("--json", action="store_true", help="print each event as a line of JSON")
     add(
         "--continue", dest="resume", action="store_true", help="go on with this project's last chat"
@@ -73,6 +74,8 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     )
     from terax_qt.services.models.client import Gateway
     from terax_qt.services.store.database import Database
+    from terax_qt.services.store.trust import Trust
+    from terax_qt.shell.worktrees.creating import Worktrees
 
     if arguments.model and not arguments.team:
         settings.override(routing.PLANNING, "")
@@ -84,6 +87,14 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     with contextlib.ExitStack() as stack:
         database = stack.enter_context(contextlib.closing(Database(on_damage=_warn)))
         gateway = stack.enter_context(contextlib.closing(Gateway(settings)))
+        if arguments.worktree:
+            worktrees = Worktrees(host, cwd, settings, Trust(database))
+            record = worktrees.find(arguments.worktree)
+            if not record and reopens:
+                raise TeraxError(f"There is no task on the branch {arguments.worktree}")
+            record = record or _on_worker(partial(worktrees.create, arguments.worktree, task))
+            cwd = root = record.root
+            _warn(f"Working in {root}, on the branch {record.branch}.")
         approver = TerminalApprover() if sys.stdin and sys.stdin.isatty() else Unattended()
         chat = Chat(
             host=host,

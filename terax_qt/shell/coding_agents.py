@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -11,7 +10,8 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import shell as shell_settings
 from terax_qt.core.settings import Settings
-from terax_qt.hosts.base import Host
+from terax_qt.hosts.base import Host, is_inside
+from terax_qt.services.store.trust import Trust
 
 MAX_PANES = 4
 MAX_TASK_CHARS = 20_000
@@ -99,34 +99,17 @@ def checked_task(text: str) -> str:
 
 
 def in_worktrees(
-    host: Host,
-    assignment: Assignment,
-    count: int,
-    is_trusted: Callable[[str], bool],
-    cancel: Cancel,
+    host: Host, assignment: Assignment, count: int, settings: Settings, trust: Trust, cancel: Cancel
 ) -> list[Assignment]:
     """Give each assignment a worktree on a new branch from HEAD. Blocks."""
-    from terax_qt.services.git import branches
-    from terax_qt.services.git.job import Job
-    from terax_qt.services.git.repository import Repository
+    from terax_qt.shell.worktrees.creating import Worktrees
 
-    repository = Repository(host, assignment.folder, is_trusted)
-    if not repository.line("rev-parse", "--quiet", "--verify", "HEAD", ok=(0, 1)):
-        raise TeraxError("A worktree needs a commit, and this repository has none yet.")
-    main = branches.list_worktrees(repository)[0].path
-    taken = {
-        b.name.partition("/")[2] if b.remote else b.name for b in branches.list_branches(repository)
-    }
-    stem = "-".join(re.findall("[a-z0-9]+", assignment.agent.name.lower()))[:40] or "agent"
-    within = host.paths.relpath(assignment.folder, repository.root)
-    made: list[Assignment] = []
-    number = 0
-    while len(made) < count:
-        branch = f"{stem}-{(number := number + 1)}"
-        if branch not in taken and not host.stat(f"{main}-{branch}"):
-            root = branches.add_worktree(Job(repository, cancel), branch)
-            folder = host.paths.normpath(host.paths.join(root, within))
-            made.append(
-                assignment._replace(folder=folder if host.stat(folder) else root, branch=branch)
-            )
+    worktrees, made = Worktrees(host, assignment.folder, settings, trust), []
+    within = host.paths.relpath(host.resolve(assignment.folder), worktrees.origin)
+    for _ in range(count):
+        name = worktrees.free_name(assignment.agent.name, numbered=True)
+        task = worktrees.create(name, assignment.task, cancel)
+        folder = host.paths.normpath(host.paths.join(task.root, within))
+        is_there = is_inside(host.paths, folder, task.root) and host.stat(folder)
+        made.append(assignment._replace(folder=folder if is_there else task.root, branch=name))
     return made

@@ -21,6 +21,7 @@ class Requests(QObject):
     # A host, each file's old and new text by path, and the news for when they are accepted.
     edit_files = Signal(object, object, str)
     files_edited = Signal()  # such an edit has been written, or undone
+    review_task = Signal(object, str)  # a host, and a folder in a task's worktree
     file_history = Signal(str)  # a path
     file_saved = Signal(object, str)  # host and path
     path_moved = Signal(object, str, str)  # host, old path and new path, of a file or folder

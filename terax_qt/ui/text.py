@@ -65,6 +65,14 @@ class TextBlock(QTextBrowser):
             cursor.insertText(text[len(self._plain) :])
         self._plain = text
 
+    def keep_words_whole(self, whole: bool) -> None:
+        """What does not fit then scrolls sideways."""
+        modes, bars = QTextOption.WrapMode, Qt.ScrollBarPolicy
+        self.setWordWrapMode(modes.WordWrap if whole else modes.WrapAtWordBoundaryOrAnywhere)
+        self.setHorizontalScrollBarPolicy(
+            bars.ScrollBarAsNeeded if whole else bars.ScrollBarAlwaysOff
+        )
+
     def follow_end(self) -> None:
         """Stay scrolled to the end, until the user scrolls away from it."""
         bar = self.verticalScrollBar()
@@ -95,6 +103,9 @@ class TextBlock(QTextBrowser):
 
     def _fit(self) -> None:
         height = math.ceil(self.document().size().height())
+        scrolls = self.wordWrapMode() == QTextOption.WrapMode.WordWrap
+        if scrolls and self.document().size().width() > self.viewport().width():
+            height += self.horizontalScrollBar().sizeHint().height()
         if self._max_lines:
             height = min(height, math.ceil(self.fontMetrics().lineSpacing() + 1) * self._max_lines)
         if height != self.minimumHeight():

@@ -5,7 +5,7 @@ without the other is in `SharedServices` and `BaseWindow`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import shiboken6
 from PySide6.QtCore import Qt, Signal
@@ -15,8 +15,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import shell as shell_settings
 from terax_qt.core.settings import Settings
-from terax_qt.hosts.base import Host
+from terax_qt.hosts.base import Host, is_inside
 from terax_qt.hosts.keeper.client import Keeper
+from terax_qt.ui.agents import AgentReport, AgentState
 from terax_qt.ui.base_window import BaseWindow
 from terax_qt.ui.editors import Editors
 from terax_qt.ui.frame.body import Body
@@ -126,6 +127,7 @@ class Workbench(SharedServices):
         self.kinds: dict[str, PaneKind] = {}
         self.panels: list[Panel] = []
         self.status_items: list[StatusItem] = []
+        self.agent_sources: list[Callable[[], list[AgentReport]]] = []
         self.servers: list[str] = []  # addresses of the dev servers that run now
         self.windows: list[Window] = []  # the active one first
         self.toasted.connect(self._show_toast)
@@ -143,6 +145,11 @@ class Workbench(SharedServices):
 
     def panes(self) -> list[Pane]:
         return [pane for window in self.windows for pane in window.panes()]
+
+    def agents(self) -> list[AgentReport]:
+        """Every agent in every space, those that need the user first."""
+        found = (report for source in self.agent_sources for report in source())
+        return sorted(found, key=lambda report: get_args(AgentState).index(report.state))
 
     def window_of(self, widget: QWidget) -> Window:
         window = widget.window()
@@ -244,11 +251,19 @@ class Workbench(SharedServices):
             pane.go_to(line, column)
         return pane
 
-    def open_folder(self, host: Host, folder: str) -> None:
-        """Show a project in a space of its own, with its tree and a shell."""
+    def open_folder(self, host: Host, folder: str, or_follow: bool = False) -> None:
+        """Show a project in a space of its own, with its tree and a shell.
+
+        With `or_follow`, a space will also do that has no root and a terminal there in front.
+        """
+
+        def is_there(space: Space) -> bool:
+            front = space.tab.pane.folder() if or_follow and space.tab and not space.root else None
+            return space.root == folder or bool(front and is_inside(host.paths, front, folder))
+
         for window in self.windows:
             for space in window.spaces:
-                if (space.host, space.root) == (host, folder):
+                if space.host is host and is_there(space):
                     self.make_active(window)
                     window.switch_space(space)
                     window.activateWindow()
@@ -256,6 +271,29 @@ class Workbench(SharedServices):
         self.window.switch_space(Space.after(self.window.spaces, host, folder))
         self.open_terminal(folder)
         self.window.show_panel(next(iter(self.window.body.left.panels)), focus=False)
+
+    def close_folder(self, host: Host, folder: str, then: Callable[[], object]) -> None:
+        """Close the spaces and panes in a folder. Each pane may ask first, and so stop it all."""
+
+        def is_there(other: Host, path: str | None) -> bool:
+            return other is host and bool(path and is_inside(host.paths, path, folder))
+
+        spaces = [(w, it) for w in self.windows for it in w.spaces if is_there(it.host, it.root)]
+        panes = [pane for window, space in spaces for pane in window.panes(space)]
+        panes += [it for it in self.panes() if is_there(it.host, it.path() or it.folder())]
+
+        def close() -> None:
+            for pane in dict.fromkeys(panes):
+                self.window_of(pane).discard(pane)
+            for window, space in spaces:
+                window.spaces.remove(space)
+                front = next(
+                    (it for it in (window.space, *window.spaces) if it in window.spaces), None
+                )
+                window.switch_space(front or Space(self.local))
+            then()
+
+        confirm_closing([*dict.fromkeys(panes)], close)
 
     def open_single(self, kind: str) -> Pane:
         """Open a kind of tab of which one is enough, such as the settings page."""

@@ -52,7 +52,8 @@ def test_panes_and_tabs_by_keyboard(launch):
     app.key("ctrl+shift+alt+l")
     wait_for(lambda: size()[1] > half)
     app.key("ctrl+shift+Return")
-    wait_for(lambda: size() == (rows, cols))
+    wait_for(lambda: size()[1] == cols)
+    rows = size()[0]  # less the pane's title
     for keys, grown in (("equal", -1), ("0", 0), ("minus", 1), ("0", 0)):
         app.key("ctrl+minus" if keys == "minus" else f"ctrl+shift+{keys}")
         wait_for(lambda grown=grown: ((now := size()[0]) > rows) - (now < rows) == grown)

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QApplication
 
 from terax_qt.core.records import Attachment
 from terax_qt.core.schema import agent, models
-from terax_qt.features.chat.transcript.markdown import Prose
+from terax_qt.features.chat.transcript.markdown import MarkdownView, Prose
 from terax_qt.services.store.chats import Chats
 from terax_qt.ui.space import Space
+from terax_qt.ui.text import TextBlock
 from tests.chat.driver import Driver
 from tests.support.model_server import Answer, ModelServer, call, fail, say
 
@@ -174,14 +175,60 @@ def test_chats_are_named_searched_exported_and_deleted(chat, tmp_path):
     assert [info.title for info in Chats(chat.workbench.database).list()] == ["about colours"]
 
 
-def test_leaving_a_working_chat_asks_first(chat):
-    chat.send("hello", say("one two", hold=threading.Event()))
+def test_chats_work_side_by_side_and_closing_one_asks(chat):
+    chat.send("hello", say("one two", hold=(go_on := threading.Event())))
     chat.see("one")
+    first = chat.view
     chat.window.run("chat.new")
-    chat.answer("Stop and leave")
-    chat.wait(chat.server.requests[0].hung_up.is_set)
-    chat.ask("fresh", say("Fresh."))
+    chat.send("fresh", say("Fresh start", hold=threading.Event()))
+    chat.see("Fresh")
     assert roles(chat.server.requests[1]) == ["user"] and "one" not in chat.text()
+    go_on.set()
+    chat.see("“hello” has finished.", chat.window)
+    chat.window.run("chat.close")
+    chat.answer("Stop and close")
+    chat.wait(chat.server.requests[1].hung_up.is_set)
+    assert chat.view is first
+    chat.see("one two")
+
+
+def test_up_recalls_a_key_cycles_the_mode_and_the_chat_is_searched(chat):
+    chat.ask("first question", say("The needle is here.\n\n" + "Filler.\n\n" * 80))
+    chat.ask("second question", say("Done."))
+    for key, wanted in (("Up", "second"), ("Up", "first"), ("Up", "first"), ("Down", "second")):
+        chat.press(key)
+        assert chat.typed == f"{wanted} question"
+    chat.type("!")
+    chat.press("Up")
+    assert "!" in chat.typed
+    modes = []
+    for _ in range(4):
+        chat.window.run("chat.cycle_mode")
+        modes.append(chat.view.session.mode)
+    assert modes == ["edits", "auto", "plan", "ask"]
+    chat.window.run("chat.find")
+    chat.picker().field.setText("NEEDLE")
+    chat.pick(chat.wait(chat.listed)[0])
+    blocks = chat.view.findChildren(TextBlock)
+    [found] = chat.wait(lambda: [it for it in blocks if it.textCursor().selectedText() == "needle"])
+    assert found.visibleRegion().contains(found.cursorRect().center())
+
+
+def test_tables_keep_their_words_and_code_in_a_list_is_a_card(chat):
+    table = "| Name | Path |\n|---|---|\n| internationalisation | " + "long/" * 2 + "w" * 70 + " |"
+    steps = (
+        "1. Install:\n   ```sh\n   make\n   ```\n   Then wait.\n2. Run\n\n- [x] done\n- [ ] open"
+    )
+    chat.ask("go", say(f"{table}\n\n{steps}"))
+    chat.see("open")
+    grid, before, code, after, tasks = chat.view.findChild(MarkdownView).parts
+    assert grid.horizontalScrollBar().maximum() > 0
+    assert grid.document().find("internationalisation").block().layout().lineCount() == 1
+    assert (before.toPlainText(), code.code.block.toPlainText()) == ("Install:", "make")
+    item = after.document().find("Run").block()
+    assert item.textList().itemText(item) == "2." and "Then wait." in after.toPlainText()
+    marks = [tasks.document().find(it).blockFormat().marker().name for it in ("done", "open")]
+    assert marks == ["Checked", "Unchecked"]
 
 
 def test_each_space_has_its_chat_and_its_host(workbench, scripted, qtbot, far_host):

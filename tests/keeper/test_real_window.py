@@ -101,7 +101,9 @@ def test_vim_and_htop_are_as_they_were(launch, tmp_path):
     assert wait_for(lambda: app.blocks()[-1]["exit_code"] is not None)
     assert "Load average" not in app.text()
     app.key("ctrl+1")
-    wait_for(lambda: app.text() == screen, explain=app.text)
+    lines, _, mode = screen.rpartition("
+")  # the pane is taller now, with no welcome page by it
+    wait_for(lambda: lines in app.text() and app.text().endswith(mode), explain=app.text)
     app.key("Up", "Home")
     app.type("!")
     app.key("Escape")
@@ -240,4 +242,4 @@ def test_a_pane_on_another_host_survives(launch, machine, kind, how):
         app.send("exit\r")
     wait_for(lambda: not is_running(before[0]) and not listed())
     app.quit()
-    wait_for(lambda: not machine.leftovers())
+    wait_for(lambda: not machine.leftovers(), explain=machine.describe_leftovers)

@@ -59,6 +59,10 @@ class Machine:
         """Where a test finds the same file."""
         return self.folder / path.lstrip("/")
 
+    def describe_leftovers(self):
+        folders = (self.near("/tmp") / name for name in self.leftovers())
+        return str({folder.name: sorted(os.listdir(folder)) for folder in folders})
+
     def leftovers(self):
         return {path.name for path in self.near("/tmp").glob(".terax-qt.*")} - self.inherited
 

@@ -3,6 +3,7 @@
 import logging
 import time
 from functools import partial
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QUrl, Slot
@@ -11,7 +12,9 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from terax_qt.agent.approval import ProposedChange
 from terax_qt.agent.checkpoints.diffs import FileChange
+from terax_qt.core.cancel import Cancel
 from terax_qt.core.schema import agent, updates
+from terax_qt.shell.worktrees.creating import Worktrees
 from terax_qt.ui.diff.changes import ChangesPane
 from terax_qt.ui.diff.review import ReviewPane
 from terax_qt.ui.picker import Picker
@@ -19,10 +22,10 @@ from terax_qt.ui.space import Space
 from tests.support.teams import Cast, plan, task
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
-PAGES = ("settings", "shortcuts", "theme-editor", "welcome", "lessons")
+PAGES = ("settings", "shortcuts", "theme-editor", "welcome", "lessons", "agents")
 OF_A_TEAM = ("team-plan", "team", "replay")
 OF_FILES = ("editor", "markdown", "media", "git-diff", "git-history", "ai-diff", "ai-changes")
-OF_FILES += ("git-compare", "git-blame", "git-rebase")
+OF_FILES += ("git-compare", "git-blame", "git-rebase", "git-task")
 KINDS = (None, "terminal", "preview", *OF_FILES, *PAGES, *OF_A_TEAM)
 _SCHEMES = ("file", "http", "https")
 
@@ -40,6 +43,14 @@ def opener(kind, workbench, root, server):
 
     def of_git(**state):
         workbench.window.add_pane(workbench.create_pane(kind, {"root": root, **state}))
+
+    def of_task():
+        worktrees = Worktrees(workbench.local, root, workbench.settings, workbench.trust)
+        found = worktrees.find("task") or worktrees.create("task", "Count", Cancel())
+        Path(found.root, "a.py").write_text("counted\n")
+        workbench.window.add_pane(
+            workbench.create_pane(kind, {"root": found.root, "branch": "task"})
+        )
 
     def review():
         changes = [ProposedChange(f"{root}/a.py", "a\nb\n", "a\nc\n")]
@@ -72,6 +83,7 @@ def opener(kind, workbench, root, server):
         "git-compare": partial(of_git, base="HEAD", target="refs/heads/main"),
         "git-blame": partial(of_git, file="a.py", commit=""),
         "git-rebase": of_git,
+        "git-task": of_task,
         "ai-diff": review,
         "ai-changes": changes,
         **{page: lambda: workbench.open_single(kind) for page in PAGES},

@@ -10,6 +10,8 @@ ENDING = ("window.close", "app.quit")
 # What an action lacks on the stage, in the words of its refusal. Any other error fails the test.
 LACKS = {
     "404 Not Found": "app.check_for_updates",
+    "Only the main instance": "app.restart",
+    "not a task's worktree": "git.review_task",
     "No command has run": "block.attach block.copy_command block.copy_output block.explain"
     " block.rerun",
     "to attach": "chat.attach_selection",

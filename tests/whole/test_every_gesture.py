@@ -14,6 +14,7 @@ from tests.support.stage import KINDS, settle, stage  # noqa: F401
 _LEFT, _NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 # To local models, or to ports that are not the test's own.
 _WITH_BUTTONS_THAT_CONNECT = ("welcome", "preview")
+_WITHOUT_TEXT_TO_COPY = ("media", "welcome", "agents", "git-rebase", "git-compare")
 
 
 def hover(widget, at):
@@ -50,6 +51,8 @@ def ask_for_menu(widget, at):
         # Through the window, as the system does, which also makes the request for a menu.
         window = widget.window()
         # Qt asks the widget that the real pointer last entered.
+        QCursor.setPos(widget.mapToGlobal(at) + QPoint(1, 1))  # so that it is a move
+        QApplication.sync()
         QCursor.setPos(widget.mapToGlobal(at))
         at = widget.mapTo(window, at)
         QApplication.sync()
@@ -110,7 +113,7 @@ def use_mouse(stage, area, restore):  # noqa: F811
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in (None, "settings")])
 def test_every_tab(stage):  # noqa: F811
     chosen = use_mouse(stage, lambda: stage.window.pane, stage.reset)
-    assert stage.kind in ("media", "welcome") or "Copy" in chosen or "Paste" in chosen
+    assert stage.kind in _WITHOUT_TEXT_TO_COPY or "Copy" in chosen or "Paste" in chosen
 
 
 @pytest.mark.timeout(600)

@@ -3,6 +3,7 @@
 import contextlib
 import threading
 import time
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -22,6 +23,18 @@ if TYPE_CHECKING:
     from terax_qt.agent.checkpoints.snapshots import Snapshots
 
 
+class _Folder:
+    """The chats that work in one folder. They take turns at changing it, or looking at it."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.watchers: set[Checkpoints] = set()  # those with a command that may be running
+
+
+_folders = weakref.WeakValueDictionary[tuple[str, str], _Folder]()
+_folders_lock = threading.Lock()
+
+
 class Checkpoints:
     """Records what each turn does to files, and undoes or redoes it."""
 
@@ -29,7 +42,7 @@ class Checkpoints:
         self._host = host
         self._journal = Journal(database, chat)
         self._disk = Disk(host, self._recording)
-        self._lock = threading.RLock()
+        self._folder = _Folder()
         self._pruned = False
         self._root = ""
         self._emit: Emit = lambda _: None
@@ -51,6 +64,8 @@ class Checkpoints:
         `user_acted_at` gives the monotonic time of the user's last save, or key in a terminal.
         """
         self._root, self._emit, self._user_acted_at = root, emit, user_acted_at
+        with _folders_lock:
+            self._folder = _folders.setdefault((self._host.name, root), self._folder)
 
     def begin(self, id: str = "") -> None:
         """Start a checkpoint.
@@ -61,29 +76,31 @@ class Checkpoints:
 
     def end(self) -> None:
         """End the turn's checkpoint. What a background command changes later is not part of it."""
-        with self._lock:
-            self._catch_up()
+        with self._folder.lock:
+            self._all_catch_up()
             self._background, self._baseline = False, None
+            self._folder.watchers.discard(self)
 
     @contextlib.contextmanager
     def watching(self, goes_on: bool = False) -> Iterator[None]:
         """Record what changes during the block, and with `goes_on` until the turn ends."""
-        with self._lock:
-            if self._baseline:
-                self._catch_up()
-            else:
+        with self._folder.lock:
+            self._all_catch_up()
+            if not self._baseline:
                 self._look()
+            self._folder.watchers.add(self)
             self._commands += 1
         try:
             yield
         finally:
-            with self._lock:
+            with self._folder.lock:
                 self._background |= goes_on
                 if not goes_on:
-                    self._catch_up()
+                    self._all_catch_up()
                 self._commands -= 1
                 if not (self._commands or self._background):
                     self._baseline = None
+                    self._folder.watchers.discard(self)
 
     def write(
         self, path: str, data: bytes, expected: FileInfo | None, calls: Sequence[str] = ()
@@ -112,7 +129,7 @@ class Checkpoints:
 
     def keep(self, path: str) -> None:
         """Copy an ignored path to the bin, before a command deletes it."""
-        with self._lock:
+        with self._folder.lock:
             self._disk.copy_to_bin(path)
             self._emit(FilesChanged((path,), self.id))
 
@@ -121,18 +138,21 @@ class Checkpoints:
 
         `confirm` is asked whether to undo the changes that may be the user's own.
         """
-        with self._lock:
-            if not (checkpoint := self._journal.latest("undoable")):
-                raise TeraxError("The agent has changed no files in this chat")
-            reverter = Reverter(self._host, self._journal, "redoable")
-            return self._revert(checkpoint, partial(reverter.revert, confirm=_as_changes(confirm)))
+        if not (checkpoint := self._journal.latest("undoable")):
+            raise TeraxError("The agent has changed no files in this chat")
+        steps = self._journal.pending(checkpoint)
+        doubtful = [step for step in steps if not step.certain and step.kind == "write"]
+        # Asked outside the lock, which the other chats need meanwhile.
+        declined = doubtful if doubtful and not confirm(net_changes(doubtful)) else []
+        reverter = Reverter(self._host, self._journal, "redoable")
+        return self._revert(checkpoint, partial(reverter.revert, left_alone=declined))
 
     def redo(self) -> Reverted:
-        with self._lock:
+        with self._folder.lock:
             if not (checkpoint := self._journal.latest("redoable")):
                 raise TeraxError("Nothing has been undone in this chat")
             reverter = Reverter(self._host, self._journal, "undoable")
-            return self._revert(checkpoint, partial(reverter.revert, confirm=lambda _: True))
+            return self._revert(checkpoint, reverter.revert)
 
     def changes(self, checkpoints: Sequence[str] = (), call_id: str = "") -> list[FileChange]:
         """What these checkpoints changed, or what that tool call did."""
@@ -141,7 +161,9 @@ class Checkpoints:
         return net_changes(steps)
 
     def _revert(self, checkpoint: str, revert: Callable[[list[FileStep]], Reverted]) -> Reverted:
-        reverted = revert(self._journal.pending(checkpoint))
+        steps = self._journal.pending(checkpoint)
+        with self._own_change(*(path for it in steps for path in (it.path, it.target) if path)):
+            reverted = revert(steps)
         self._journal.spend(checkpoint)
         self.begin()
         return reverted
@@ -149,17 +171,22 @@ class Checkpoints:
     @contextlib.contextmanager
     def _own_change(self, *paths: str) -> Iterator[None]:
         """Keep a tool's change from being recorded a second time, as a running command's."""
-        with self._lock:
-            self._catch_up()
+        with self._folder.lock:
+            self._all_catch_up()
             yield
-            self._catch_up(paths)
+            self._all_catch_up(paths)
+
+    def _all_catch_up(self, but: Sequence[str] = ()) -> None:
+        for watcher in self._folder.watchers:
+            watcher._catch_up(but)
 
     def _catch_up(self, but: Sequence[str] = ()) -> None:
         """Record what has changed since the last snapshot."""
         before = self._baseline
         if not (before and self._look() and self._snapshots and self._baseline):
             return
-        certain = bool(self._commands) and self._user_acted_at() < before[1]
+        is_alone = self._folder.watchers == {self}
+        certain = is_alone and bool(self._commands) and self._user_acted_at() < before[1]
         with self._reporting_problem():
             found, style = self._snapshots.steps(before[0], self._baseline[0]), self._host.paths
             if steps := [it for it in found if not any(is_inside(style, it.path, p) for p in but)]:
@@ -226,7 +253,3 @@ def same_file_state(first: FileInfo | None, second: FileInfo | None) -> bool:
     if first is None or second is None:
         return first is second
     return (first.size, first.modified_ns) == (second.size, second.modified_ns)
-
-
-def _as_changes(confirm: Callable[[list[FileChange]], bool]) -> Callable[[list[FileStep]], bool]:
-    return lambda steps: confirm(net_changes(steps))

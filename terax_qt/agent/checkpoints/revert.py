@@ -4,7 +4,7 @@ What it does is recorded as a new checkpoint, so reverting that one is a redo.
 """
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from terax_qt.agent.checkpoints.disk import Conflict, Disk, Version
@@ -38,13 +38,9 @@ class Reverter:
         self._made: list[tuple[int, FileStep]] = []  # for the group in hand
         self._disk = Disk(host, self._recording)
 
-    def revert(
-        self, steps: Sequence[FileStep], confirm: Callable[[list[FileStep]], bool]
-    ) -> Reverted:
-        """Undo the steps. `confirm` is asked about the steps that the user may have made."""
-        doubtful = [step for step in steps if not step.certain and step.kind == "write"]
-        refused = bool(doubtful) and not confirm(doubtful)
-        declined = {step.path for step in doubtful} if refused else set()
+    def revert(self, steps: Sequence[FileStep], left_alone: Sequence[FileStep] = ()) -> Reverted:
+        """Undo the steps, but for the paths of those that the user wants `left_alone`."""
+        declined = {step.path for step in left_alone}
         groups, folders = _group(self._host, steps)
         restored: set[str] = set()
         kept: set[str] = set()

@@ -1,34 +1,25 @@
 """Private copies of the workspace, so that tasks disturb neither one another nor the user."""
 
 import contextlib
-import io
 import itertools
-import re
-import sys
-import tarfile
 import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from terax_qt.agent.checkpoints import same_file_state
 from terax_qt.agent.runtime import AgentRuntime
-from terax_qt.agent.team.inventory import Inventory, locate, take_inventory
+from terax_qt.agent.team.inventory import Inventory, take_inventory
 from terax_qt.agent.team.results import Changes, TaskFileChange
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import EnvChanges, Host
 from terax_qt.hosts.run import run
 from terax_qt.hosts.shell_environment import ShellEnvironment
+from terax_qt.services.git.task_record import import_first
+from terax_qt.shell.worktrees.placing import locate, place, python_sources, tar
 
 MAX_CHANGED_BYTES = 32 << 20
 _PREFIX = "terax-team."
-_PLAIN_TAR: EnvChanges = {
-    "TAR_OPTIONS": None,
-    "COPYFILE_DISABLE": "1",
-    "LANGUAGE": "C",
-    "LC_MESSAGES": "C",
-}
-_CHANGED = re.compile(rb"as we read it|before we read it|File shrank")
 
 
 class Snapshot:
@@ -51,7 +42,7 @@ class Snapshot:
         names = [*self.inventory.own, *self.inventory.ignored]
         listing = "".join(f"./{name}\0" for name in names).encode(errors="surrogateescape")
         words = ["-cf", self._path("files.tar"), "--no-recursion", "--null", "-T", "-"]
-        self._tar(words, self._runtime.workspace.root, listing, cancel)
+        tar(self._host, words, self._runtime.workspace.root, listing, cancel)
         self._unpack(self._path("base"), cancel)
 
     def discard(self) -> None:
@@ -85,43 +76,16 @@ class Snapshot:
 
     def _environment(self, root: str, user: ShellEnvironment) -> EnvChanges:
         # Bytecode is matched to its source by the second, which is too coarse for an agent.
-        changes = {"PYTHONDONTWRITEBYTECODE": "1"}
-        if {"pyproject.toml", "setup.py"} & self.inventory.own.keys():
-            # An editable install would import the user's files instead of the copy's.
-            source = self._host.paths.join(root, "src")
-            folders = [source if self._host.stat(source) else root]
-            folders += filter(None, [user.variables.get("PYTHONPATH")])
-            changes["PYTHONPATH"] = (";" if self._host.system == "windows" else ":").join(folders)
-        return changes
+        sources = import_first(self._host, python_sources(self._host, root), user.variables)
+        return {"PYTHONDONTWRITEBYTECODE": "1", **sources}
 
     def _link(self, root: str, cancel: Cancel) -> None:
         host, origin = self._host, self._runtime.workspace.root
-        if sys.platform == "win32" and host.system == "windows":
-            from terax_qt.hosts.windows_links import link
-
-            for name in self.inventory.linked:
-                link(locate(host, root, name), locate(host, origin, name))
-            return
-        packed = io.BytesIO()
-        with tarfile.open(fileobj=packed, mode="w") as archive:
-            for name in self.inventory.linked:
-                link = tarfile.TarInfo(name)
-                link.type = tarfile.SYMTYPE
-                link.linkname = locate(host, origin, name)
-                archive.addfile(link)
-        self._tar(["-xof", "-"], root, packed.getvalue(), cancel)
+        place(host, root, {it: locate(host, origin, it) for it in self.inventory.linked}, cancel)
 
     def _unpack(self, folder: str, cancel: Cancel) -> None:
         self._host.make_folder(folder)
-        self._tar(["-xof", self._path("files.tar")], folder, b"", cancel)
-
-    def _tar(self, words: Sequence[str], cwd: str, stdin: bytes, cancel: Cancel) -> None:
-        done = run(self._host, ["tar", *words], cwd, env=_PLAIN_TAR, stdin=stdin, cancel=cancel)
-        # To GNU tar, 1 says that a file changed while it was read. To the others it is any error.
-        is_warning = done.exit_code == 1 and _CHANGED.search(done.stderr)
-        if done.exit_code and not is_warning:
-            cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise TeraxError(f"The project could not be copied for the team: {cause}")
+        tar(self._host, ["-xof", self._path("files.tar")], folder, b"", cancel)
 
     def _path(self, name: str) -> str:
         return self._host.paths.join(self._folder, name)

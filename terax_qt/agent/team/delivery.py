@@ -7,7 +7,6 @@ from terax_qt.agent.events import Emit, FilesChanged
 from terax_qt.agent.needs import Write
 from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team.copies import make_executable, read_file
-from terax_qt.agent.team.inventory import locate
 from terax_qt.agent.team.results import Changes, TaskFileChange
 from terax_qt.agent.team.review import as_text
 from terax_qt.core.cancel import Cancel
@@ -15,6 +14,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import FileInfo
 from terax_qt.services.diff.merge import Overlap, merge
 from terax_qt.services.files import decode, encode, is_binary
+from terax_qt.shell.worktrees.placing import locate
 
 _OVERLAP = "You changed the same lines during the run; accepting replaces your version"
 

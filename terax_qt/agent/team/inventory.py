@@ -10,6 +10,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import FileInfo, Host
 from terax_qt.services.search.files import list_files
 from terax_qt.shell.safety.secret_paths import secret_reason
+from terax_qt.shell.worktrees.placing import locate
 
 MAX_FILES = 200_000
 MAX_BYTES = 4 << 30
@@ -70,10 +71,6 @@ def take_inventory(workspace: Workspace, cancel: Cancel) -> Inventory:
             "List large data in .gitignore; it is then linked instead"
         )
     return found
-
-
-def locate(host: Host, root: str, name: str) -> str:
-    return host.paths.join(root, *name.split("/")) if name else root
 
 
 def _is_generated(name: str) -> bool:

@@ -33,6 +33,12 @@ UNSANDBOXED_AUTO = Setting(
     False,
     "In `auto` mode, run commands without asking even where there is no sandbox.",
 )
+WORKTREE_SETUP = Setting[dict[str, str]](
+    "agent.worktree_setup",
+    {},
+    "By project folder: the command that prepares a task's worktree, such as `npm ci`.",
+    shape=dict[str, str],
+)
 SANDBOX_DOMAINS = Setting[list[str]](
     "agent.sandbox_domains",
     [],

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, cast
 
 from terax_qt.core.lazy import lazy_modules
 from terax_qt.core.records import Attachment
-from terax_qt.features.chat.links import PANEL, Links
+from terax_qt.features.chat.links import OPEN_CHATS, PANEL, Links
 from terax_qt.ui.frame.side import Panel
 from terax_qt.ui.pane import PaneKind
 from terax_qt.ui.workbench import StatusItem, Window, Workbench
 
 if TYPE_CHECKING:
-    from terax_qt.features.chat import panel, status
+    from terax_qt.features.chat import panel, status, task_form
     from terax_qt.features.chat.links import CodingAgentsFor, PreviewFor
     from terax_qt.features.chat.setup import model_picker
     from terax_qt.features.chat.team import lessons_pane
     from terax_qt.features.chat.view import ChatView
 else:
-    panel, status = lazy_modules(__package__, "panel status")
+    panel, status, task_form = lazy_modules(__package__, "panel status task_form")
     model_picker, lessons_pane = lazy_modules(__package__, "setup.model_picker team.lessons_pane")
 
 
@@ -38,6 +38,13 @@ def install(workbench: Workbench, preview_for: PreviewFor, agents_for: CodingAge
     workbench.requests.attach.connect(attach)
     workbench.requests.ask_agent.connect(ask)
     workbench.add_kind(PaneKind("lessons", lambda *_: lessons_pane.LessonsPane(workbench)))
+    workbench.agent_sources.append(
+        lambda: [report for each in links.panels.values() for report in each.reports()]
+    )
+    workbench.window_opened.connect(_reopen_chats)
+    workbench.actions.register("chat.new_in_worktree", "New task in a worktree…", remote=True)(
+        lambda window: task_form.new_task(window, links)
+    )
     _register_actions(workbench)
     _register_team_actions(workbench)
 
@@ -69,10 +76,14 @@ def _register_actions(workbench: Workbench) -> None:
     on_view("providers", "Set up providers and keys", lambda it: it.show_setup(), remote=True)
     on_view("new", "New chat", lambda view: view.library.new(), "Mod+Alt+I", remote=True)
     on_view("history", "Open a chat…", lambda view: view.library.pick(), remote=True)
+    register("chat.close", "Close the chat")(lambda window: _shown(window).chats.close_front())
+    on_view("find", "Find in the chat…", lambda view: view.search(), remote=True)
+    on_view("cycle_mode", "Switch to the next mode", lambda v: v.choices.cycle_mode(), "Mod+.")
     on_view("rename", "Rename the chat…", lambda view: view.library.rename())
     on_view("export", "Export the chat as Markdown…", lambda view: view.library.export())
     on_view("delete", "Delete the chat…", lambda view: view.library.delete())
     on_view("stop", "Stop the agent", lambda view: view.session.stop(), remote=True)
+    on_view("continue", "Continue the interrupted turn", lambda view: view.session.resume())
     on_view("undo", "Undo the agent's last changes", lambda view: view.session.undo())
     on_view("redo", "Redo the agent's changes", lambda view: view.session.redo())
     on_view("compact", "Compact the chat", lambda view: view.session.compact())
@@ -115,6 +126,12 @@ def _register_team_actions(workbench: Workbench) -> None:
     register("team.lessons", "Show the lessons", remote=True)(
         lambda _: workbench.open_single("lessons")
     )
+
+
+def _reopen_chats(window: Window) -> None:
+    """Agents that were at work are there again, even if their panel is out of sight."""
+    if any(OPEN_CHATS in space.kept for space in window.spaces):
+        window.panel(PANEL)
 
 
 def _shown(window: Window) -> panel.ChatPanel:

@@ -7,7 +7,7 @@ from terax_qt.agent.acp.agents import PREFIX, Option
 from terax_qt.agent.events import Mode
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
-from terax_qt.core.schema import acp, models
+from terax_qt.core.schema import acp
 from terax_qt.features.chat.composer import templates
 from terax_qt.features.chat.session import ChatController
 from terax_qt.ui import dialogs
@@ -39,6 +39,10 @@ class Choices:
             self._window, title, self._session.set_mode, [*items.values()], current=current
         )
 
+    def cycle_mode(self) -> None:
+        modes = [*MODES]
+        self._session.set_mode(modes[(modes.index(self._session.mode) + 1) % len(modes)])
+
     def pick_agent(self) -> Picker:
         host, root = self._window.host, self._root()
         default = Item("Default", "", "The general agent, with every tool", icon="sparkle")
@@ -56,7 +60,7 @@ class Choices:
     def pick_outside_option(self) -> None:
         """Offer the outside agent's own settings, such as its model."""
         settings = self._workbench.settings
-        agent = settings[models.DEFAULT].strip().lower().removeprefix(PREFIX)
+        agent = self._session.model.strip().lower().removeprefix(PREFIX)
 
         def choose(chosen: dict[str, str]) -> None:
             every = settings[acp.OPTIONS]
@@ -74,14 +78,14 @@ class Choices:
 
     def pick_rule(self) -> Picker:
         from terax_qt.agent.allow_rules import AllowRules
-        from terax_qt.agent.workspace import find_root
+        from terax_qt.agent.workspace import Workspace, find_root
 
         host, tasks = self._window.host, self._workbench.tasks
         chat, folder, opened = self._session.chat, self._window.root, self._window.space.root
 
         def rules() -> AllowRules:
-            root = chat.workspace.root if chat else find_root(host, folder, opened)
-            return AllowRules(self._workbench.database, host, root)
+            place = chat.workspace if chat else Workspace(host, find_root(host, folder, opened))
+            return AllowRules(self._workbench.database, host, place.lender or place.root)
 
         def remove(prefix: str) -> None:
             done = partial(self._workbench.toast, f"The agent asks again before: {prefix}")

@@ -1,33 +1,38 @@
-"""Brings back a space's open chat, and what was typed for it, after a restart."""
+"""What is stored with a space's layout, so that its open chats come back after a restart."""
 
-from terax_qt.agent.messages import MessageDraft
-from terax_qt.features.chat.composer.composer import Composer
-from terax_qt.features.chat.session import ChatController
-from terax_qt.services.store.chats import ChatInfo, Chats
+import contextlib
+
+import msgspec
+
+from terax_qt.agent.events import Mode
+from terax_qt.features.chat.links import OPEN_CHATS
 from terax_qt.ui.space import Space
 from terax_qt.ui.workbench import Window
 
-_CHAT, _DRAFT = "chat", "chat draft"
+_CHAT, _DRAFT = "chat", "chat draft"  # of the one in front
 
 
-def keep_across_restarts(
-    window: Window, space: Space, session: ChatController, composer: Composer
-) -> None:
-    workbench, field = window.workbench, composer.field
+class KeptChat(msgspec.Struct, omit_defaults=True):
+    """One open chat. It has no `id` before its first message."""
 
-    def reopen(stored: ChatInfo) -> None:
-        # Meanwhile, the user may have begun another chat.
-        if space.kept.get(_CHAT) == stored.id and stored.host == space.host.name:
-            session.open(stored)
+    id: str = ""
+    draft: str = ""
+    model: str = ""
+    mode: Mode | None = None
+    busy: bool = False
 
-    def keep_chat() -> None:
-        window.keep(space, _CHAT, session.stored_id)
 
-    if draft := space.kept.get(_DRAFT):
-        composer.restore(MessageDraft(draft))
-    if id := space.kept.get(_CHAT):
-        chats = Chats(workbench.database)
-        workbench.tasks.run(lambda _: chats.get(id), reopen, lambda _: keep_chat(), owner=session)
-    session.changed.connect(keep_chat)
-    session.replaced.connect(keep_chat)
-    field.textChanged.connect(lambda: window.keep(space, _DRAFT, field.toPlainText()))
+def kept_chats(space: Space) -> list[KeptChat]:
+    """The one in front comes first."""
+    found = [KeptChat()]
+    with contextlib.suppress(msgspec.MsgspecError):
+        found = msgspec.json.decode(space.kept.get(OPEN_CHATS, ""), type=list[KeptChat]) or found
+    found[0].id, found[0].draft = space.kept.get(_CHAT, ""), space.kept.get(_DRAFT, "")
+    return found
+
+
+def keep_chats(window: Window, space: Space, front: KeptChat, *others: KeptChat) -> None:
+    window.keep(space, _CHAT, front.id)
+    window.keep(space, _DRAFT, front.draft)
+    rest = [KeptChat(model=front.model, mode=front.mode, busy=front.busy), *others]
+    window.keep(space, OPEN_CHATS, msgspec.json.encode(rest).decode() * (rest != [KeptChat()]))

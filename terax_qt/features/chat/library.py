@@ -22,14 +22,17 @@ from terax_qt.ui.workbench import Window
 class Library:
     """Carries out the actions on stored chats."""
 
-    def __init__(self, window: Window, session: ChatController) -> None:
-        self._window, self._session = window, session
+    def __init__(
+        self, window: Window, session: ChatController, show: Callable[[ChatInfo | None], object]
+    ) -> None:
+        """`show` opens a stored chat, or a new one."""
+        self._window, self._session, self._show = window, session, show
         self._tasks = window.workbench.tasks
         self._chats = Chats(window.workbench.database)
         self._search = Cancel()
 
     def new(self) -> None:
-        self._leave(self._session.open)
+        self._show(None)
 
     def pick(
         self, title: str = "Search chats", then: Callable[[ChatInfo], object] | None = None
@@ -52,7 +55,7 @@ class Library:
             )
 
         picker = Picker(
-            self._window, title, then or self._open, on_query=search, empty="No chat is found"
+            self._window, title, then or self._show, on_query=search, empty="No chat is found"
         )
         search("")
         return picker
@@ -109,21 +112,6 @@ class Library:
         if not (self._session.chat and self._session.timeline.entries):
             raise TeraxError("This chat is empty.")
         return self._session.chat.id
-
-    def _open(self, info: ChatInfo) -> None:
-        chat = self._session.chat
-        if not chat or chat.id != info.id:
-            self._leave(lambda: self._session.open(info))
-
-    def _leave(self, then: Callable[[], object]) -> None:
-        chat = self._session.chat
-        jobs = chat and any(shell.running for shell in chat.shells.background())
-        if not (self._session.busy or jobs):
-            then()
-            return
-        text = "Its background jobs end too." if jobs else "You can continue it later."
-        choice = dialogs.Choice("Stop and leave", then, "danger")
-        dialogs.ask(self._window, "This chat is still running", text, choice)
 
     def _item(self, info: ChatInfo, here: tuple[str, str]) -> Item:
         host = self._window.host

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject, Signal
 
 if TYPE_CHECKING:
     from terax_qt.agent.window import CodingAgents, Preview
     from terax_qt.core.cancel import Cancel
+    from terax_qt.ui.agents import AgentReport
     from terax_qt.ui.space import Space
     from terax_qt.ui.workbench import Window
 
@@ -17,6 +18,14 @@ if TYPE_CHECKING:
     CodingAgentsFor = Callable[[Window, Space, Cancel], CodingAgents]  # until that is cancelled
 
 PANEL = "chat"
+OPEN_CHATS = "open chats"  # a key of `Space.kept`
+
+
+class AgentPanel(Protocol):
+    """One window's chats, as those of another see them."""
+
+    def reports(self) -> list[AgentReport]: ...
+    def reveal_stored(self, chat_id: str) -> bool: ...
 
 
 class Links(QObject):
@@ -28,4 +37,5 @@ class Links(QObject):
         self, parent: QObject, preview_for: PreviewFor, agents_for: CodingAgentsFor
     ) -> None:
         super().__init__(parent)
+        self.panels: dict[Window, AgentPanel] = {}  # those that have been built
         self.preview_for, self.coding_agents_for = preview_for, agents_for

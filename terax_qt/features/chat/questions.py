@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
 from terax_qt.core.cancel import Cancel
 from terax_qt.features.chat.bridge import WindowBridge
-from terax_qt.features.chat.links import PANEL
 from terax_qt.ui.approvals.cards import ApprovalCard, Card, QuestionCard, ReviewCard
 from terax_qt.ui.approvals.queue import ApprovalQueue, Builder
 from terax_qt.ui.space import Space
@@ -24,10 +23,11 @@ class Questions(QWidget):
     """Holds the card of the agent's current question."""
 
     changed = Signal()
+    asked = Signal()
 
-    def __init__(self, window: Window, space: Space, composer: QWidget) -> None:
+    def __init__(self, window: Window, composer: QWidget) -> None:
         super().__init__()
-        self._window, self._space, self._composer = window, space, composer
+        self._composer = composer
         self._tasks = window.workbench.tasks
         self.queue = ApprovalQueue(self)
         self.queue.shown.connect(self._put_up)
@@ -51,10 +51,8 @@ class Questions(QWidget):
     def _put_up(self, card: Card) -> None:
         self._column.addWidget(card)
         self.show()
-        # The keyboard stays where it is, so that typing can never answer by accident.
-        if self._window.space is self._space:
-            self._window.show_panel(PANEL, focus=False)
         self.changed.emit()
+        self.asked.emit()
 
     def _taken_down(self, had_keyboard: bool) -> None:
         if had_keyboard and self._composer.isVisible():

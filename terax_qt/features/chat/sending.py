@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, Signal
 
 from terax_qt.agent.messages import MessageDraft
 from terax_qt.core.cancel import Cancel
-from terax_qt.core.schema import models
 from terax_qt.features.chat.composer import templates
 from terax_qt.features.chat.composer.composer import Composer
 from terax_qt.features.chat.library import Library
@@ -35,7 +34,7 @@ class Sender(QObject):
         composer.submitted.connect(self._submit)
 
     def send(self, draft: MessageDraft, replacing: int | None = None) -> None:
-        if not self._workbench.settings[models.DEFAULT]:
+        if not self._session.model:
             self._composer.restore(draft)
             self._composer.show_problem("Choose a model first. Your message is kept.")
             self.needs_model.emit()

@@ -52,6 +52,7 @@ class ChatController(QObject):
     changed = Signal()  # the timeline, or any attribute
     replaced = Signal()  # `timeline` is another object
     returned = Signal(object)  # a Draft that was not sent, for the composer
+    turn_ended = Signal()  # and no message waits
     planned = Signal()  # a team sets to work on its graph
 
     def __init__(
@@ -75,6 +76,14 @@ class ChatController(QObject):
     def mode(self) -> events.Mode:
         default = msgspec.convert(self._workbench.settings[agent_settings.MODE], events.Mode)
         return self.chat.mode if self.chat else self._slot.first_mode or default
+
+    @property
+    def model(self) -> str:
+        return self.own_model or self._workbench.settings[models.DEFAULT]
+
+    @property
+    def has_jobs(self) -> bool:
+        return bool(self.chat and any(shell.running for shell in self.chat.shells.background()))
 
     @property
     def unsent(self) -> list[MessageDraft]:
@@ -106,18 +115,24 @@ class ChatController(QObject):
         return find
 
     def open(
-        self, stored: ChatInfo | None = None, then: Callable[[], object] | None = None
+        self,
+        stored: ChatInfo | None = None,
+        then: Callable[[], object] | None = None,
+        model: str = "",
     ) -> None:
         """Open a stored chat or a new one. `then` runs on a worker once the last one has ended."""
         self._retire(then)
         self._slot = _Slot(stored)
         self._reset()
+        self.own_model = model
         self.replaced.emit()
         if stored:
             self._work(lambda _chat, _cancel: None, reload=True)
 
     def close(self) -> None:
         self.blockSignals(True)
+        if self.chat:
+            self.chat.suspend()
         self._retire()
         self._bridge.close()
 
@@ -193,6 +208,7 @@ class ChatController(QObject):
         self._space.keeps_host = False
         self.timeline = Timeline()
         self.agent = ""
+        self.own_model = ""  # in place of the default
         self.title = self._slot.stored.title if self._slot.stored else ""
         self.sandboxed: bool | None = None
 
@@ -220,14 +236,14 @@ class ChatController(QObject):
     def _work(self, job: Callable[[Chat, Cancel], object], reload: bool = False) -> None:
         slot, cancel = self._slot, Cancel()
         self._cancel = cancel
-        model = self._workbench.settings[models.DEFAULT]
+        model = self.model
         make = self._maker(slot)
 
         def run(quitting: Cancel) -> tuple[object, Timeline | None]:
             with quitting.interrupting(cancel.cancel):
                 if not (chat := slot.chat):
                     chat = slot.chat = make()
-                    chat.mode = slot.first_mode or chat.mode
+                    chat.mode = chat.mode if chat.unanswered else slot.first_mode or chat.mode
                 chat.model, chat.agent = model, self.agent
                 self.sandboxed = chat.sandboxed
                 try:
@@ -240,6 +256,8 @@ class ChatController(QObject):
             outcome, timeline = result
             failed = isinstance(outcome, events.TurnEnded) and outcome.reason != "done"
             self._finished(slot, timeline, go_on=not (failed or cancel.cancelled))
+            if isinstance(outcome, events.TurnEnded) and slot is self._slot and not self.busy:
+                self.turn_ended.emit()
 
         def on_error(error: Exception) -> None:
             self._workbench.report(error)
@@ -306,6 +324,9 @@ class ChatController(QObject):
         if timeline:
             self.timeline = timeline
             self.replaced.emit()
+        if slot.chat and slot.chat.unanswered and go_on:
+            self._work(lambda chat, cancel: chat.resume(cancel))
+            return
         if slot.queue and go_on:
             self._work(lambda chat, cancel: chat.send_queued(cancel))
             return
@@ -330,5 +351,6 @@ def _replayed(chat: Chat) -> Timeline:
     timeline = Timeline()
     for event in chat.events:
         timeline.add(event)
-    timeline.settle()
+    if not chat.unanswered:
+        timeline.settle()
     return timeline

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import msgspec
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -13,7 +14,7 @@ from terax_qt.core.schema import models
 from terax_qt.features.chat.bridge import WindowBridge
 from terax_qt.features.chat.choices import MODES, Choices
 from terax_qt.features.chat.composer.composer import Composer
-from terax_qt.features.chat.keeping import keep_across_restarts
+from terax_qt.features.chat.keeping import KeptChat
 from terax_qt.features.chat.library import Library
 from terax_qt.features.chat.links import Links
 from terax_qt.features.chat.meter import Meter
@@ -26,15 +27,18 @@ from terax_qt.features.chat.setup.page import SetupPage
 from terax_qt.features.chat.tabs import Tabs
 from terax_qt.features.chat.transcript.handlers import Handlers
 from terax_qt.features.chat.transcript.segments import load_parser
+from terax_qt.features.chat.transcript.timeline import UserEntry
 from terax_qt.features.chat.transcript.view import Transcript
 from terax_qt.features.chat.trays import Trays
+from terax_qt.services.store.chats import ChatInfo, Chats
 from terax_qt.ui import menus
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import ElidedLabel, EmptyState, IconButton, Surface, column, row, tooltip
 from terax_qt.ui.workbench import Window
 
 _MENU = (
-    *("chat.rename", "chat.export", "chat.delete", ""),
+    *("chat.new_in_worktree", "agents.overview", "git.review_task", ""),
+    *("chat.find", "chat.rename", "chat.export", "chat.close", "chat.delete", ""),
     *("chat.undo", "chat.redo", "chat.compact", "chat.rules", ""),
     *("team.start", "chat.replay", "team.lessons", ""),
     *("chat.new_snippet", "chat.new_command", ""),
@@ -46,18 +50,22 @@ class ChatView(QWidget):
     """Puts one chat's widgets together."""
 
     activity_changed = Signal()
+    asked = Signal()  # a question has appeared
+    kept_changed = Signal()  # `kept` may have changed
+    show_requested = Signal(object)  # a ChatInfo to open, or None for a new chat
 
     def __init__(self, window: Window, space: Space, links: Links) -> None:
         super().__init__()
         self._window, self._space = window, space
         self._workbench = workbench = window.workbench
         self.activity = ""
+        self._reopening: KeptChat | None = None
         self.bridge = WindowBridge(window, space, links)
         self.composer = Composer(window)
-        self.questions = Questions(window, space, self.composer)
+        self.questions = Questions(window, self.composer)
         approver = WindowApprover(window, space, self.questions, self.bridge)
         self.session = ChatController(window, space, self.bridge, approver)
-        self.library = Library(window, self.session)
+        self.library = Library(window, self.session, self.show_requested.emit)
         self.tabs = Tabs(window, space, self.session, self.library)
         self.opener = Opener(window, space, self.session)
         self.choices = Choices(window, self.session)
@@ -89,7 +97,45 @@ class ChatView(QWidget):
         self.outbox.needs_model.connect(self.show_setup)
         workbench.settings_changed.connect(self._settings_changed)
         self._replaced()
-        keep_across_restarts(window, space, self.session, self.composer)
+        self.composer.field.textChanged.connect(self.kept_changed)
+        self.composer.field.sent_before = self._sent_before
+        self.composer.field.find_requested.connect(self.search)
+        self.questions.asked.connect(self.asked)
+
+    @property
+    def kept(self) -> KeptChat:
+        session, draft = self.session, self.composer.field.toPlainText()
+        if self._reopening:
+            return msgspec.structs.replace(self._reopening, draft=draft)
+        mode = session.mode if session.busy else None  # an interrupted turn goes on as it was
+        return KeptChat(session.stored_id, draft, session.own_model, mode, session.busy)
+
+    def restore(self, kept: KeptChat) -> None:
+        def reopen(stored: ChatInfo | None) -> None:
+            # Meanwhile, the user may have begun another chat.
+            if self._reopening and stored and stored.host == self._space.host.name:
+                self.session.open(stored, model=kept.model)
+                if kept.mode:
+                    self.session.set_mode(kept.mode)
+            self._reopening = None
+            self.kept_changed.emit()
+
+        if kept.id:
+            self._reopening, chats = kept, Chats(self._workbench.database)
+            self._workbench.tasks.run(
+                lambda _: chats.get(kept.id), reopen, lambda _: reopen(None), owner=self
+            )
+        if kept.draft:
+            self.composer.restore(MessageDraft(kept.draft))
+
+    def search(self) -> None:
+        from terax_qt.features.chat.transcript.search import search
+
+        search(self._window, self.session.timeline, self.transcript)
+
+    def _sent_before(self) -> list[str]:
+        entries = self.session.timeline.entries
+        return [TEAM * it.to_team + it.message.text for it in entries if isinstance(it, UserEntry)]
 
     def ask(self, prompt: str, attached: list[Attachment]) -> None:
         """Send a message for another feature. What the user was typing stays in the composer."""
@@ -172,6 +218,8 @@ class ChatView(QWidget):
 
     def _settings_changed(self, keys: set[str]) -> None:
         if models.DEFAULT.key in keys:
+            if self.isVisible():
+                self.session.own_model = ""
             self._leave_setup()
 
     def _leave_setup(self) -> None:
@@ -181,6 +229,7 @@ class ChatView(QWidget):
         self._refresh()
 
     def _replaced(self) -> None:
+        self._reopening = None
         self.composer.end_editing()
         self.transcript.set_timeline(self.session.timeline)
         self._refresh()
@@ -191,19 +240,23 @@ class ChatView(QWidget):
         self.title.setText(session.title or "Agent")
         self.title.setToolTip(tooltip(session.chat.workspace.root if session.chat else ""))
         self.meter.show_usage(timeline.usage, timeline.cost)
-        self.transcript.refresh(working=session.busy and not waiting)
+        if self.isVisible():  # any number of chats may stream out of sight
+            self.transcript.refresh(working=session.busy and not waiting)
         self.composer.show_state(
-            MODES[session.mode], session.agent, session.busy, session.sandboxed
+            MODES[session.mode], session.agent or session.own_model, session.busy, session.sandboxed
         )
         self._pages.setCurrentWidget(self._page())
         activity = "waiting" if waiting else "working" if session.busy else ""
         if activity != self.activity:
             self.activity = activity
             self.activity_changed.emit()
+        if session.busy:
+            self._reopening = None
+        self.kept_changed.emit()
 
     def _page(self) -> QWidget:
         started = bool(self.session.timeline.entries) or self.session.busy
-        first_use = not (started or self._workbench.settings[models.DEFAULT])
+        first_use = not (started or self.session.model)
         # Setup looks for local servers, which a hidden panel has no reason to do.
         if (self._in_setup or first_use) and self.isVisible():
             if self.setup is None:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         rebase_pane,
         remote_commands,
         status_item,
+        task_pane,
     )
     from terax_qt.features.git.sources import Sources, WindowSource
 
@@ -41,6 +42,7 @@ else:
     blame_pane, compare_pane, rebase_pane = lazy_modules(
         __package__, "blame_pane compare_pane rebase_pane"
     )
+    [task_pane] = lazy_modules(__package__, "task_pane")
     editor_marks, panel, status_item = lazy_modules(__package__, "editor_marks panel status_item")
 
 P = ParamSpec("P")
@@ -103,6 +105,14 @@ _ON_A_HUNK = (
     ("both", "Resolve this conflict with both", "B"),
 )
 
+_ON_A_TASK = (
+    ("comment", "Comment on this line of the task…", "C"),
+    ("send", "Send the comments to the task's agent", "Ctrl+Enter"),
+    ("merge", "Merge the task…", ""),
+    ("squash", "Squash the task…", ""),
+    ("keep", "Keep the task's branch, and remove its worktree…", ""),
+    ("discard", "Discard the task…", ""),
+)
 _ON_A_COMMIT = (
     ("up", "Move the commit up, to be later", "Alt+Up"),
     ("down", "Move the commit down, to be earlier", "Alt+Down"),
@@ -139,6 +149,16 @@ def install(workbench: Workbench) -> None:
     )
     for verb, title, key in _ON_A_COMMIT:
         register(f"git.commit_{verb}", title, key, pane="git-rebase")(methodcaller("act", verb))
+    for verb, title, key in _ON_A_TASK:
+        register(f"git.task_{verb}", title, *key.split(), pane="git-task")(
+            methodcaller("act", verb)
+        )
+    review_task = with_sources(task_pane.review_task)
+    register("git.review_task", "Review and land this task", remote=True)(
+        lambda window: review_task(window.host, window.root)
+    )
+    workbench.requests.review_task.connect(review_task)
+    workbench.add_kind(PaneKind("git-task", with_sources(task_pane.TaskPane)))
     on_blame = partial(register, pane="git-blame", remote=True)
     on_blame("git.blame_commit", "Show this line's commit", "Enter")(methodcaller("show_commit"))
     on_blame("git.blame_before", "Blame before this line's commit", "B")(

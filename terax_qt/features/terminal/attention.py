@@ -127,10 +127,10 @@ class Attention(QObject):
         show = None if self._in_sight else ("Show", self.reveal)
         workbench.toast(f"{title}{joint}{body}", tone, show)
         if not QApplication.activeWindow():
-            from terax_qt.features.terminal.desktop import notify
+            from terax_qt.ui.desktop import notify
 
             QApplication.alert(self._view.window())
-            notify(workbench, title, body)
+            notify(workbench, title, body, self.reveal)
 
     def _repaint(self) -> None:
         state = self._model.progress, self._model.percent, self._model.broadcasting

@@ -18,6 +18,7 @@ from terax_qt.hosts.keeper.client import Keeper, KeeperUnavailable, KeptInfo
 from terax_qt.hosts.keeper.kept_pty import KeptPty, Limits
 from terax_qt.hosts.local import start_pty
 from terax_qt.hosts.shell_environment import shell_name
+from terax_qt.services.git.task_record import task_at
 from terax_qt.shell import integration
 from terax_qt.shell.coding_agents import Assignment, CodingAgent
 from terax_qt.vt.blocks.marks import GUEST_VARIABLE, Secrets
@@ -203,6 +204,8 @@ class Launcher:
         env = {**TERMINAL_ENV, "PWD": self.folder, **self._settings[shell_settings.ENV]}
         env |= self._profile.get("env", {}) if self._profile else {}
         env |= self.plan.assignment.environment(self.host) if self.plan.assignment else {}
+        if task := task_at(self.host, self.folder):
+            env |= task.variables(self.host, {**self.host.environment(), **env})
         if self.host.name == "local" and self._socket_path:
             env["TERAX_QT_SOCKET"] = self._socket_path
             # A cache folder that cannot be written is no reason to go without a shell.

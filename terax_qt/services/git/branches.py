@@ -108,11 +108,15 @@ def list_worktrees(repository: Repository) -> list[Worktree]:
     return worktrees
 
 
+def worktree_path(repository: Repository, branch: str) -> str:
+    return f"{list_worktrees(repository)[0].path}-{branch.replace('/', '-')}"
+
+
 def add_worktree(job: Job, branch: str) -> str:
     """Add a worktree beside the main one, on `branch`, made if it is new. Return its folder."""
     repository = job.repository
     branch = valid_name(repository, branch)
-    path = f"{list_worktrees(repository)[0].path}-{branch.replace('/', '-')}"
+    path = worktree_path(repository, branch)
     known = {b.name.partition("/")[2] if b.remote else b.name for b in list_branches(repository)}
     job.run("worktree", "add", *([path, branch] if branch in known else ["-b", branch, path]))
     return path

@@ -3,6 +3,7 @@
 Uncommitted work is kept as trees that no ref names, which git holds on to for two weeks.
 """
 
+import os
 import re
 import time
 from collections.abc import Iterator, Sequence
@@ -163,6 +164,13 @@ def _snapshot(repository: Repository, untracked: Sequence[str] = ()) -> Snapshot
     if not (commit := _resolve(repository, "HEAD")):
         raise GitError("There is no commit yet.")
     index = "" if git.read("ls-files", "--unmerged") else decode(git.write("write-tree")).strip()
+    branch = printable(repository.line("branch", "--show-current"))
+    return Snapshot(branch, commit, index, saved_tree(repository, untracked))
+
+
+def saved_tree(repository: Repository, untracked: Sequence[str] = ()) -> str:
+    """Store the tracked files as they are on disk, and these others. The index stays as it is."""
+    git = repository.git
     changed = git.read("diff-index", "--name-only", "-z", "--ignore-submodules", "HEAD", "--")
     changed += "".join(f"{name}\0" for name in untracked).encode(errors="surrogateescape")
     files = _resolve(repository, "HEAD^{tree}")
@@ -171,12 +179,13 @@ def _snapshot(repository: Repository, untracked: Sequence[str] = ()) -> Snapshot
             options = "--add", "--remove", "--replace", "-z", "--stdin"
             git.write("update-index", *options, stdin=changed, env=env)
             files = decode(git.write("write-tree", env=env)).strip()
-    return Snapshot(printable(repository.line("branch", "--show-current")), commit, index, files)
+    return files
 
 
 @contextmanager
 def _index_of(repository: Repository, tree: str) -> Iterator[dict[str, str]]:
-    env = {"GIT_INDEX_FILE": repository.host.paths.join(repository.git_dir, "terax-index")}
+    name = f"terax-index-{os.urandom(4).hex()}"
+    env = {"GIT_INDEX_FILE": repository.host.paths.join(repository.git_dir, name)}
     repository.git.write("read-tree", tree, env=env)
     try:
         yield env

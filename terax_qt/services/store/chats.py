@@ -66,6 +66,10 @@ class Chats:
         with self._database.transaction() as db:
             db.execute("DELETE FROM chat_events WHERE chat = ? AND id >= ?", (id, event_id))
 
+    def drop(self, event_id: int) -> None:
+        with self._database.transaction() as db:
+            db.execute("DELETE FROM chat_events WHERE id = ?", (event_id,))
+
     def rename(self, id: str, title: str) -> None:
         if not title.strip():
             raise TeraxError("A chat needs a name")

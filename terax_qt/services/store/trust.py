@@ -22,6 +22,13 @@ class Trust:
             row = (host.name, host.resolve(folder))
             db.execute("INSERT OR IGNORE INTO trusted_folders VALUES (?, ?)", row)
 
+    def forget(self, host: Host, folder: str) -> None:
+        """Take back the grant on exactly this folder, which no longer exists."""
+        with self._database.transaction() as db:
+            db.execute(
+                "DELETE FROM trusted_folders WHERE host = ? AND path = ?", (host.name, folder)
+            )
+
     def revoke(self, host: Host, path: str) -> list[str]:
         """Takes back every grant on it, above it and under it, and returns their folders."""
         resolved, paths = host.resolve(path), host.paths

@@ -60,6 +60,16 @@ class Card(Surface):
     def deny(self) -> None:
         raise NotImplementedError
 
+    def whole_text(self) -> str:
+        raise NotImplementedError
+
+    def answers(self) -> tuple[str, str, str]:
+        return self.yes.text(), self.no.text(), self.note.placeholderText()
+
+    def answer(self, yes: bool, typed: str) -> None:
+        self.note.setText(typed)
+        (self.approve if yes else self.deny)()
+
     def withdraw(self) -> None:
         """Remove the card: the question is over, with or without an answer."""
 
@@ -106,6 +116,10 @@ class ApprovalCard(Card):
             self.always = Button(f"Always allow {rules}", partial(self._allow, True), tip=tip)
         # A plan is the answer just above the card, so it is not shown twice.
         parts: list[QWidget] = [] if is_plan else self._facts(host)
+        if request.always and not is_plan:
+            rules = "".join(f"\n• {visible(rule)}" for rule in request.always)
+            parts.append(granted := TextBlock(f"“Always allow” covers, in this project:{rules}"))
+            restyle(granted, tone="muted", text_size="small")
         if request.word:
             parts += [Label(f"To go ahead, type: {request.word}", "error"), self.word]
         if self.always:
@@ -124,6 +138,22 @@ class ApprovalCard(Card):
 
     def deny(self) -> None:
         self._answer(Answer(False, note=self.note.text().strip()))
+
+    def whole_text(self) -> str:
+        request = self.request
+        place = request.folder and f"In {request.folder}" + ", sandboxed" * request.sandboxed
+        lines = (request.title, *request.detail.splitlines(), place, *request.reasons)
+        return "\n".join(map(visible, filter(None, lines)))
+
+    def answers(self) -> tuple[str, str, str]:
+        yes, no, note = super().answers()
+        return yes, no, self.word.placeholderText() if self.request.word else note
+
+    def answer(self, yes: bool, typed: str) -> None:
+        is_word = yes and bool(self.request.word)
+        self.word.setText(typed * is_word)
+        if self.yes.isEnabled() or not yes:
+            super().answer(yes, typed * (not is_word))
 
     def _allow(self, always: bool = False, mode: Mode | None = None) -> None:
         typed, note = self.word.text().strip().lower(), self.note.text().strip()
@@ -162,6 +192,7 @@ class QuestionCard(Card):
             for each in request.choices
         ]
         question = "\n".join(map(visible, request.detail.splitlines()))
+        self._text = "\n".join([question, *(f"• {visible(each)}" for each in request.choices)])
         parts = TextBlock(question, max_lines=DETAIL_LINES), *self.choices, self.note
         answers = row(STRETCH, self.no, self.yes, spacing=6)
         self._lay_out("question", request.title, ("", "accent"), *parts, answers)
@@ -171,6 +202,9 @@ class QuestionCard(Card):
             self._answer(Answer(True, note=text))
         else:
             (self.choices[0] if self.choices else self.note).setFocus()
+
+    def whole_text(self) -> str:
+        return self._text
 
     def deny(self) -> None:
         self._answer(Answer(False))
@@ -197,6 +231,7 @@ class ReviewCard(Card):
         self.tab.close_requested.connect(self._note_keyboard)
         _open_tab(window, space, self.tab)
         lines = [_describe(space.host, window.root, change) for change in changes]
+        self._described = list(zip(lines, changes, strict=True))
         files = TextBlock("\n".join(lines), mono=True, max_lines=6)
         restyle(files, tone="muted")
         show = Button("Show", self.tab.reveal, look="flat", tip="Decide hunk by hunk")
@@ -209,6 +244,12 @@ class ReviewCard(Card):
         answers = row(show, self.always, STRETCH, self.no, self.yes, spacing=4)
         title = f"Edit {count(len(changes), 'file')}"
         self._lay_out("git-diff", title, ("Needs review", "warning"), files, self.note, answers)
+
+    def whole_text(self) -> str:
+        from terax_qt.services.diff.text import Diff
+
+        diffs = (f"{line}\n{Diff(it.old or '', it.new).unified()}" for line, it in self._described)
+        return "\n".join(map(visible, "\n".join(diffs).splitlines()))
 
     def approve(self) -> None:
         self.tab.accept_all()

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QFrame, QWidget
 from pyside6_scintilla import Scintilla, ScintillaEdit
 
@@ -13,6 +21,7 @@ from terax_qt.ui.code.bidi import Overlay
 from terax_qt.ui.code.characters import NEEDS_OVERLAY, Representations
 from terax_qt.ui.code.document import CodeDocument
 from terax_qt.ui.code.keymap import tidy_keymap
+from terax_qt.ui.menus import add_entry, popup_menu
 from terax_qt.ui.shared_services import SharedServices
 
 Sci = Scintilla
@@ -239,6 +248,12 @@ class CodeView(ScintillaEdit):
             self._representations.cover(list(texts.values()))
             self._scanned = state, [n for n, text in texts.items() if NEEDS_OVERLAY.search(text)]
         return self._scanned[1]
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = popup_menu(self)
+        add_entry(menu, "Copy", self.copy, not self.selectionEmpty())
+        add_entry(menu, "Select all", self.selectAll)
+        menu.popup(event.globalPos())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.document.highlight(self.visible_lines())

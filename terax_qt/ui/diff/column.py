@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from terax_qt.services.diff import Diff
@@ -16,7 +16,6 @@ from terax_qt.ui.diff.bars import Hunks
 from terax_qt.ui.diff.highlighting import RowsDocument, Sides
 from terax_qt.ui.diff.layout import DiffLayout, Stretch
 from terax_qt.ui.diff.painting import DiffRowPainter, Gutter, Target, line_colour
-from terax_qt.ui.menus import add_entry, popup_menu
 
 if TYPE_CHECKING:
     from terax_qt.ui.workbench import Workbench
@@ -67,12 +66,6 @@ class DiffColumn(CodeView):
         self.key_filter = self._on_key
         self.restyled.connect(self._apply_colours)
         self._apply_colours()
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = popup_menu(self)
-        add_entry(menu, "Copy", self.copy, not self.selectionEmpty())
-        add_entry(menu, "Select all", self.selectAll)
-        menu.popup(event.globalPos())
 
     def show_rows(self, rows: DiffLayout) -> None:
         self.rows, self.targets = rows, []

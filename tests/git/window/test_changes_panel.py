@@ -106,7 +106,7 @@ def test_conflicts_are_resolved_one_by_one_and_the_merge_goes_on(user, repo, con
     user.click(pane.buttons["stage"])
     assert "conflict markers" in user.dialog().windowTitle()
     user.answer("Cancel")
-    click(pane.view, "Theirs")
+    click(pane.view, "Use other")
     user.until(lambda: len(pane.view.diff.hunks) == 1)
     click(pane.view, "Both")
     user.until(lambda: not pane.view.diff.hunks)

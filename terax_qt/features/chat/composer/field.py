@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from terax_qt.ui.widgets import restyle
@@ -18,6 +18,7 @@ class Field(QPlainTextEdit):
 
     entered = Signal()
     escaped = Signal()
+    find_requested = Signal()
     image_pasted = Signal(object)
     files_pasted = Signal(list)
     text_pasted = Signal(str)
@@ -25,6 +26,7 @@ class Field(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__()
         self.key_filter: Callable[[int], bool] = lambda _: False
+        self.sent_before: Callable[[], list[str]] = list
         self.setAccessibleName("Message to the agent")
         self.setTabChangesFocus(True)
         self.document().setDocumentMargin(1)
@@ -60,8 +62,25 @@ class Field(QPlainTextEdit):
             self.entered.emit()
         elif key == Qt.Key.Key_Escape:
             self.escaped.emit()
-        else:
+        elif event.matches(QKeySequence.StandardKey.Find):
+            self.find_requested.emit()
+        elif not self._recall(event):
             super().keyPressEvent(event)
+
+    def _recall(self, event: QKeyEvent) -> bool:
+        """Up and Down go through the messages sent, unless that would replace new text."""
+        moves = QTextCursor.MoveOperation
+        way = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key(), 0)
+        if not way or event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
+            return False
+        known = [*[*dict.fromkeys(reversed(self.sent_before()))][::-1], ""]
+        text, can_move = self.toPlainText(), self.textCursor().movePosition
+        if text not in known or can_move(moves.Up if way < 0 else moves.Down):
+            return False
+        if 0 <= (index := known.index(text) + way) < len(known):
+            self.setPlainText(known[index])
+            self.moveCursor(moves.Start if way < 0 else moves.End)
+        return True
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasImage() or source.hasUrls() or source.hasText()

@@ -49,6 +49,7 @@ class Prose(TextBlock):
     def show_segment(self, segment: Segment, finished: bool) -> None:
         if segment.text != self.property("html"):
             self.setProperty("html", segment.text)
+            self.keep_words_whole(segment.text.startswith("<table"))
             self.setHtml(segment.text)
             # Tab stops only where there is a link for Enter to open.
             policy = Qt.FocusPolicy

@@ -6,7 +6,7 @@ import functools
 import html
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from terax_qt.features.chat.transcript import file_links
@@ -64,7 +64,7 @@ class Splitter:
         found = _segments(blocks, lines)
         # The last line may yet turn into something that belongs to the block before it.
         starts = [line for line, _ in found if line < len(lines) - 1]
-        done = max(len(starts) - 1, 0)
+        done = starts.index(starts[-1]) if starts else 0  # a list may be several segments
         if done:
             self._close(_joined(lines[: starts[done]]), [segment for _, segment in found[:done]])
         if len(rest) <= WINDOW:
@@ -128,6 +128,9 @@ def _segments(blocks: list[list[Token]], lines: list[str]) -> list[tuple[int, Se
         if first.type in ("fence", "code_block"):
             found.append((start, Segment(first.content.removesuffix("\n"), _language(first))))
             room = 0
+        elif first.type == "table_open" or any(token.type == "fence" for token in block):
+            found += [(start, segment) for segment in _around_code(block)]
+            room = 0
         else:
             rendered = parser.renderer.render(block, parser.options, {})
             if room > 0:
@@ -137,6 +140,46 @@ def _segments(blocks: list[list[Token]], lines: list[str]) -> list[tuple[int, Se
                 found.append((start, Segment(rendered)))
                 room = PROSE_CHARACTERS - size
     return found
+
+
+def _around_code(block: list[Token]) -> Iterator[Segment]:
+    """Cut a list or a quotation at each fence, and take its numbers and indents up again after."""
+    parser = load_parser()
+    ancestors: list[Token] = []
+    left_open = 0  # how many of them were opened before the last cut, and have no tag in `pieces`
+    pieces: list[str] = []
+    closers: list[str] = []
+
+    def cut() -> Iterator[Segment]:
+        if re.search(r"<li|>[^<]", "".join(pieces).replace("\n", "")):
+            yield Segment("".join(pieces) + "".join(reversed(closers)))
+        pieces.clear()
+        closers.clear()
+
+    for index, token in enumerate(block):
+        if token.type == "fence":
+            yield from cut()
+            yield Segment(token.content.removesuffix("\n"), _language(token))
+            left_open = len(ancestors)
+        elif token.nesting < 0:
+            ancestors.pop()
+            left_open = min(left_open, len(ancestors))
+            pieces.append(closers.pop() if closers else "")
+        else:
+            depth = sum(each.tag in ("ol", "ul", "blockquote") for each in ancestors)
+            is_first = bool(left_open) and len(ancestors) == left_open
+            if token.tag == "li" and is_first:
+                tag, left_open = ancestors[-1].tag, left_open - 1
+                pieces.append(f'<{tag} start="{token.info or 1}" style="-qt-list-indent:{depth}">')
+                closers.append(f"</{tag}>")
+            if token.type == "paragraph_open" and is_first:
+                pieces.append(f'<p style="-qt-block-indent:{depth}">')
+                closers.append("</p>")
+            else:
+                pieces.append(parser.renderer.render(block[index : index + 1], parser.options, {}))
+                closers += [f"</{token.tag}>" * (not token.hidden)] * token.nesting
+            ancestors += [token] * token.nesting
+    yield from cut()
 
 
 def _joined(lines: list[str]) -> str:
@@ -168,9 +211,17 @@ def load_parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.core.ruler.push("file_links", _link_files)
     parser.add_render_rule("image", _image_as_link)
-    parser.add_render_rule("fence", _nested_code)
-    parser.add_render_rule("table_open", lambda *_: '<table cellspacing="0" width="100%">')
+    parser.core.ruler.after("inline", "task_boxes", _mark_tasks)
+    parser.add_render_rule("table_open", lambda *_: '<table cellspacing="0">')
     return parser
+
+
+def _mark_tasks(state: StateCore) -> None:
+    for item, text in zip(state.tokens, state.tokens[2:], strict=False):
+        first = text.children[0] if item.type == "list_item_open" and text.children else None
+        if first and first.type == "text" and (box := re.match(r"\[([ xX])\] ", first.content)):
+            item.attrSet("class", "unchecked" if box[1] == " " else "checked")
+            first.content = first.content[box.end() :]
 
 
 def _link_files(state: StateCore) -> None:
@@ -195,7 +246,3 @@ def _image_as_link(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any)
     token = tokens[index]
     address = html.escape(str(token.attrGet("src")))
     return f'<a href="{address}">[image: {html.escape(token.content) or address}]</a>'
-
-
-def _nested_code(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
-    return f"<pre>{html.escape(tokens[index].content.rstrip())}</pre>"

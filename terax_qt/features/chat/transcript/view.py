@@ -1,16 +1,20 @@
 """The scrolling transcript. Only the latest entries are widgets, however long the chat is."""
 
 from collections.abc import Iterable
+from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
+from terax_qt.features.chat.transcript.fold import Fold
 from terax_qt.features.chat.transcript.handlers import Handlers
 from terax_qt.features.chat.transcript.rows import Row, row_for
 from terax_qt.features.chat.transcript.timeline import Entry, Timeline
+from terax_qt.ui.text import TextBlock
 from terax_qt.ui.widgets import STRETCH, Button, Glyph, Label, column, row
 
 PAGE = 30
+LAYOUT_MS = 100  # that new rows get to reach their height
 
 
 class Transcript(QScrollArea):
@@ -64,6 +68,30 @@ class Transcript(QScrollArea):
         self._end = total
         self.earlier.setVisible(self._first > 0)
         self._busy.setVisible(working and timeline.is_silent)
+
+    def reveal(self, entry: Entry, text: str) -> None:
+        """Scroll to an entry and select that text in it. Earlier rows are built a few at a time."""
+        if entry not in self._timeline.entries:
+            return
+        if entry not in self.rows:
+            self._show_earlier()
+            QTimer.singleShot(1, self, partial(self.reveal, entry, text))
+            return
+        self._from_bottom, found = None, self.rows[entry]
+        if isinstance(found, Fold):
+            found.set_open(True)
+        QTimer.singleShot(LAYOUT_MS, found, partial(self._select, found, text))
+
+    def _select(self, found: Row, text: str) -> None:
+        place: QWidget = found
+        point = QPoint()
+        for block in found.findChildren(TextBlock):
+            if not (match := block.document().find(text)).isNull():
+                block.setTextCursor(match)
+                place, point = block, block.cursorRect().center()
+                break
+        top = place.mapTo(self.viewport(), point).y() + self.verticalScrollBar().value()
+        self.verticalScrollBar().setValue(top - self.height() // 3)
 
     def follow(self) -> None:
         self._from_bottom = 0

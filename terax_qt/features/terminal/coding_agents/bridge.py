@@ -31,9 +31,9 @@ class CodingAgentPanes:
 
     def start(self, assignment: Assignment, worktree: bool, cancel: Cancel) -> int:
         if worktree:
-            host = self._space.host
-            is_trusted = partial(self._window.workbench.trust.covers, host)
-            [assignment] = in_worktrees(host, assignment, 1, is_trusted, cancel)
+            host, workbench = self._space.host, self._window.workbench
+            settings, trust = workbench.settings, workbench.trust
+            [assignment] = in_worktrees(host, assignment, 1, settings, trust, cancel)
         cancel.check()
         return self._on_gui_thread(partial(self._open, assignment))
 
@@ -62,9 +62,7 @@ class CodingAgentPanes:
         return pane.terminal.agent.number
 
     def _paste(self, number: int, text: str) -> None:
-        session = self._listening(number).model.session
-        # Without brackets, each line would be sent by itself.
-        session.paste(text if session.modes().bracketed_paste else " ".join(text.split("\n")))
+        paste_message(self._listening(number), text)
 
     def _listening(self, number: int) -> TerminalPane:
         """Return the agent's pane if it can take a message.
@@ -76,6 +74,12 @@ class CodingAgentPanes:
                 _describe(pane, run).check_listening()
                 return pane
         raise TeraxError("That pane is closed.")
+
+
+def paste_message(pane: TerminalPane, text: str) -> None:
+    session = pane.model.session
+    # Without brackets, each line would be sent by itself.
+    session.paste(text if session.modes().bracketed_paste else " ".join(text.split("\n")))
 
 
 def _describe(pane: TerminalPane, run: AgentRun) -> CodingAgentPane:

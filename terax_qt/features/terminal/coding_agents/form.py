@@ -70,8 +70,8 @@ class LauncherForm(Dialog):
             assignment = Assignment(agent, folder, coding_agents.checked_task(task))
             if not apart:
                 return [assignment] * count
-            is_trusted = partial(workbench.trust.covers, host)
-            return coding_agents.in_worktrees(host, assignment, count, is_trusted, cancel)
+            settings, trust = workbench.settings, workbench.trust
+            return coding_agents.in_worktrees(host, assignment, count, settings, trust, cancel)
 
         self._say("Making worktrees…" if apart else "", busy=True)
         workbench.tasks.run(assign, self._open, partial(self._refuse, folder), owner=self)

@@ -1,0 +1,110 @@
+"""A task's worktree runs the project's own tests on its own source, and leaves the main one be."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from terax_qt.core.cancel import Cancel
+from terax_qt.core.errors import TeraxError
+from terax_qt.core.schema import agent
+from terax_qt.hosts import open_host
+from terax_qt.services.git.task_record import task_at
+from terax_qt.services.store.database import Database
+from terax_qt.services.store.trust import Trust
+from terax_qt.shell.worktrees.creating import Worktrees
+from tests.support.app import COMMAND
+from tests.support.git import Repo
+from tests.support.model_server import call, say
+
+WHERE = "import app, helper; print(app.__file__, helper.VALUE)"
+
+
+@pytest.fixture
+def create(repo, settings):
+    database = Database()
+
+    def create(name="fix"):
+        worktrees = Worktrees(open_host("local"), str(repo), settings, Trust(database))
+        return worktrees.create(name, "Fix it", Cancel())
+
+    yield create
+    database.close()
+
+
+@pytest.fixture
+def python_project(repo):
+    files = {"pyproject.toml": "", "src/app.py": "", ".gitignore": ".venv/\n.env\n__pycache__/\n"}
+    repo.commit("start", files)
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", repo.path / ".venv"], check=True)
+    [site] = repo.path.glob(".venv/lib/*/site-packages")
+    (site / "__editable__.app.pth").write_text(f"{repo.path}/src\n")
+    (site / "helper.py").write_text("VALUE = 7\n")
+    repo.script(".venv/bin/where", "")
+    (repo.path / ".venv/bin/where").write_text(f"#!{repo.path}/.venv/bin/python\n{WHERE}\n")
+    repo.write(".env", "PORT=3000\n")
+    return repo
+
+
+def test_its_virtualenv_has_the_packages_and_its_own_source(python_project, create):
+    root = Path(create().root)
+    printed = subprocess.check_output([root / ".venv/bin/where"], text=True)
+    assert printed == f"{root}/src/app.py 7\n"
+    assert (root / ".env").read_text() == "PORT=3000\n" and not (root / ".env").is_symlink()
+    assert Repo(root).git("status", "--porcelain") == python_project.git("status", "-s") == ""
+
+
+def test_a_workspace_package_leads_to_its_own_source(repo, create):
+    repo.commit("start", {"packages/a/index.js": "", ".gitignore": "node_modules/\ndist/\n"})
+    for name in ("node_modules/left/index.js", "node_modules/.vite/x", "dist/out.js"):
+        repo.write(name, "")
+    (repo.path / "node_modules/@own").mkdir()
+    (repo.path / "node_modules/@own/a").symlink_to("../../packages/a")
+    root = Path(create().root)
+    code = "console.log(require.resolve('@own/a'), require.resolve('left'))"
+    found = subprocess.check_output(["node", "-e", code], cwd=root, text=True).split()
+    assert found == [f"{root}/packages/a/index.js", f"{repo.path}/node_modules/left/index.js"]
+    assert not (root / "dist").exists() and not (root / "node_modules/.vite").exists()
+    assert Repo(root).git("status", "--porcelain") == ""
+
+
+def test_a_setup_command_takes_the_place_of_the_links(python_project, create, settings):
+    settings.override(agent.WORKTREE_SETUP, {str(python_project): "echo no such tool; exit 4"})
+    with pytest.raises(TeraxError, match=r"exit code 4\.\nno such tool"):
+        create()
+    settings.override(agent.WORKTREE_SETUP, {str(python_project): "touch ready"})
+    root = Path(create().root)
+    assert (root / "ready").exists() and not (root / ".venv").exists()
+    with pytest.raises(TeraxError, match="already"):
+        create()
+
+
+def test_a_record_that_names_another_project_is_ignored(python_project, create, tmp_path):
+    task, other = create(), Repo.create(tmp_path / "other")
+    record = python_project.path / ".git/worktrees/repo-fix/terax-task.json"
+    assert task_at(open_host("local"), f"{task.root}/src") == task
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"origin": str(other)}))
+    assert task_at(open_host("local"), task.root) is None
+
+
+def test_the_command_line_works_there_even_with_the_main_virtualenv(python_project, model_server):
+    def run(*words):
+        path = f"{python_project}/.venv/bin:{os.environ['PATH']}"
+        command = [*COMMAND, *model_server.overrides, "agent", "--mode=auto", "--worktree=fix"]
+        env, cwd = os.environ | {"PATH": path}, python_project.path
+        done = subprocess.run(
+            [*command, *words], cwd=cwd, env=env, capture_output=True, check=False
+        )
+        assert done.returncode == 0, done.stderr
+
+    edit = call("write_file", path="src/new.py", content="")
+    model_server.script(edit, call("run_command", command="where"), say("Done."))
+    run("Fix it")
+    assert f"{python_project}-fix/src/app.py 7" in model_server.requests[-1].text
+    assert python_project.git("status", "--porcelain") == ""
+    assert (new := Path(f"{python_project}-fix/src/new.py")).exists()
+    run("--undo")
+    assert not new.exists()
