@@ -38,6 +38,7 @@ LIBRARIES = {
 RECOMMENDED = ["git", "bubblewrap", "fonts-inter", "fonts-jetbrains-mono", "fonts-noto-color-emoji"]
 FOR_TESTS = [
     *RECOMMENDED,
+    "at-spi2-core",
     "busybox",
     "chafa",
     "dbus",
@@ -50,6 +51,7 @@ FOR_TESTS = [
     "fonts-noto-core",
     "fzf",
     "gcc",
+    "gir1.2-atspi-2.0",
     "gnome-keyring",
     "htop",
     "less",
@@ -59,6 +61,7 @@ FOR_TESTS = [
     "nsis",
     "pulseaudio",
     "pulseaudio-utils",
+    "python3-gi",
     "shellcheck",
     "shfmt",
     "openssh-client",

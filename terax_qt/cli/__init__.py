@@ -10,6 +10,7 @@ import io
 import os
 import sys
 from functools import partial
+from types import ModuleType
 
 from terax_qt import __version__
 from terax_qt.core import paths
@@ -21,6 +22,7 @@ SUBCOMMANDS = {
     "check": "judge a shell command without running it",
     "ctl": "control a running window",
     "doctor": "examine the setup, and say what to do about each problem",
+    "import": "take colours, fonts and shortcuts from another terminal or editor",
     "integration": "print the script for blocks inside ssh, sudo or tmux",
     "mcp": "serve shells with state to other agents, over MCP",
     "sessions": "list or end the terminals that outlive the window",
@@ -37,7 +39,7 @@ def main(argv: list[str] | None = None) -> int:
         _use_utf8()
     if brief := argv is None and name in _BRIEF:
         gc.disable()
-    command = importlib.import_module(f"{__name__}.{name}")
+    command = _module(name)
     arguments = build_parser(name).parse_args(words)
     try:
         settings = Settings(paths.settings_file(), arguments.overrides)
@@ -82,8 +84,12 @@ def build_parser(name: str) -> argparse.ArgumentParser:
         metavar="KEY=VALUE",
         help="override a setting for this run",
     )
-    importlib.import_module(f"{__name__}.{name}").add_arguments(parser)
+    _module(name).add_arguments(parser)
     return parser
+
+
+def _module(name: str) -> ModuleType:
+    return importlib.import_module(f"{__name__}.{'import_setup' if name == 'import' else name}")
 
 
 def _add_plugin_folders(settings: Settings) -> None:

@@ -4,7 +4,7 @@ Any thread may read. Changes are made, and listeners called, on the thread that 
 (the GUI thread in the window).
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -57,16 +57,21 @@ class Settings:
 
     def set(self, setting: Setting[T], value: T) -> None:
         """Validate, save with the file's comments kept, and apply."""
-        value = setting.validate(value)
-        if self.path:
-            from terax_qt.core.settings_writer import write_value
+        self.set_all({setting: value})
 
-            write_value(self.path, setting, value)
-        self._overrides.pop(setting.key, None)
-        self._stored = {**self._stored, setting.key: value}
+    def set_all(self, values: Mapping[Setting[Any], object]) -> None:
+        """As `set`. Listeners hear of them together."""
+        values = {setting: setting.validate(value) for setting, value in values.items()}
+        for setting, value in values.items():
+            if self.path:
+                from terax_qt.core.settings_writer import write_value
+
+                write_value(self.path, setting, value)
+            self._overrides.pop(setting.key, None)
+            self._stored = {**self._stored, setting.key: value}
         if self.path:
             last_good_settings.save(self._stored)
-        self._announce({setting.key})
+        self._announce(setting.key for setting in values)
 
     def override(self, setting: Setting[T], value: T | None) -> None:
         """Apply without saving, as a live preview does. None takes the override back."""

@@ -102,9 +102,19 @@ class Actions:
 
     def keys(self, action: Action) -> list[QKeySequence]:
         texts = self._settings[key_settings.BINDINGS].get(action.id, default_keys(action))
-        return [keys for keys in map(parse_keys, texts) if keys.toString()]
+        found = [keys for keys in map(parse_keys, texts) if keys.toString()]
+        for text, action_id in self._settings[key_settings.EXTRA].items():
+            if (owner := self._by_id.get(action_id)) and (keys := parse_keys(text)).toString():
+                if not (owner.pane and action.pane) or {*owner.pane} & {*action.pane, ANY_PANE}:
+                    is_lost = not owner.pane or bool(action.pane)  # else the pane's comes first
+                    found = [it for it in found if not (is_lost and it == keys)]
+                found += [keys] * (owner is action)
+        return found
 
     def binding_problem(self) -> str | None:
+        for text, action_id in self._settings[key_settings.EXTRA].items():
+            if action_id not in self or not parse_keys(text).toString():
+                return f"{key_settings.EXTRA.key}: {text!r} is no key, or {action_id!r} no action"
         for action_id, texts in self._settings[key_settings.BINDINGS].items():
             if action_id not in self:
                 return f"{key_settings.BINDINGS.key}: there is no action {action_id!r}"

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from terax_qt.ui.widgets import STRETCH, Button, Label, Look, column, restyle, row
@@ -53,10 +54,25 @@ class Dialog(QDialog):
         self.setLayout(column(*parts, answers, margins=20, spacing=8))
         if not text:
             self.message.hide()
+        self._default = default
+        for field in self.findChildren(QPlainTextEdit):
+            field.installEventFilter(self)
         if on_cancel:
             self.rejected.connect(on_cancel)
         self.open()
         (body if isinstance(body, QLineEdit) else default).setFocus()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A form's text box takes Shift+Enter for a line. A lone one takes Enter; Ctrl confirms."""
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        is_alone = watched.parent() is self and not watched.property("readOnly")
+        confirms = held == Qt.KeyboardModifier.ControlModifier or not (held or is_alone)
+        if confirms and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._default.click()
+            return True
+        return False
 
     def _answer(self, choice: Choice) -> None:
         if choice.closes:

@@ -29,6 +29,7 @@ from terax_qt.ui.frame.status_bar import StatusBar
 from terax_qt.ui.frame.tab import Direction
 from terax_qt.ui.frame.toasts import ToastAction, Toasts
 from terax_qt.ui.pane import Pane, PaneKind, State, Unfinished, confirm_closing
+from terax_qt.ui.screen_readers import announce
 from terax_qt.ui.shared_services import SharedServices
 from terax_qt.ui.shell_pane import ShellPane
 from terax_qt.ui.space import Space
@@ -354,6 +355,7 @@ class Workbench(SharedServices):
     def _show_toast(self, text: str, tone: Tone, action: ToastAction | None) -> None:
         if self.windows:
             self.window.toasts.show(text, tone, action)
+            announce(self.window, text)
 
     def _focus_moved(self, _old: QWidget | None, widget: QWidget | None) -> None:
         window = widget.window() if widget else None

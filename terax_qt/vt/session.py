@@ -242,6 +242,21 @@ class PtySession(Notices):
             end = emulator.total_rows
             return emulator.text(Point(end - emulator.rows, 0), Point(end, 0), join=False)
 
+    def reading(self) -> tuple[str, int]:
+        """The rows in sight as a screen reader gets them, and the cursor's place in that text."""
+        with self.locked() as emulator:
+            cursor, top = self.cursor(), emulator.top
+            rows = emulator.text(Point(top, 0), Point(top + emulator.rows, 0), join=False).split(
+                "\n"
+            )
+            before = emulator.text(Point(cursor.row, 0), cursor, join=False) if cursor.col else ""
+            if (row := cursor.row - top) >= emulator.rows:  # scrolled out of sight
+                return "\n".join(rows), 0
+        column = max(len(before), cursor.col) if before.isascii() else len(before)
+        rows += [""] * (row + 1 - len(rows))
+        rows[row] = rows[row].ljust(column)
+        return "\n".join(rows), sum(len(each) + 1 for each in rows[:row]) + column
+
     def all_text(self, max_rows: int = 1 << 31) -> str:
         with self.locked() as emulator:
             emulator.settle()

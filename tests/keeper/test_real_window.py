@@ -101,8 +101,7 @@ def test_vim_and_htop_are_as_they_were(launch, tmp_path):
     assert wait_for(lambda: app.blocks()[-1]["exit_code"] is not None)
     assert "Load average" not in app.text()
     app.key("ctrl+1")
-    lines, _, mode = screen.rpartition("
-")  # the pane is taller now, with no welcome page by it
+    lines, _, mode = screen.rpartition("\n")  # the pane is taller now, with no welcome page by it
     wait_for(lambda: lines in app.text() and app.text().endswith(mode), explain=app.text)
     app.key("Up", "Home")
     app.type("!")

@@ -12,6 +12,7 @@ LACKS = {
     "404 Not Found": "app.check_for_updates",
     "Only the main instance": "app.restart",
     "not a task's worktree": "git.review_task",
+    "no import to undo": "settings.undo_import",
     "No command has run": "block.attach block.copy_command block.copy_output block.explain"
     " block.rerun",
     "to attach": "chat.attach_selection",

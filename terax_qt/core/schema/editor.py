@@ -2,6 +2,9 @@ from terax_qt.core.schema import Setting
 
 FONT_FAMILY = Setting("editor.font_family", "", "Editor font. Empty: the best monospace installed.")
 FONT_SIZE = Setting("editor.font_size", 13, "Editor font size in pixels.", limits=(6, 72))
+LINE_HEIGHT = Setting(
+    "editor.line_height", 1.0, "Line height, as a multiple of the usual one.", limits=(0.8, 2.0)
+)
 LIGATURES = Setting(
     "editor.ligatures", False, "Join pairs such as `>=` where the font can. Diffs never do."
 )

@@ -6,3 +6,9 @@ BINDINGS = Setting[dict[str, list[str]]](
     'Shortcuts by action id, replacing the defaults: `"tab.new" = ["Ctrl+Alt+T"]`.',
     shape=dict[str, list[str]],
 )
+EXTRA = Setting[dict[str, str]](
+    "keys.extra",
+    {},
+    'More shortcuts, beside the usual ones and ahead of them: `"Alt+T" = "tab.new"`.',
+    shape=dict[str, str],
+)

@@ -22,6 +22,12 @@ FONT_SIZE = Setting("terminal.font_size", 13.0, "Size of terminal text in pixels
 LINE_HEIGHT = Setting(
     "terminal.line_height", 1.0, "Row height, as a multiple of the font's.", limits=(0.8, 2.0)
 )
+PADDING_X = Setting(
+    "terminal.padding_x", 12, "Room left and right of the text, in pixels.", limits=(0, 200)
+)
+PADDING_Y = Setting(
+    "terminal.padding_y", 8, "Room above and below the text, in pixels.", limits=(0, 200)
+)
 LIGATURES = Setting("terminal.ligatures", False, "Join sequences such as `=>` where the font can.")
 CURSOR_SHAPE = Setting(
     "terminal.cursor_shape",

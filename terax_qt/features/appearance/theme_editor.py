@@ -47,6 +47,7 @@ class ThemeEditor(Pane):
         self.name.setAccessibleName("Name of the theme")
         self.name.setMaxLength(100)
         self.fields: dict[tuple[str, str], ColourField] = {}
+        self.name.returnPressed.connect(self.save)
         self._mode = Button(
             "", partial(workbench.window.run, "theme.toggle_mode"), icon="circle-half"
         )

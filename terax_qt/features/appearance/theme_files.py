@@ -7,15 +7,22 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
+from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import theme as theme_settings
+from terax_qt.services.importing import sources
 from terax_qt.ui import dialogs
 from terax_qt.ui.theme import catalogue, library, terax_import
 from terax_qt.ui.theme.file_format import ThemeFile, validate
+from terax_qt.ui.theme.from_colours import theme_from
 from terax_qt.ui.workbench import Window, Workbench
 
 
 def read_any(path: Path) -> ThemeFile:
-    """Read a theme in our format, which states its version, or in Terax's, which does not."""
+    """Read a theme of ours, which states its version, of Terax's, or of another program's."""
+    if path.suffix.lower() != ".terax-theme" and (source := sources.source_of_theme(path)):
+        if not (setup := sources.read(source, path)).schemes:
+            raise TeraxError(f"{path} has no colours.")
+        return theme_from(setup.schemes, setup.name or path.stem, path)
     document = catalogue.read_json(path)
     if path.suffix.lower() == ".terax-theme" or (
         isinstance(document, dict) and "version" not in document
@@ -55,7 +62,7 @@ def keep_and_use(
 
 
 def ask_import(window: Window) -> None:
-    dialog = _file_dialog(window, "Import a theme", "Themes (*.json *.terax-theme)")
+    dialog = _file_dialog(window, "Import a theme", "All files (*)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda name: import_theme(window.workbench, Path(name)))
     dialog.open()

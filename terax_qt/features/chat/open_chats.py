@@ -15,6 +15,7 @@ from terax_qt.features.chat.view import ChatView
 from terax_qt.services.store.chats import ChatInfo
 from terax_qt.ui import desktop, dialogs
 from terax_qt.ui.agents import AgentReport
+from terax_qt.ui.screen_readers import announce
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import Button, IconButton, Surface, column, restyle
 from terax_qt.ui.workbench import Window
@@ -151,7 +152,11 @@ class OpenChats(QWidget):
         workbench, report = self._window.workbench, self._report(view)
         if news := _NEWS.get(report.state):
             title = one_line(report.task, 60)
-            if not view.isVisible():
+            if view.isVisible():
+                hint = workbench.actions.hint("chat.approve")
+                how = f" {hint} approves." * bool(report.question and hint)
+                announce(view, f"The agent {news}: {report.step.rstrip('.')}.{how}")
+            else:
                 tone = "success" if report.state == "finished" else "warning"
                 workbench.toasted.emit(f"“{title}” {news}.", tone, ("Show", report.reveal))
             if not QApplication.activeWindow():

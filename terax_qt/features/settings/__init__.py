@@ -9,8 +9,9 @@ from terax_qt.ui.pane import PaneKind
 from terax_qt.ui.workbench import Window, Workbench
 
 if TYPE_CHECKING:
-    from terax_qt.features.settings import page, shortcut_editor, welcome
+    from terax_qt.features.settings import importing, page, shortcut_editor, welcome
 else:
+    [importing] = lazy_modules(__package__, "importing")
     page, shortcut_editor, welcome = lazy_modules(__package__, "page shortcut_editor welcome")
 
 
@@ -22,6 +23,11 @@ def install(workbench: Workbench) -> None:
     register("settings.open", "Settings", "Mod+,")(lambda _: workbench.open_single("settings"))
     register("settings.shortcuts", "Shortcuts")(lambda _: workbench.open_single("shortcuts"))
     register("app.welcome", "Welcome")(lambda _: workbench.open_single("welcome"))
+
+    register("settings.import", "Import settings from another program…")(importing.choose_source)
+    register("settings.undo_import", "Undo the last import of settings", remote=False)(
+        lambda _: importing.undo(workbench)
+    )
 
     @register("settings.open_file", "Open settings.toml")
     def open_file(_: Window) -> None:

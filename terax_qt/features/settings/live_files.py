@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
 
-from terax_qt.core.schema import keys as key_settings
+from terax_qt.features.settings.font_choice import FONT_SETTINGS, missing_font
 from terax_qt.ui.theme import catalogue
 from terax_qt.ui.workbench import Workbench
 
@@ -58,12 +58,14 @@ class LiveFiles(QObject):
         self._tell()
 
     def _settings_changed(self, keys: set[str]) -> None:
-        if key_settings.BINDINGS.key in keys:
+        if any(key.startswith("keys.") or key.endswith(".font_family") for key in keys):
             self._tell()
 
     def _tell(self) -> None:
         workbench = self._workbench
         problem = workbench.settings.problem or workbench.actions.binding_problem() or ""
+        missing = (missing_font(workbench.settings, setting) for setting in FONT_SETTINGS)
+        problem = problem or next(filter(None, missing), "")
         if problem != self._problem and workbench.windows:
             workbench.window.toasts.dismiss(self._problem)
             self._problem = problem

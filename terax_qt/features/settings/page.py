@@ -1,20 +1,22 @@
-"""Every setting of the schema, by section or by search. A change applies at once."""
+"""Every setting of the schema, by group or by search. A change applies at once."""
 
+from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QListWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
-from terax_qt.core import schema
 from terax_qt.core.schema import Setting
-from terax_qt.core.schema import theme as theme_settings
-from terax_qt.features.settings.setting_row import SettingRow, heading
+from terax_qt.features.settings.font_choice import FONT_SETTINGS, pick_font
+from terax_qt.features.settings.groups import groups
+from terax_qt.features.settings.sample import LookSample
+from terax_qt.features.settings.setting_row import SettingRow
 from terax_qt.ui.pane import Pane, State
-from terax_qt.ui.theme import catalogue
 from terax_qt.ui.widgets import Button, Label, Page, Surface, column, row
 from terax_qt.ui.workbench import Workbench
 
-_FIRST = ("theme", "ui", "terminal", "shell", "blocks", "editor")
+_WITH_SAMPLE = ("General", "Appearance")
 
 
 class SettingsPage(Pane):
@@ -27,22 +29,24 @@ class SettingsPage(Pane):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench.local)
         self._workbench = workbench
-        self._all = sorted(schema.all_settings(), key=_rank)
-        self._sections = list(dict.fromkeys(map(_section, self._all)))
+        self._groups = groups()
+        self._headings: dict[str, Label] = {}
         self.rows: dict[str, SettingRow] = {}  # built when first shown
         self.search = QLineEdit(placeholderText="Search settings", clearButtonEnabled=True)
         self.search.setAccessibleName("Search settings")
         self.sections = QListWidget()
         self.sections.setAccessibleName("Sections")
-        self.sections.addItems([heading(section) for section in self._sections])
-        self.sections.setFixedWidth(workbench.themes.px(140))
+        self.sections.addItems([*self._groups])
+        self.sections.setFixedWidth(workbench.themes.px(150))
+        self.sections.setSpacing(workbench.themes.px(2))
         self.sections.setCurrentRow(0)
         self._nothing = Label("No setting matches.", "muted")
+        self.sample = LookSample(workbench)
         self._page = Page(self._nothing)
         links = [
             Button(text, partial(self._run, action_id), icon=icon)
             for text, icon, action_id in (
-                ("Themes", "palette", "theme.pick"),
+                ("Import", "download-simple", "settings.import"),
                 ("Shortcuts", "keyboard", "settings.shortcuts"),
                 ("settings.toml", "file-text", "settings.open_file"),
             )
@@ -69,36 +73,44 @@ class SettingsPage(Pane):
 
     def _show(self) -> None:
         words = self.search.text().casefold().split()
-        section = self._sections[self.sections.currentRow()]
-        position = shown = 0
-        for setting in self._all:
-            text = f"{setting.key} {setting.doc}".casefold()
-            wanted = all(word in text for word in words) if words else _section(setting) == section
-            if wanted and setting.key not in self.rows:
-                self.rows[setting.key] = SettingRow(
-                    self._workbench.settings, setting, _choices(setting)
-                )
-                self._page.body.insertWidget(position, self.rows[setting.key])
-            if setting.key in self.rows:
-                self.rows[setting.key].setVisible(wanted)
-                position += 1
-            shown += wanted
+        chosen = [*self._groups][self.sections.currentRow()]
+        shown: list[QWidget] = [self.sample] * (chosen in _WITH_SAMPLE and not words)
+        for group in self._groups if words else [chosen]:
+            for title, settings in self._groups[group]:
+                texts = {it: f"{it.key} {it.doc} {title}".casefold() for it in settings}
+                wanted = (it for it in settings if all(word in texts[it] for word in words))
+                if rows := [row for row in map(self._row, wanted) if row not in shown]:
+                    shown += [self._heading(title), *rows]
+        for widget in (self.sample, *self._headings.values(), *self.rows.values()):
+            if widget not in shown:
+                widget.hide()
+        for position, part in enumerate(shown):
+            self._page.body.insertWidget(position, part)
+            part.show()
+        controls = [it.control for it in shown if isinstance(it, SettingRow)]
+        for before, after in pairwise([self.sections, *controls]):
+            self.setTabOrder(before, after)
         self._nothing.setVisible(not shown)
+        self._page.verticalScrollBar().setValue(0)
+
+    def _heading(self, title: str) -> Label:
+        if title not in self._headings:
+            self._headings[title] = Label(title, size="heading")
+            self._headings[title].setContentsMargins(0, 12, 0, 4)
+        return self._headings[title]
+
+    def _row(self, setting: Setting[Any]) -> SettingRow:
+        if setting.key not in self.rows:
+            row = SettingRow(self._workbench.settings, setting, self._picker_for(setting))
+            self.rows[setting.key] = row
+        return self.rows[setting.key]
+
+    def _picker_for(self, setting: Setting[Any]) -> Callable[[], object] | None:
+        if setting in FONT_SETTINGS:
+            return lambda: pick_font(self._workbench.window_of(self), setting)
+        action = {"theme.name": "theme.pick", "theme.editor": "theme.pick_editor"}.get(setting.key)
+        return partial(self._run, action) if action else None
 
     def _refresh(self, keys: set[str]) -> None:
         for key in keys & self.rows.keys():
             self.rows[key].refresh()
-
-
-def _section(setting: Setting[Any]) -> str:
-    return setting.key.partition(".")[0]
-
-
-def _rank(setting: Setting[Any]) -> int:
-    return _FIRST.index(_section(setting)) if _section(setting) in _FIRST else len(_FIRST)
-
-
-def _choices(setting: Setting[Any]) -> tuple[str, ...]:
-    if setting in (theme_settings.NAME, theme_settings.EDITOR):
-        return tuple(dict.fromkeys((setting.default, *sorted(catalogue.theme_paths()))))
-    return setting.choices

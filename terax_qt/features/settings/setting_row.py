@@ -12,8 +12,11 @@ from terax_qt.core.schema import Setting
 from terax_qt.core.settings import Settings
 from terax_qt.core.settings_file import parse_value
 from terax_qt.core.settings_writer import as_toml
+from terax_qt.features.settings.font_choice import FONT_SETTINGS, missing_font
+from terax_qt.features.settings.groups import title_of
 from terax_qt.ui.widgets import (
     STRETCH,
+    Button,
     ElidedLabel,
     IconButton,
     Label,
@@ -23,24 +26,20 @@ from terax_qt.ui.widgets import (
     row,
 )
 
-_ACRONYMS = {"ui", "lsp", "mcp", "url", "cpu", "gpu", "mb", "ssh", "acp", "ms"}
-
-
-def heading(word: str) -> str:
-    words = [part.upper() if part in _ACRONYMS else part for part in word.split("_")]
-    text = " ".join(words)
-    return text[0].upper() + text[1:]
-
 
 class SettingRow(Surface):
     """Shows and edits one setting."""
 
-    def __init__(self, settings: Settings, setting: Setting[Any], choices: tuple[str, ...]) -> None:
+    def __init__(
+        self, settings: Settings, setting: Setting[Any], pick: Callable[[], object] | None
+    ) -> None:
+        """`pick` opens a list to choose the value from, where there is one."""
         super().__init__("background", line="bottom")
         self._settings, self.setting = settings, setting
-        name = heading(setting.key.partition(".")[2])
-        self.control = self._control(choices)
+        name = title_of(setting)
+        self.control = self._control(pick)
         self.control.setAccessibleName(name)
+        self.control.setAccessibleDescription(setting.doc.replace("`", ""))
         self.error = Label(tone="error", size="small", wrap=True)
         self.reset = IconButton(
             "arrow-counter-clockwise",
@@ -51,7 +50,7 @@ class SettingRow(Surface):
         keeps_room.setRetainSizeWhenHidden(True)
         self.reset.setSizePolicy(keeps_room)
         words = column(
-            row(Label(name), ElidedLabel(setting.key, "muted", mono=True), STRETCH, spacing=8),
+            row(Label(name), ElidedLabel(setting.key, "muted", "small"), STRETCH, spacing=8),
             Label(setting.doc.replace("`", ""), "muted", "small", wrap=True),
             self.error,
             spacing=4,
@@ -67,13 +66,17 @@ class SettingRow(Surface):
         with QSignalBlocker(self.control):
             if isinstance(self.control, QCheckBox):
                 self.control.setChecked(value)
+            elif isinstance(self.control, Button):
+                self.control.set_label(value or "Automatic")
             elif isinstance(self.control, QComboBox):
                 self.control.setCurrentText(value)
             elif isinstance(self.control, QLineEdit):
                 self.control.setText(value if self.setting.shape is str else as_toml(value))
                 self.control.setCursorPosition(0)
         self.reset.setVisible(value != self.setting.default)
-        self.error.hide()
+        is_font = self.setting in FONT_SETTINGS
+        self.error.setText(missing_font(self._settings, self.setting) if is_font else "")
+        self.error.setVisible(bool(self.error.text()))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Scrolling the page must not change the choices that pass under the pointer."""
@@ -82,22 +85,26 @@ class SettingRow(Surface):
             return True
         return False
 
-    def _control(self, choices: tuple[str, ...]) -> QWidget:
+    def _control(self, pick: Callable[[], object] | None) -> QWidget:
         em = self.fontInfo().pixelSize()
         if self.setting.shape is bool:
             box = QCheckBox()
             box.toggled.connect(lambda _: self._set(box.isChecked))
             return box
-        if choices:
+        if pick:
+            button = Button("", pick, icon="caret-down")
+            button.setFixedWidth(14 * em)
+            return button
+        if choices := self.setting.choices:
             menu = QComboBox()
             menu.addItems(choices)
-            menu.setFixedWidth(12 * em)
+            menu.setFixedWidth(14 * em)
             menu.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             menu.installEventFilter(self)
             menu.currentTextChanged.connect(lambda _: self._set(menu.currentText))
             return menu
         field = QLineEdit()
-        field.setFixedWidth((7 if self.setting.shape in (int, float) else 18) * em)
+        field.setFixedWidth((7 if self.setting.shape in (int, float) else 14) * em)
         restyle(field, mono=self.setting.shape is not str)
         field.editingFinished.connect(
             partial(self._set, lambda: parse_value(self.setting, field.text()))

@@ -70,7 +70,8 @@ class ShortcutEditor(Pane):
 
     def _refresh(self) -> None:
         actions, theme = self._workbench.actions, self._workbench.themes.current
-        found, changed = conflicts(actions), self._workbench.settings[key_settings.BINDINGS]
+        found, settings = conflicts(actions), self._workbench.settings
+        changed = {*settings[key_settings.BINDINGS], *settings[key_settings.EXTRA].values()}
         native = QKeySequence.SequenceFormat.NativeText
         for action in actions:
             item = self.rows[action.id]
@@ -116,4 +117,6 @@ class ShortcutEditor(Pane):
     def _bind(self, action: Action, keys: list[str] | None) -> None:
         settings = self._workbench.settings
         bindings = {**settings[key_settings.BINDINGS], action.id: keys}
-        settings.set(key_settings.BINDINGS, {k: v for k, v in bindings.items() if v is not None})
+        extra = {k: v for k, v in settings[key_settings.EXTRA].items() if v != action.id}
+        bindings = {k: v for k, v in bindings.items() if v is not None}
+        settings.set_all({key_settings.BINDINGS: bindings, key_settings.EXTRA: extra})

@@ -44,18 +44,38 @@ class Welcome(Pane):
             "and no telemetry."
         )
         done = Button("Start working", self.close_requested.emit, look="primary")
+        self._imports = column(spacing=8)
+        workbench.tasks.run(lambda _: _importable(), self._offer_imports, owner=self)
         page = Page(
             Label("Welcome to Terax Qt", size="title"),
             Label(about, "muted", wrap=True),
-            column(*lines, margins=(0, 8, 0, 12), spacing=8),
+            column(*lines, self._imports, margins=(0, 8, 0, 12), spacing=8),
             row(done, STRETCH),
             width=36,
         )
         self.setLayout(column(page))
         self.setFocusProxy(done)
 
+    def _offer_imports(self, found: dict[str, str]) -> None:
+        for source, title in found.items():
+            text, start = f"Import your {title} setup", partial(self._import, source)
+            self.starts[source] = Button(text, start, icon="download-simple", look="flat")
+            restyle(self.starts[source], tone="accent")
+            self._imports.addLayout(row(self.starts[source], STRETCH))
+
+    def _import(self, source: str) -> None:
+        from terax_qt.features.settings.importing import preview
+
+        preview(self._workbench.window_of(self), source)
+
     def _run(self, action_id: str) -> None:
         window = self._workbench.window_of(self)
         if window.shell:
             window.focus_pane(window.shell)
         window.run(action_id)
+
+
+def _importable() -> dict[str, str]:
+    from terax_qt.services.importing import sources
+
+    return {name: sources.PROGRAMS[name].title for name in sources.installed()}

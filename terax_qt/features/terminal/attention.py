@@ -12,6 +12,7 @@ from terax_qt.features.terminal.model import TerminalModel
 from terax_qt.features.terminal.states import LOOKS
 from terax_qt.features.terminal.view.widget import TerminalView
 from terax_qt.ui.pane import Pane
+from terax_qt.ui.screen_readers import announce
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.workbench import Workbench
 from terax_qt.vt.blocks.activity import Status
@@ -94,6 +95,9 @@ class Attention(QObject):
             QApplication.alert(self._view.window())
 
     def _on_finished(self, block: Block) -> None:
+        if self._in_sight:
+            ending = f"failed with exit code {block.exit_code}" if block.failed else "finished"
+            announce(self._view, f"Command {ending}")
         if self._in_sight or self._model.activity.status.state != "idle":
             return
         state = "failed" if block.failed else "finished"

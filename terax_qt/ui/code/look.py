@@ -18,6 +18,12 @@ _Element = Scintilla.Element
 _Outline = Scintilla.MarkerOutline
 
 
+def space_lines(view: ScintillaEdit, size: int, line_height: float) -> None:
+    extra = round((line_height - 1) * size * 1.35)
+    view.setExtraAscent(size // 7 + extra // 2)
+    view.setExtraDescent(size // 13 + extra - extra // 2)
+
+
 def apply_look(view: ScintillaEdit, theme: Theme, font: QFont, roles: dict[str, list[int]]) -> None:
     size = font.pixelSize()
     view.styleSetFont(_DEFAULT, font.family())
@@ -25,8 +31,6 @@ def apply_look(view: ScintillaEdit, theme: Theme, font: QFont, roles: dict[str, 
     view.styleSetFore(_DEFAULT, bgr(theme.foreground))
     view.styleSetBack(_DEFAULT, bgr(theme.background))
     colour_text(view, theme, roles)
-    view.setExtraAscent(size // 7)
-    view.setExtraDescent(size // 13)
     view.setMarginLeft(size // 3)
     _colour_elements(view, theme)
     _define_indicators(view, theme)

@@ -22,6 +22,7 @@ from terax_qt.ui.code.characters import NEEDS_OVERLAY, Representations
 from terax_qt.ui.code.document import CodeDocument
 from terax_qt.ui.code.keymap import tidy_keymap
 from terax_qt.ui.menus import add_entry, popup_menu
+from terax_qt.ui.screen_readers import Reading, SpokenText
 from terax_qt.ui.shared_services import SharedServices
 
 Sci = Scintilla
@@ -29,10 +30,12 @@ KeyHandler = Callable[[QKeyEvent], bool]
 _BRACKETS = b"()[]{}"
 # An unmatched bracket is searched to the end of the text, on every move of the caret.
 MAX_BRACKET_SEARCH_BYTES = 2 << 20
+SPOKEN_BYTES = 50_000
 _FONT_KEYS = {
     setting.key
     for setting in (
         editor_settings.FONT_FAMILY,
+        editor_settings.LINE_HEIGHT,
         editor_settings.FONT_SIZE,
         editor_settings.LIGATURES,
     )
@@ -78,6 +81,8 @@ class CodeView(ScintillaEdit):
         self._note_area = QRect()
         self._wheel = 0
         self._representations = Representations(self)
+        spoken = SpokenText(self, "EditableText", self._reading)
+        self.painted.connect(spoken.changed)
         self._scanned: tuple[object, list[int]] = None, []
         self.setDocPointer(self.document.docPointer())
         self._configure()
@@ -178,6 +183,9 @@ class CodeView(ScintillaEdit):
         size = max(6, self._settings[editor_settings.FONT_SIZE] + self.zoom_steps)
         self.code_font = self._themes.monospace(size, self._settings[editor_settings.FONT_FAMILY])
         self.theme = self._themes.editor
+        look.space_lines(
+            self, self.code_font.pixelSize(), self._settings[editor_settings.LINE_HEIGHT]
+        )
         look.apply_look(self, self.theme, self.code_font, self.document.roles)
         ligatures = self.allows_ligatures and self._settings[editor_settings.LIGATURES]
         self._representations.set_ligatures(ligatures)
@@ -248,6 +256,17 @@ class CodeView(ScintillaEdit):
             self._representations.cover(list(texts.values()))
             self._scanned = state, [n for n, text in texts.items() if NEEDS_OVERLAY.search(text)]
         return self._scanned[1]
+
+    def _reading(self) -> Reading:
+        """Of a long document, a screen reader gets the part around the caret."""
+        caret, length = self.currentPos(), self.document.length()
+        first = self.positionBefore(max(caret // SPOKEN_BYTES - 1, 0) * SPOKEN_BYTES + 1)
+        last = self.positionAfter(min(first + 3 * SPOKEN_BYTES, length))
+        before, after = (
+            self.document.slice(*span).replace("\r\n", "\n")
+            for span in ((first, caret), (caret, last))
+        )
+        return before + after, len(before)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = popup_menu(self)

@@ -16,10 +16,12 @@ from terax_qt.ui.diff.bars import Hunks
 from terax_qt.ui.diff.highlighting import RowsDocument, Sides
 from terax_qt.ui.diff.layout import DiffLayout, Stretch
 from terax_qt.ui.diff.painting import DiffRowPainter, Gutter, Target, line_colour
+from terax_qt.ui.screen_readers import Reading
 
 if TYPE_CHECKING:
     from terax_qt.ui.workbench import Workbench
 
+SPOKEN_ROWS = 200
 MAX_WRAPPED_BYTES = 1 << 20
 _MARKERS = {"removed": 0, "added": 1}
 _INDICATORS = {"removed": 20, "added": 21}
@@ -85,6 +87,19 @@ class DiffColumn(CodeView):
 
     def caret_stretch(self) -> Stretch | None:
         return self.rows.at(self.lineFromPosition(self.currentPos()))
+
+    def _reading(self) -> Reading:
+        """Colour and the gutter cannot be heard, so each changed line gets its sign."""
+        row, column = self.caret()
+        first, lines, caret = max(row // SPOKEN_ROWS - 1, 0) * SPOKEN_ROWS, list[str](), 0
+        for number in range(first, min(first + 3 * SPOKEN_ROWS, self.lineCount())):
+            kind = stretch.kind if (stretch := self.rows.at(number)) else ""
+            sign = {"added": "+ ", "removed": "- "}.get(kind, "")
+            if number == row:
+                caret = sum(len(line) + 1 for line in lines) + len(sign) + column
+            if kind != "hidden":
+                lines.append(sign + self.document.line_text(number)[:2000].rstrip("\r\n"))
+        return "\n".join(lines), caret
 
     def selected_rows(self) -> range:
         start, end = self.selectionStart(), self.selectionEnd()

@@ -10,7 +10,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from terax_qt.core.schema.keys import BINDINGS
+from terax_qt.core.schema.keys import BINDINGS, EXTRA
 from terax_qt.ui.actions import ANY_PANE, EDITOR_KEYS, Action
 from terax_qt.ui.base_window import BaseWindow
 from terax_qt.ui.shell_pane import ShellPane
@@ -31,14 +31,15 @@ class Shortcuts(QObject):
         self._rebuild({BINDINGS.key})
 
     def _rebuild(self, changed: set[str]) -> None:
-        if BINDINGS.key not in changed:
+        if not changed & {BINDINGS.key, EXTRA.key}:
             return
         actions = self._window.services.actions
         self._bound, self._claimed = {}, {}
         for action in sorted(actions, key=lambda each: (not each.pane, ANY_PANE in each.pane)):
             for keys in actions.keys(action):
                 self._bound.setdefault(keys.toString(), []).append(action)
-        rebound = self._window.services.settings[BINDINGS]
+        settings = self._window.services.settings
+        rebound = {*settings[BINDINGS], *settings[EXTRA].values()}
         self._editor_keys = {
             text: actions[id]
             for id, text in EDITOR_KEYS.items()

@@ -23,7 +23,8 @@ from terax_qt.vt import cells
 from terax_qt.vt.grid import CursorShape, Palette, Point, Span
 from terax_qt.vt.viewport import Viewport
 
-PAD_LEFT, PAD_TOP, PAD_BOTTOM, SCROLLBAR_WIDTH = 12, 8, 6, 12
+SCROLLBAR_WIDTH = 12
+DESCENT_ROOM = 2  # that the last row has below its letters anyway
 # While a window is dragged to a new size, the program is told at most this often.
 RESIZE_GAP_MS = 40
 _SHAPES: dict[str, CursorShape] = {"block": "block", "bar": "bar", "underline": "underline"}
@@ -96,8 +97,8 @@ class TerminalDisplay(QWidget):
     def size_for_grid(self, cols: int, rows: int) -> QSize:
         left, top = self._origin
         return QSize(
-            math.ceil((left + cols * self.metrics.width) / self._ratio) + SCROLLBAR_WIDTH,
-            math.ceil((top + rows * self.metrics.height) / self._ratio) + PAD_BOTTOM,
+            math.ceil((left + cols * self.metrics.width) / self._ratio) + self._pad_right,
+            math.ceil((top + rows * self.metrics.height) / self._ratio) + self._pad_bottom,
         )
 
     def sizeHint(self) -> QSize:
@@ -198,7 +199,9 @@ class TerminalDisplay(QWidget):
     def _apply_settings(self) -> None:
         settings = self.settings
         self._ratio = ratio = self.devicePixelRatioF()
-        self._origin = round(PAD_LEFT * ratio), round(PAD_TOP * ratio)
+        x, y = settings[options.PADDING_X], settings[options.PADDING_Y]
+        self._origin = round(x * ratio), round(y * ratio)
+        self._pad_right, self._pad_bottom = max(x, SCROLLBAR_WIDTH), max(y - DESCENT_ROOM, 0)
         self.metrics = cell_font(
             settings[options.FONT_FAMILY],
             max(round(settings[options.FONT_SIZE] * self._zoom * ratio), 4),
@@ -214,8 +217,8 @@ class TerminalDisplay(QWidget):
         if not self._on_screen:
             return
         font, (left, top) = self.metrics, self._origin
-        cols = int((self.width() - SCROLLBAR_WIDTH) * self._ratio - left) // font.width
-        rows = int((self.height() - PAD_BOTTOM) * self._ratio - top) // font.height
+        cols = int((self.width() - self._pad_right) * self._ratio - left) // font.width
+        rows = int((self.height() - self._pad_bottom) * self._ratio - top) // font.height
         before = self.cols, self.rows
         if cols >= 2 and rows >= 1:  # else a split is half laid out, and bash crashes at that size
             self.session.resize(cols, rows, font.width, font.height)

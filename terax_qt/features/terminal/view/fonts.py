@@ -4,13 +4,14 @@ import functools
 
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QRawFont
 
+from terax_qt.ui.fonts import installed
 from terax_qt.vt.grid import BOLD, ITALIC
 
 PREFERRED = ("JetBrains Mono", "SF Mono", "Menlo", "Cascadia Mono", "DejaVu Sans Mono", "Consolas")
 
 
 def best_family(wanted: str) -> str:
-    for family in filter(None, (wanted, *PREFERRED)):
+    for family in filter(None, (installed(wanted), *PREFERRED)):
         if QFontDatabase.hasFamily(family):
             return family
     return QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()

@@ -15,6 +15,7 @@ from terax_qt.features.terminal.view.keyboard import Keyboard
 from terax_qt.features.terminal.view.pictures import decode_file
 from terax_qt.features.terminal.view.pointer import Pointer
 from terax_qt.features.terminal.view.transfer import quote_path, text_of
+from terax_qt.ui.screen_readers import SpokenText
 from terax_qt.ui.tasks import Tasks
 from terax_qt.vt import images, keys
 from terax_qt.vt.grid import Point
@@ -57,6 +58,7 @@ class TerminalView(TerminalDisplay):
         self._pointer.paste_requested.connect(self._paste_primary)
         self._pointer.menu_requested.connect(self.menu_requested)
         self.setAccessibleName("Terminal")
+        self.frame_shown.connect(SpokenText(self, "Terminal", self.session.reading).changed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
         self.setCursor(Qt.CursorShape.IBeamCursor)

@@ -1,0 +1,1 @@
+"""Reads another terminal's or editor's configuration. Nothing here writes a file."""
