@@ -9,6 +9,7 @@ import os
 import random
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from contextlib import closing, contextmanager
@@ -93,6 +94,27 @@ class Work:
         self.app.command("ls -l; seq 3000")
         self.app.run("tab.close")
 
+    def agents(self):
+        """Three chats stream at once, and are closed again."""
+        asked, go_on = len(self.model.requests), threading.Event()
+        self.model.script(*[say(ANSWER, hold=go_on)] * 3)
+        for number in range(1, 4):
+            self.app.run("chat.new")
+            self.app.type(f"Look at part {number}\n")
+            wait_for(lambda number=number: len(self.model.requests) == asked + number, timeout=120)
+        self.app.run("agents.overview")
+        go_on.set()
+        wait_for(lambda: "Working" not in self.app.text())
+        self.app.run("tab.close")
+        for _ in range(2):
+            self.app.run("chat.close")
+        self.app.run("explorer.focus")
+
+    def reflow(self):
+        self.app.run(f"tab.go_{self.rng.randint(1, TABS)}")
+        self.app.run("view.toggle_sidebar")
+        self.app.run("explorer.focus")
+
     def agent(self):
         self.turns += 1
         asked = len(self.model.requests)
@@ -131,7 +153,7 @@ def soak(app, work, minutes):
         app.run("pane.focus_left")
         app.run("pane.split_down")
     assert sum(len(tab["panes"]) for tab in app.tabs()) == TABS * PANES_A_TAB
-    jobs = [work.flood, work.edit, work.git, work.tab, work.agent]
+    jobs = [work.flood, work.edit, work.git, work.tab, work.agent, work.agents, work.reflow]
     for job in jobs:
         job()
     first_uses, started = app.gaps(), time.monotonic()
@@ -139,7 +161,7 @@ def soak(app, work, minutes):
     psutil.cpu_times_percent()
     for sample in range(1, SAMPLES + 1):
         while time.monotonic() < started + minutes * 60 * sample / SAMPLES:
-            [job] = work.rng.choices(jobs, [6, 2, 1, 1, 1])
+            [job] = work.rng.choices(jobs, [6, 2, 1, 1, 1, 0.3, 0.5])
             job()
             done[job.__name__] += 1
             time.sleep(work.rng.uniform(0.2, 1))

@@ -17,6 +17,7 @@ from tests.support.app import App
 from tests.support.model_server import ModelServer
 
 IN_THE_DOCS = ("approval", "review", "preview", "history", "mcp", "team", "themes", "settings")
+IN_THE_DOCS += ("welcome", "providers", "agents", "task")
 # The whole display, because menus and dialogs are windows of their own.
 GRAB = (
     "import sys; from PySide6.QtGui import QGuiApplication as App;"
@@ -36,6 +37,7 @@ def walk(tour, folder, names, suffix="", mode="dark", scale=1, size=(1280, 720))
             TERAX_QT_HOME=f"{home}/.terax",
             TERAX_QT_NO_DISCOVERY="1",
             SHELL="/bin/bash",
+            XDG_CONFIG_HOME=f"{home}/.config",
             PATH=f"{Path(sys.executable).parent}:{os.environ['PATH']}",
             PYTEST_DISABLE_PLUGIN_AUTOLOAD="1",
             QT_SCALE_FACTOR=str(scale),

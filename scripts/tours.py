@@ -62,6 +62,8 @@ def make_project(home):
     subprocess.run(["sh", "-ec", HISTORY], cwd=project, check=True)
     for name in (".bashrc", ".bash_profile"):
         (home / name).write_text(r"PS1='\[\e[34m\]\w\[\e[m\] $ '")
+    (home / ".config/kitty").mkdir(parents=True)
+    (home / ".config/kitty/kitty.conf").write_text("font_size 11\nbackground #1d2021\nshell fish\n")
     return project
 
 
@@ -242,4 +244,76 @@ def team_tour(app, model, _project):
     yield "lessons"
 
 
-TOURS = (main_tour, terminal_tour, files_tour, team_tour)
+def _start_task(app, model, text, *answers):
+    asked = len(model.requests)
+    model.script(*answers)
+    app.run("chat.new_in_worktree")
+    app.focus("New task")
+    app.type(text)
+    yield "task-form"
+    app.key("Return")
+    wait_for(lambda: len(model.requests) == asked + len(answers), timeout=90)
+    app.focus()
+
+
+def tasks_tour(app, model, _project):
+    edit = {"path": "cart.py", "old": "item.price for", "new": "item.price * item.quantity for"}
+    report = (
+        "The total now counts **quantities**.\n\n"
+        "| Function | What changed |\n|---|---|\n| subtotal | Quantities count |"
+        "\n\n1. Run:\n   ```sh\n   pytest -q\n   ```\n2. Merge it.\n\n- [x] Totals\n- [ ] Vouchers"
+    )
+    yield from _start_task(app, model, "Count quantities", call("edit_file", **edit))
+    model.script(call("run_command", command="pytest -q"), say(report))
+    wait_for(lambda: app.key("ctrl+shift+y") or len(model.requests) == 3)
+    yield "answer"
+    app.run("git.review_task")
+    app.wait_text("quantity")
+    app.run("chat.toggle")
+    app.run("chat.toggle")
+    app.click(900, 200)
+    app.key("c")
+    app.focus("Comment on")
+    app.type("What if an item has no quantity?\n")
+    app.focus()
+    yield "task"
+    thinking = say("Reading the front page", hold=threading.Event())
+    yield from _start_task(app, model, "Restyle the front page", thinking)
+    install = call("run_command", command="pip install pytest-cov")
+    yield from _start_task(app, model, "Measure coverage", install)
+    app.key("ctrl+shift+i")
+    app.run("view.toggle_sidebar")
+    app.run("agents.overview")
+    app.wait_text("+1")
+    yield "agents"
+
+
+def history_tour(app, _model, project):
+    conflict = (
+        "git switch -qc cheap; sed -i s/4.90/2.90/ cart.py; git commit -qam 'Ship for less';"
+        "git switch -q main; sed -i s/4.90/5.90/ cart.py; git commit -qam 'Ship for more'"
+    )
+    subprocess.run(["sh", "-ec", conflict], cwd=project, check=True)
+    app.open(str(project / "cart.py"))
+    app.wait_text("subtotal")
+    app.run("view.toggle_dock")
+    yield "dock"
+    app.run("view.toggle_dock")
+    app.run("git.blame")
+    yield "blame"
+    app.run("git.edit_history")
+    yield "edit-history"
+    app.run("git.merge")
+    app.type("cheap\n")
+    wait_for((project / ".git/MERGE_HEAD").exists)
+    app.open(str(project / "cart.py"))
+    yield "conflict"
+    app.run("lsp.problems")
+    yield "problems"
+    app.run("settings.import")
+    app.key("Return")
+    app.focus("Import from")
+    yield "import"
+
+
+TOURS = (main_tour, terminal_tour, files_tour, team_tour, tasks_tour, history_tour)

@@ -127,7 +127,7 @@ def test_fonts_are_previewed_and_a_missing_one_is_reported(workbench, qtbot):
     row = page.rows["terminal.font_family"]
     assert "“No Such Mono” is not installed" in row.error.text()
     assert row.error.text() in workbench.window.toasts.shown
-    row.control.click()
+    row.control.showPopup()
     qtbot.waitUntil(lambda: bool(workbench.window.findChild(Picker)), timeout=20_000)
     (picker := workbench.window.findChild(Picker)).field.setText("DejaVu Sans Mono")
     qtbot.waitUntil(

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,9 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import agent
 from terax_qt.hosts import open_host
+from terax_qt.services.git import landing
+from terax_qt.services.git.job import Job
+from terax_qt.services.git.repository import Repository
 from terax_qt.services.git.task_record import task_at
 from terax_qt.services.store.database import Database
 from terax_qt.services.store.trust import Trust
@@ -108,3 +112,22 @@ def test_the_command_line_works_there_even_with_the_main_virtualenv(python_proje
     assert (new := Path(f"{python_project}-fix/src/new.py")).exists()
     run("--undo")
     assert not new.exists()
+
+
+def test_a_task_on_another_host_from_start_to_landing(repo, far_host, settings):
+    project = Repo.create(far_host.backing / "home/app")
+    project.commit("start", {".gitignore": "node_modules/\n"})
+    project.write("node_modules/left/index.js", "")
+    with closing(Database()) as database:
+        folder = f"{far_host.home}/app"
+        task = Worktrees(far_host, folder, settings, Trust(database)).create("fix", "", Cancel())
+    assert task_at(far_host, task.root) == task and task.root == f"{folder}-fix"
+    assert far_host.stat(f"{task.root}/node_modules/left").is_link
+    far_host.write_bytes(f"{task.root}/new.txt", b"new\n")
+    there, here = (Job(Repository(far_host, it, bool), Cancel()) for it in (task.root, folder))
+    assert landing.is_unmerged(there.repository, task)
+    landing.commit_work(there, task, "Add it")
+    landing.land(here, task)
+    assert not landing.is_unmerged(there.repository, task)
+    landing.remove_task(here, task)
+    assert project.read("new.txt") == b"new\n" and project.read("node_modules/left/index.js") == b""

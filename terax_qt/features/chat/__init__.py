@@ -76,7 +76,9 @@ def _register_actions(workbench: Workbench) -> None:
     on_view("providers", "Set up providers and keys", lambda it: it.show_setup(), remote=True)
     on_view("new", "New chat", lambda view: view.library.new(), "Mod+Alt+I", remote=True)
     on_view("history", "Open a chat…", lambda view: view.library.pick(), remote=True)
-    register("chat.close", "Close the chat")(lambda window: _shown(window).chats.close_front())
+    register("chat.close", "Close the chat", remote=True)(
+        lambda window: _shown(window).chats.close_front()
+    )
     on_view("find", "Find in the chat…", lambda view: view.search(), remote=True)
     on_view("cycle_mode", "Switch to the next mode", lambda v: v.choices.cycle_mode(), "Mod+.")
     on_view("rename", "Rename the chat…", lambda view: view.library.rename())

@@ -1,5 +1,6 @@
 """Describes a chat for the overview of all agents."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -40,8 +41,15 @@ def _progress(timeline: Timeline, busy: bool) -> tuple[AgentState, str]:
         case Ending(reason, message, current=True):
             return "failed" if reason == "error" else "stopped", message
         case AnswerEntry(text):
-            return "finished", text[:300]
+            return "finished", _opening(text)
     return "finished", ""
+
+
+def _opening(answer: str) -> str:
+    """Its first lines of prose."""
+    prose = re.sub(r"(?ms)^ *```.*?(?:```|\Z)", "", answer[:4000])
+    lines = (line for line in prose.splitlines() if not line.lstrip().startswith("|"))
+    return re.sub(r"\*\*|`|^#+ ", "", " ".join(filter(None, lines)))[:300]
 
 
 def _last_check(timeline: Timeline) -> str:

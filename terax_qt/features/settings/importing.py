@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from terax_qt.hosts.base import shorten
 from terax_qt.services.importing import sources
 from terax_qt.ui import dialogs
 from terax_qt.ui.picker import Item, Picker
@@ -28,7 +29,7 @@ def preview(window: Window, source: str) -> None:
 
     def ask(plan: ImportPlan) -> None:
         text, choice = (
-            f"{plan.path} stays as it is.",
+            f"{shorten(workbench.local, str(plan.path))} stays as it is.",
             dialogs.Choice("Import", partial(apply, plan)),
         )
         dialogs.ask(window, f"Import from {title}?", text, choice, detail=plan.describe())

@@ -5,7 +5,7 @@ import html
 from terax_qt.core.schema import editor, terminal
 from terax_qt.ui import fonts
 from terax_qt.ui.text import TextBlock
-from terax_qt.ui.widgets import Surface, column, restyle, row
+from terax_qt.ui.widgets import Surface, column, row
 from terax_qt.ui.workbench import Workbench
 
 
@@ -13,12 +13,11 @@ class LookSample(Surface):
     """The preview above the settings for colours and fonts."""
 
     def __init__(self, workbench: Workbench) -> None:
-        super().__init__("background")
+        super().__init__("card")
         self._workbench = workbench
         self.terminal, self.code = TextBlock(), TextBlock()
         self.setLayout(row(column(self.terminal), column(self.code), margins=12, spacing=16))
         self.setAccessibleName("Preview")
-        restyle(self, well=True)
         workbench.themes.changed.connect(self._show)
         workbench.settings_changed.connect(self._show)
         self._show()
@@ -28,7 +27,7 @@ class LookSample(Surface):
         ansi, syntax = theme.terminal.ansi, theme.syntax
         shell = [(ansi[4], "~/shop"), ("", " $ pytest\n"), (ansi[2], "12 passed"), ("", ", ")]
         shell += [(ansi[1], "1 failed\n"), *((colour, "█") for colour in ansi)]
-        code = [(syntax["comment"], "# 0O 1lI => !=\n"), (syntax["keyword"], "def ")]
+        code = [(syntax["comment"], "# 0O 1lI\n"), (syntax["keyword"], "def ")]
         code += [
             (syntax["function"], "total"),
             ("", "(items):\n  "),

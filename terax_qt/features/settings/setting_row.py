@@ -16,7 +16,6 @@ from terax_qt.features.settings.font_choice import FONT_SETTINGS, missing_font
 from terax_qt.features.settings.groups import title_of
 from terax_qt.ui.widgets import (
     STRETCH,
-    Button,
     ElidedLabel,
     IconButton,
     Label,
@@ -25,6 +24,17 @@ from terax_qt.ui.widgets import (
     restyle,
     row,
 )
+
+
+class _PickerBox(QComboBox):
+    """Looks like the other choices, and opens a list that can be searched."""
+
+    def __init__(self, pick: Callable[[], object]) -> None:
+        super().__init__()
+        self._pick = pick
+
+    def showPopup(self) -> None:
+        self._pick()
 
 
 class SettingRow(Surface):
@@ -66,8 +76,9 @@ class SettingRow(Surface):
         with QSignalBlocker(self.control):
             if isinstance(self.control, QCheckBox):
                 self.control.setChecked(value)
-            elif isinstance(self.control, Button):
-                self.control.set_label(value or "Automatic")
+            elif isinstance(self.control, _PickerBox):
+                self.control.clear()
+                self.control.addItem(value or "Automatic")
             elif isinstance(self.control, QComboBox):
                 self.control.setCurrentText(value)
             elif isinstance(self.control, QLineEdit):
@@ -92,9 +103,9 @@ class SettingRow(Surface):
             box.toggled.connect(lambda _: self._set(box.isChecked))
             return box
         if pick:
-            button = Button("", pick, icon="caret-down")
-            button.setFixedWidth(14 * em)
-            return button
+            opener = _PickerBox(pick)
+            opener.setFixedWidth(14 * em)
+            return opener
         if choices := self.setting.choices:
             menu = QComboBox()
             menu.addItems(choices)

@@ -101,7 +101,7 @@ class ApprovalCard(Card):
         is_plan = request.kind == "plan"
         yes = {"command": "Run", "plan": "Approve", "input": "Type it"}.get(request.kind, "Allow")
         super().__init__(window, yes, "Keep planning" if is_plan else "Deny")
-        self.request, self._answer = request, answer
+        self.request, self._answer, self._host = request, answer, host
         self.detail = TextBlock(visible(request.detail), mono=True, max_lines=DETAIL_LINES)
         self.word = QLineEdit(placeholderText=f"Type {request.word} to confirm")
         self.word.setAccessibleName(self.word.placeholderText())
@@ -141,7 +141,10 @@ class ApprovalCard(Card):
 
     def whole_text(self) -> str:
         request = self.request
-        place = request.folder and f"In {request.folder}" + ", sandboxed" * request.sandboxed
+        place = (
+            request.folder
+            and f"In {shorten(self._host, request.folder)}" + ", sandboxed" * request.sandboxed
+        )
         lines = (request.title, *request.detail.splitlines(), place, *request.reasons)
         return "\n".join(map(visible, filter(None, lines)))
 
