@@ -18,6 +18,12 @@ for runs in yes no; do
     done
 done
 [ -n "$session" ] || { echo "It has no folder for temporary files" >&2; exit 1; }
+# The app may end before it has sent files.sh, which sees to the folder from then on.
+(
+    trap '' HUP TERM
+    while [ -d "$session" ] && [ ! -s "$session/files.sh" ] && kill -0 $$; do sleep 1; done
+    [ -s "$session/files.sh" ] || rm -rf "$session"
+) </dev/null >/dev/null 2>&1 &
 
 shell=${SHELL:-$(sed -n "s/^[^:]*:[^:]*:$(id -u):.*://p" /etc/passwd 2>/dev/null | head -n 1)}
 case $shell in

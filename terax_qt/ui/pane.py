@@ -81,6 +81,10 @@ class Pane(QWidget):
         Both count from 1, and a column of 0 means none. It may still be loading.
         """
 
+    def answer_request(self, yes: bool) -> bool:
+        """Return True if it takes the keys that approve and deny, ahead of the chat."""
+        return False
+
     def split(self) -> "Pane | None":
         """What a new split beside it shows. None: a terminal in its folder."""
         return None

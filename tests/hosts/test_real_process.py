@@ -63,7 +63,7 @@ def test_an_edit_and_a_tmux_shell_outlast_a_crash_while_the_host_is_away(launch,
     assert file.read_text() == "new old"
     app.run("tab.go_1")
     app.wait_text("kept=41")
-    app.send("echo $((kept + 1))\r")
+    app.command("echo $((kept + 1))")  # to its end, or quitting would ask about it
     app.wait_text("42")
     app.run("app.quit")
     app.process.wait(40)

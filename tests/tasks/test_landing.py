@@ -109,3 +109,20 @@ def test_a_coding_agent_in_a_pane_gets_a_task_too(chat, repo):
     [report] = chat.workbench.agents()
     report.send("one more thing")
     chat.wait(lambda: report.owner.text().count("one more thing") == 2)
+
+
+def test_a_task_stays_when_git_resolves_its_conflicts_but_does_not_commit(chat, repo, task):
+    repo.git("config", "rerere.enabled", "true")
+    repo.git("config", "rerere.autoUpdate", "true")
+    chat.workbench.trust.grant(chat.workbench.local, str(repo))
+    repo.git("-C", str(task), "add", "b.txt")
+    repo.git("-C", str(task), "commit", "-m", "theirs")
+    repo.commit("ours", {"b.txt": "other\n"})
+    repo.git("merge", "add-a-file", check=False)
+    repo.commit("resolved", {"b.txt": "both\n"})
+    repo.git("reset", "--hard", "HEAD^")
+    chat.click("Merge", review(chat))
+    chat.answer("Merge")
+    chat.see("Stopped at conflicts, which git has resolved.", chat.window)
+    chat.finish()
+    assert task.exists() and repo.git("branch", "--list", "add-a-file")

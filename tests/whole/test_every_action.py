@@ -9,10 +9,13 @@ from tests.support.stage import KINDS, dismiss_questions, stage  # noqa: F401
 ENDING = ("window.close", "app.quit")
 # What an action lacks on the stage, in the words of its refusal. Any other error fails the test.
 LACKS = {
-    "404 Not Found": "app.check_for_updates",
+    "no key to check a feed": "app.check_for_updates",
     "Only the main instance": "app.restart",
     "not a task's worktree": "git.review_task",
     "no import to undo": "settings.undo_import",
+    "must keep at least one commit": "git.commit_apply",
+    "still working": "chat.outside_options",
+    "Plan mode changes nothing": "chat.continue team.resume team.deliver",
     "No command has run": "block.attach block.copy_command block.copy_output block.explain"
     " block.rerun",
     "to attach": "chat.attach_selection",
@@ -49,7 +52,7 @@ def is_expected(error, tried):
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_action(workbench, stage, kind):  # noqa: F811
-    errors, tried = [], set()
+    errors, unexpected, tried = [], [], set()
     workbench.toasted.connect(lambda text, tone, _: tone == "error" and errors.append(text))
     for action in [each for each in workbench.actions if each.id not in ENDING]:
         stage.reset()
@@ -59,8 +62,9 @@ def test_every_action(workbench, stage, kind):  # noqa: F811
         stage.check(action.id)
         if not applies:
             errors.remove(next(it for it in errors if it.startswith(f"{action.id} needs ")))
-        assert [it for it in errors if not is_expected(it, tried)] == [], action.id
+        unexpected += [(action.id, it) for it in errors if not is_expected(it, tried)]
         errors.clear()
+    assert not unexpected, str(unexpected)
     stage.window.run("window.new")
     for action_id in ENDING:
         workbench.window.run(action_id)

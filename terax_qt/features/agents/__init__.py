@@ -1,6 +1,5 @@
 """One place to see every agent in every space, and to answer those that wait."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from terax_qt.core.lazy import lazy_modules
@@ -18,14 +17,6 @@ def install(workbench: Workbench) -> None:
     workbench.add_kind(PaneKind("agents", lambda *_: overview.OverviewPane(workbench)))
     register("agents.overview", "Show all agents", "Mod+Alt+W", remote=True)(
         lambda _: workbench.open_single("agents")
-    )
-
-    on_overview = partial(register, pane="agents")
-    on_overview("agents.approve", "Approve the chosen agent's request", "Mod+Y")(
-        lambda pane: pane.yes.click()
-    )
-    on_overview("agents.deny", "Deny the chosen agent's request", "Mod+Alt+Y")(
-        lambda pane: pane.no.click()
     )
 
     @register("agents.next_waiting", "Go to the next agent that waits", "Mod+Alt+.", remote=True)

@@ -86,6 +86,10 @@ class OverviewPane(Pane):
         self.refresh()
         self.table.setCurrentIndex(self.table.model().index(line - 1, 0))
 
+    def answer_request(self, yes: bool) -> bool:
+        (self.yes if yes else self.no).click()
+        return True
+
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
         for timer in self._timers:

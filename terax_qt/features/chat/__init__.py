@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from terax_qt.core.lazy import lazy_modules
@@ -100,12 +101,8 @@ def _register_actions(workbench: Workbench) -> None:
     )
     register("mcp.servers", "MCP servers")(lambda window: _shown(window).view.show_servers())
     on_view("rules", "Remove an always-allow rule…", lambda view: view.choices.pick_rule())
-    on_view(
-        "approve", "Approve the agent's request", lambda v: v.questions.queue.approve(), "Mod+Y"
-    )
-    on_view(
-        "deny", "Deny the agent's request", lambda view: view.questions.queue.deny(), "Mod+Alt+Y"
-    )
+    register("chat.approve", "Approve the agent's request", "Mod+Y")(partial(_answer, yes=True))
+    register("chat.deny", "Deny the agent's request", "Mod+Alt+Y")(partial(_answer, yes=False))
     on_view("dictate", "Start or end dictation", lambda v: v.composer.voice.toggle(), "Mod+Alt+V")
     on_view("voice", "Choose how speech is transcribed…", lambda v: v.composer.voice.choose())
     on_view("new_snippet", "New snippet…", lambda view: view.choices.new_template("snippets"))
@@ -128,6 +125,12 @@ def _register_team_actions(workbench: Workbench) -> None:
     register("team.lessons", "Show the lessons", remote=True)(
         lambda _: workbench.open_single("lessons")
     )
+
+
+def _answer(window: Window, yes: bool) -> None:
+    if not (window.pane and window.pane.answer_request(yes)):
+        queue = _shown(window).view.questions.queue
+        (queue.approve if yes else queue.deny)()
 
 
 def _reopen_chats(window: Window) -> None:

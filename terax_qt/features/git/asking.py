@@ -28,18 +28,22 @@ async def run_to_conflicts(
 ) -> None:
     """As `run`, for work that may stop at conflicts. Those are shown, and end the task."""
 
-    def attempt(job: Job) -> int:
+    def attempt(job: Job) -> int | None:
+        has_stopped = False
         try:
             work(job)
         except GitError as error:
             if "CONFLICT" not in error.output:
                 raise
-        return len(read_status(job.repository).changes["conflicted"])
+            has_stopped = True  # even if `rerere` has left no file conflicted
+        conflicts = len(read_status(job.repository).changes["conflicted"])
+        return conflicts if conflicts or has_stopped else None
 
     workbench = tracker.workbench
-    if conflicts := await tracker.operations.run(attempt, title):
+    if (conflicts := await tracker.operations.run(attempt, title)) is not None:
         workbench.window.show_panel(PANEL, focus=False)
-        workbench.toast(f"Stopped at conflicts in {count(conflicts, 'file')}.", "warning")
+        where = f" in {count(conflicts, 'file')}" if conflicts else ", which git has resolved"
+        workbench.toast(f"Stopped at conflicts{where}.", "warning")
         raise Cancelled
     workbench.toast(news, "success")
 

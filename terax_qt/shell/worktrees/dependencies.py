@@ -11,7 +11,7 @@ from terax_qt.core.cancel import Cancel
 from terax_qt.hosts.base import FileInfo, is_inside
 from terax_qt.services.git.names import fields
 from terax_qt.services.git.repository import Repository
-from terax_qt.shell.worktrees.placing import Content, locate, place
+from terax_qt.shell.worktrees.placing import PlacedFile, locate, place
 
 MAX_COPIED_FILE, MAX_COPIED = 1 << 20, 200 << 20
 _PACKAGES = ("node_modules", "vendor", "bower_components", "Pods", "deps", ".bundle", ".yarn")
@@ -25,7 +25,7 @@ class Lender:
     def __init__(self, origin: Repository, root: str) -> None:
         self._repository, self._host, self._root = origin, origin.host, root
         self._origin = origin.host.resolve(origin.root)
-        self._entries: dict[str, str | Content] = {}
+        self._entries: dict[str, str | PlacedFile] = {}
         self._copied = 0
         self.sources: list[str] = []  # of the editable installs, in the worktree
 
@@ -86,7 +86,7 @@ class Lender:
                     self._copy(f"{site}/{info.name}", info, redirected=True)
             if listing:
                 # `site` reads these in order, and this one must be in time for the others' imports.
-                self._entries[f"{site}/00-main-checkout.pth"] = Content(
+                self._entries[f"{site}/00-main-checkout.pth"] = PlacedFile(
                     os.fsencode(self._there(site))
                 )
 
@@ -103,7 +103,7 @@ class Lender:
         if redirected and name.endswith(".pth"):
             lines = os.fsdecode(data).splitlines()
             self.sources += [line for line in lines if line.startswith(self._root)]
-        self._entries[name] = Content(data, info.mode & 0o777)
+        self._entries[name] = PlacedFile(data, info.mode & 0o777)
 
     def _listing(self, name: str) -> list[FileInfo]:
         info = self._host.stat(self._there(name))

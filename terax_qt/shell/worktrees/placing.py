@@ -21,7 +21,7 @@ _PLAIN_TAR: EnvChanges = {
 _CHANGED = (b"as we read it", b"before we read it", b"File shrank")
 
 
-class Content(NamedTuple):
+class PlacedFile(NamedTuple):
     """A file's bytes and permissions."""
 
     data: bytes
@@ -32,14 +32,14 @@ def locate(host: Host, root: str, name: str) -> str:
     return host.paths.join(root, *name.split("/")) if name else root
 
 
-def place(host: Host, root: str, entries: Mapping[str, str | Content], cancel: Cancel) -> None:
+def place(host: Host, root: str, entries: Mapping[str, str | PlacedFile], cancel: Cancel) -> None:
     """Each name, with `/` and relative to `root`, gets content or becomes a link to a path."""
     if sys.platform == "win32" and host.system == "windows":
         from terax_qt.hosts.windows_links import link
 
         for name, entry in entries.items():
             host.make_folder(host.paths.dirname(path := locate(host, root, name)))
-            if isinstance(entry, Content):
+            if isinstance(entry, PlacedFile):
                 host.write_bytes(path, entry.data)
             else:
                 link(path, entry)
@@ -48,7 +48,7 @@ def place(host: Host, root: str, entries: Mapping[str, str | Content], cancel: C
     with tarfile.open(fileobj=packed, mode="w") as archive:
         for name, entry in entries.items():
             info = tarfile.TarInfo(name)
-            if isinstance(entry, Content):
+            if isinstance(entry, PlacedFile):
                 info.size, info.mode, info.mtime = len(entry.data), entry.mode, int(time.time())
                 archive.addfile(info, io.BytesIO(entry.data))
             else:

@@ -45,6 +45,9 @@ class PlanCard(Card):
     def deny(self) -> None:
         self._answer(Answer(False, note=self.note.text().strip()))
 
+    def whole_text(self) -> str:
+        return f"{self.accessibleName()}\n{self._plan.toPlainText()}\n{self._facts.text()}"
+
     def edit(self) -> None:
         if self.tab:
             self._window.workbench.reveal(self.tab)

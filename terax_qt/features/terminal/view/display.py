@@ -17,9 +17,11 @@ from terax_qt.features.terminal.view.pacing import Pacer
 from terax_qt.features.terminal.view.raster import RasterSurface
 from terax_qt.features.terminal.view.renderer_trial import RendererTrial
 from terax_qt.features.terminal.view.renderers import Surface, gl_renderer
+from terax_qt.features.terminal.view.resizer import Resizer
 from terax_qt.features.terminal.view.scene import compose
 from terax_qt.ui import graphics
 from terax_qt.vt import cells
+from terax_qt.vt.emulator import MAX_COLS
 from terax_qt.vt.grid import CursorShape, Palette, Point, Span
 from terax_qt.vt.viewport import Viewport
 
@@ -47,6 +49,8 @@ class TerminalDisplay(QWidget):
         self._zoom, self._selection_color = 1.0, 0x44475A
         self._preedit, self._preedit_cursor = "", 0
         self._on_screen = self._flashing = self._gpu_failed = False
+        self._resizer = Resizer(self, self.session)
+        self._resizer.finished.connect(self._reflowed)
         self._caret = Caret(self)
         self._caret.blinked.connect(self.redraw)
         self._caret_shown: tuple[CursorShape, int, int, int] | None = None
@@ -221,10 +225,16 @@ class TerminalDisplay(QWidget):
         rows = int((self.height() - self._pad_bottom) * self._ratio - top) // font.height
         before = self.cols, self.rows
         if cols >= 2 and rows >= 1:  # else a split is half laid out, and bash crashes at that size
-            self.session.resize(cols, rows, font.width, font.height)
+            to_reflow = self.frame.total_rows * (min(cols, MAX_COLS) != self.cols)
+            self._resizer.resize(cols, rows, (font.width, font.height), to_reflow)
         self.redraw()
         if (self.cols, self.rows) != before:
             self.grid_changed.emit(self.cols, self.rows)
+
+    def _reflowed(self) -> None:
+        self.redraw()
+        self.grid_changed.emit(self.cols, self.rows)
+        self._fit()
 
     def _new_surface(self) -> Surface:
         surface: Surface
@@ -261,7 +271,7 @@ class TerminalDisplay(QWidget):
         self._replace_surface()
 
     def _draw(self) -> float | None:
-        if not self._on_screen:
+        if not self._on_screen or self._resizer.busy:
             return None  # the session stays damaged, and so says no more until it is shown
         if self.settings[options.RENDERER] == "auto" and not self._gpu_failed:
             pixels = round(self.width() * self.height() * self._ratio**2)
