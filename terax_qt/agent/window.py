@@ -1,7 +1,7 @@
 """What the agent can see and do in a window. Every call blocks, and comes from an agent thread."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
@@ -9,7 +9,9 @@ from terax_qt.core.records import CommandRecord
 from terax_qt.hosts.base import Host
 from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.shell.coding_agents import Assignment
-from terax_qt.shell.execution.launcher import Follower
+
+if TYPE_CHECKING:
+    from terax_qt.shell.execution.launcher import Follower
 
 
 class TerminalState(NamedTuple):
@@ -39,7 +41,7 @@ class Preview(Protocol):
     def console(self) -> str: ...
     def text(self) -> str: ...
 
-    def follow(self, host: Host, pid: int, label: str) -> Follower:
+    def follow(self, host: Host, pid: int, label: str) -> "Follower":
         """Watch a background command for dev servers."""
 
     def screenshot(self) -> bytes:

@@ -98,6 +98,8 @@ class ControlVerbs:
 
         if wait:
             start()
+        elif any(target.kind == "file" for target in wanted):
+            self._until_settled(partial(workbench.preload, "editor", start), reply)
         else:
             self._until_settled(start, reply)
 

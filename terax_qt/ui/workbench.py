@@ -4,7 +4,9 @@
 without the other is in `SharedServices` and `BaseWindow`.
 """
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from typing import Literal, NamedTuple, get_args
 
 import shiboken6
@@ -187,6 +189,13 @@ class Workbench(SharedServices):
                 side.select(side.current)
                 yield True
         self.window_opened.emit(window)
+
+    def preload(self, kind: str, then: Callable[[], object] = lambda: None) -> None:
+        """Import a kind of tab's code on a worker, since the user is about to open one."""
+        if (module := self.kinds[kind].module) and module not in sys.modules:
+            self.tasks.run(lambda _: import_module(module), lambda _: then())
+        else:
+            then()
 
     def create_pane(self, kind: str, state: State, host: Host | None = None) -> Pane:
         if kind not in self.kinds:

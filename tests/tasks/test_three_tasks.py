@@ -44,6 +44,11 @@ def approve_in_overview(app, branch):
     wait_for(lambda: app.key("ctrl+shift+y") or states(app).get(branch) == "Finished")
 
 
+def status(repo):
+    """Without the index's lock, which the app may need at this moment."""
+    return repo.git("--no-optional-locks", "status", "--porcelain")
+
+
 def palette(app, title):
     app.focus()
     app.key("ctrl+shift+p")
@@ -90,14 +95,14 @@ def test_three_tasks(launch, configure, repo, model_server, how):
     app.open(roots["three"])
     palette(app, "Continue the interrupted turn")
     see(app, one="Finished", three="Finished")
-    assert repo.git("status", "--porcelain") == "" and repo.read("notes.txt") == b"wrong\n"
+    assert status(repo) == "" and repo.read("notes.txt") == b"wrong\n"
 
     for name in ("one", "two"):
         open_review(app, roots[name])
         palette(app, "Merge the task")
         in_dialog(app, f"Merge {name} into main", "", "Tab", "Tab", "Return")
         wait_for(lambda: not roots["one"].exists())
-    wait_for(lambda: repo.git("status", "--porcelain") == "UU notes.txt")
+    wait_for(lambda: status(repo) == "UU notes.txt")
     assert b"first\n=======\nright\n" in repo.read("notes.txt") and roots["two"].exists()
     repo.write("notes.txt", "first, and right\n")
     repo.git("add", "notes.txt")

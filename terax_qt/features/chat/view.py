@@ -1,9 +1,10 @@
 """One space's chat: its header, the transcript or the setup page, questions and the composer."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import msgspec
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -23,7 +24,6 @@ from terax_qt.features.chat.project_notice import ProjectNotice
 from terax_qt.features.chat.questions import Questions, WindowApprover
 from terax_qt.features.chat.sending import TEAM, Sender
 from terax_qt.features.chat.session import ChatController
-from terax_qt.features.chat.setup.page import SetupPage
 from terax_qt.features.chat.tabs import Tabs
 from terax_qt.features.chat.transcript.handlers import Handlers
 from terax_qt.features.chat.transcript.segments import load_parser
@@ -36,6 +36,10 @@ from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import ElidedLabel, EmptyState, IconButton, Surface, column, row, tooltip
 from terax_qt.ui.workbench import Window
 
+if TYPE_CHECKING:
+    from terax_qt.features.chat.setup.page import SetupPage
+
+PARSER_DELAY_MS = 150  # the panel is drawn first
 _MENU = (
     *("chat.new_in_worktree", "agents.overview", "git.review_task", ""),
     *("chat.find", "chat.rename", "chat.export", "chat.close", "chat.delete", ""),
@@ -71,7 +75,8 @@ class ChatView(QWidget):
         self.choices = Choices(window, self.session)
         self.outbox = Sender(window, self.session, self.composer, self.library)
         self.transcript = Transcript(self._handlers())
-        workbench.tasks.run(lambda _: load_parser(), owner=self)  # before the first answer needs it
+        load = partial(workbench.tasks.run, lambda _: load_parser(), owner=self)
+        QTimer.singleShot(PARSER_DELAY_MS, self, load)
         self.trays = Trays(workbench, self.session)
         self.setup: SetupPage | None = None
         self._in_setup = False
@@ -260,6 +265,8 @@ class ChatView(QWidget):
         # Setup looks for local servers, which a hidden panel has no reason to do.
         if (self._in_setup or first_use) and self.isVisible():
             if self.setup is None:
+                from terax_qt.features.chat.setup.page import SetupPage
+
                 self.setup = SetupPage(self._workbench)
                 self.setup.done.connect(self._leave_setup)
                 self._pages.addWidget(self.setup)

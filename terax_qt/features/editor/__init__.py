@@ -37,7 +37,8 @@ def install(workbench: Workbench) -> None:
         if not window.closes_with_last_tab and folder.is_dir() and os.listdir(folder):
             recovery.recover(workbench)
 
-    workbench.add_kind(PaneKind("editor", lambda *place: pane.EditorPane(files(), *place)))
+    module = f"{__package__}.pane"
+    workbench.add_kind(PaneKind("editor", lambda *at: pane.EditorPane(files(), *at), module=module))
     workbench.status_items.append(StatusItem("right", 0, EditorStatus))
     workbench.window_opened.connect(recover, Qt.ConnectionType.SingleShotConnection)
     workbench.requests.edit_files.connect(lambda *edit: linked_edit.review_edits(files(), *edit))

@@ -78,6 +78,7 @@ def _install_search_actions(workbench: Workbench) -> None:
     @workbench.actions.register("search.quick_open", "Go to file…", "Mod+O", remote=True)
     def go_to_file(window: Window, typed: str = "") -> None:
         paths = [path for host, path in recent if host == window.host.name]
+        workbench.preload("editor")
         quick_open.QuickOpen(window, project_files(), paths).field.setText(typed)
 
     register = partial(workbench.actions.register, remote=True)

@@ -32,6 +32,9 @@ class Tree(RowList[TreeEntry]):
     def __init__(self, workbench: Workbench, folders: Folders) -> None:
         super().__init__(workbench.themes, attrgetter("path"))
         self.folders = folders
+        self.entered.connect(
+            lambda _: workbench.preload("editor"), Qt.ConnectionType.SingleShotConnection
+        )
         self.name_editor: NameEditor | None = None
         self.drop_folder: str | None = None
         self._decorations = workbench.decorations
