@@ -19,7 +19,9 @@ from functools import cached_property, partial
 
 from terax_qt.hosts import processes
 from terax_qt.hosts.base import Pixels
-from terax_qt.hosts.bulk_read import BulkReader, bulk_reader
+
+if sys.platform != "win32":
+    from terax_qt.hosts.bulk_read import BulkReader, bulk_reader
 
 assert sys.platform != "win32"
 

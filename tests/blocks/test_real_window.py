@@ -131,6 +131,8 @@ def test_scrollback_comes_back_after_a_crash_and_nothing_reruns(launch, tmp_path
     assert b"hush-hush" not in stored_text()
 
     app = launch(listen=False)
+    # The terminal echoes what is typed before the new shell's first prompt.
+    wait_for(lambda: app.text().endswith("── restored ──\n>"), explain=app.text)
     assert app.command("pwd")["output"] == str(tmp_path / "sub")
     text = app.text(everything=True)
     assert "\n1\n2\n3\n" in text

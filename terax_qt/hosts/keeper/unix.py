@@ -9,10 +9,16 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 
-from terax_qt.hosts.keeper.channel import Channel, SocketChannel
-from terax_qt.hosts.private_folder import private_folder
+if sys.platform != "win32":
+    from terax_qt.hosts.keeper.channel import Channel, SocketChannel
+    from terax_qt.hosts.private_folder import private_folder
 
 assert sys.platform != "win32"
+
+if sys.platform == "linux":
+    _SINCE_BOOT = time.CLOCK_BOOTTIME
+else:
+    _SINCE_BOOT = time.CLOCK_MONOTONIC
 
 
 def folder() -> str:
@@ -36,9 +42,8 @@ def connect(address: str) -> Channel:
 
 def was_killed(address: str) -> bool:
     """Whether a keeper left its socket behind since the machine started. Ask when none answers."""
-    clock = time.CLOCK_BOOTTIME if sys.platform == "linux" else time.CLOCK_MONOTONIC
     with contextlib.suppress(OSError):
-        return time.time() - os.stat(address).st_mtime < time.clock_gettime(clock)
+        return time.time() - os.stat(address).st_mtime < time.clock_gettime(_SINCE_BOOT)
     return False
 
 
