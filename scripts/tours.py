@@ -140,6 +140,9 @@ def terminal_tour(app, _model, project):
     app.run("app.welcome")
     yield "welcome"
     app.run("pane.close")
+    app.run("chat.providers")
+    yield "providers"
+    app.run("chat.toggle")
     app.command("git log --oneline; echo see cart.py:6 and https://example.com/docs")
     app.command("pytest -q --tb=line")
     app.key("ctrl+shift+f")
@@ -212,8 +215,6 @@ def files_tour(app, _model, project):
     yield "theme-editor"
     app.run("settings.shortcuts")
     yield "shortcuts"
-    app.run("chat.providers")
-    yield "providers"
 
 
 def team_tour(app, model, _project):

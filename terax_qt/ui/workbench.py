@@ -46,9 +46,9 @@ class Window(BaseWindow):
         super().__init__(workbench, space)
         self.workbench = workbench
         self.unfinished_work: list[Callable[[], list[Unfinished]]] = []  # besides the panes'
-        self.toasts = Toasts(self)
         self.shortcuts = Shortcuts(self)
         self.content = TabArea(self, self._stack)
+        self.toasts = Toasts(self, self.content)
         self.body = Body(self, self.content, workbench.panels)
         self.header = Header(self, self.body)
         self.status_bar = StatusBar(self)
@@ -99,7 +99,6 @@ class Window(BaseWindow):
             confirm_closing(self.panes(), self.close_now)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.toasts.place()
         self.body.make_room()
 
 

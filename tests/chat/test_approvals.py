@@ -9,6 +9,7 @@ from terax_qt.agent.approval import Request
 from terax_qt.core.schema import agent
 from terax_qt.ui.approvals.cards import ApprovalCard
 from terax_qt.ui.space import Space
+from terax_qt.ui.widgets import Shrinking
 from tests.support import diffs
 from tests.support.model_server import Answer, call, say
 from tests.support.retyping import retype
@@ -269,3 +270,19 @@ def test_a_change_made_while_the_user_typed_is_asked_about(chat, tmp_path):
     chat.click("Deny")
     chat.see("Left alone, as you chose")
     assert (tmp_path / "mine").exists()
+
+
+def test_a_tall_card_scrolls_in_a_small_window_and_never_enlarges_it(chat, qtbot):
+    chat.window.resize(900, 520)
+    todos = [{"content": f"Step {number}", "status": "pending"} for number in range(10)]
+    script = "\n".join(f"touch file{number}" for number in range(30))
+    chat.send("go", call("todo_write", todos=todos), call("run_command", command=script))
+    card = chat.card()
+    bar = card.findChild(Shrinking).verticalScrollBar()
+    qtbot.waitUntil(lambda: bar.maximum() > 0 and chat.view.trays.todos.isVisible())
+    assert chat.window.height() == 520
+    for control in (card.yes, chat.view.composer.field):
+        assert control.visibleRegion().boundingRect().height() == control.height()
+    chat.window.resize(900, 1400)
+    qtbot.waitUntil(lambda: bar.maximum() == 0)
+    assert card.height() == card.sizeHint().height()

@@ -48,7 +48,7 @@ def test_the_ways_to_land(chat, repo, task, button, subjects):
     (task / "a.txt").write_text("new\n")
     repo.git("-C", str(task), "commit", "-am", "first")
     pane = review(chat)
-    assert "Against main, with 1 commit" in pane.commits.toPlainText()
+    assert "Changes since main: 1 commit" in pane.commits.toPlainText()
     chat.click(button, pane)
     chat.answer(button.split()[0])
     chat.wait(lambda: not task.exists() and chat.workbench.tasks.idle)

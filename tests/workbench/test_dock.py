@@ -8,6 +8,7 @@ from terax_qt.agent.approval import ProposedChange
 from terax_qt.ui.diff.review import ReviewPane
 from terax_qt.ui.frame.pane_title import PaneTitle
 from terax_qt.ui.picker import Picker
+from terax_qt.ui.widgets import Button, Surface, row
 from tests.support.waiting import PATIENCE, wait_for
 
 
@@ -77,6 +78,21 @@ def test_the_sides_give_way_in_a_small_window(workbench, qtbot):
     qtbot.waitUntil(lambda: shell.width() >= 190)
     window.resize(1280, 800)
     qtbot.waitUntil(window.body.left.isVisible)
+
+
+def test_a_toast_leaves_the_sidebar_and_an_editors_bar_in_reach(workbench, tmp_path, qtbot):
+    window = workbench.window
+    window.resize(900, 600)
+    (path := tmp_path / "a.txt").write_text("a\n")
+    window.add_pane(workbench.create_pane("editor", {"path": str(path)}))
+    qtbot.waitUntil(lambda: window.pane.kind == "editor")
+    window.pane.add_bar(bar := Surface("panel", row(Button("Next"), margins=4)))
+    workbench.toast("News")
+    window.show_panel("explorer")
+    qtbot.waitUntil(lambda: bar.isVisible() and window.content.x() > 0)
+    toast = window.toasts.shown["News"].geometry()
+    assert toast.left() > window.body.left.width()
+    assert toast.bottom() < bar.mapTo(window, bar.rect().topLeft()).y()
 
 
 def test_a_folder_opens_in_a_space_of_its_own(workbench, show, tmp_path, qtbot):

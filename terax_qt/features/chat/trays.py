@@ -10,7 +10,16 @@ from terax_qt.features.chat.session import ChatController
 from terax_qt.features.chat.transcript.fold import Fold
 from terax_qt.shell.safety import visible
 from terax_qt.ui.theme import Tone
-from terax_qt.ui.widgets import ElidedLabel, Glyph, IconButton, column, restyle, row, tooltip
+from terax_qt.ui.widgets import (
+    ElidedLabel,
+    Glyph,
+    IconButton,
+    Shrinking,
+    column,
+    restyle,
+    row,
+    tooltip,
+)
 from terax_qt.ui.workbench import Workbench
 
 MAX_LINES = 10
@@ -75,18 +84,17 @@ class TodoList(Fold):
         self.setVisible(bool(todos))
 
 
-class Trays(QWidget):
+class Trays(Shrinking):
     """Stacks the strips above the composer."""
 
     def __init__(self, workbench: Workbench, session: ChatController) -> None:
-        super().__init__()
-        self._tasks, self._session = workbench.tasks, session
         self.todos, self.jobs, self.queued = TodoList(), LineList(), LineList()
+        super().__init__(column(self.todos, self.jobs, self.queued, margins=(12, 0, 12, 4)))
+        self._tasks, self._session = workbench.tasks, session
         self._jobs: list[tuple[int, str]] = []
         self._queued: list[str] = []
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._show_jobs)
-        self.setLayout(column(self.todos, self.jobs, self.queued, margins=(12, 0, 12, 4)))
         session.changed.connect(self._refresh)
         session.replaced.connect(self._refresh)
 

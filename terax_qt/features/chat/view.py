@@ -87,6 +87,7 @@ class ChatView(QWidget):
             "enough. It asks before it changes anything.",
         )
         self._pages = QStackedWidget()
+        self._pages.setMinimumHeight(workbench.themes.px(48))  # a question matters more
         self._pages.addWidget(self._empty)
         self._pages.addWidget(self.transcript)
         parts = (self._header(), self._pages, self.trays, self.questions, self.composer)

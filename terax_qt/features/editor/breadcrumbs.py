@@ -90,7 +90,7 @@ class Breadcrumbs(Surface):
     def _follow_caret(self) -> None:
         line = self._view.lineFromPosition(self._view.currentPos()) + 1
         names = [each.name for each in self._outline if each.line <= line <= each.last_line]
-        self.symbols.set_label("".join(_BETWEEN + name for name in names).strip() or "› …")
+        self.symbols.set_label("".join(_BETWEEN + name for name in names).strip() or "› Symbols")
         self.symbols.setVisible(bool(self._outline))
 
     def _reveal(self) -> None:

@@ -16,7 +16,7 @@ from terax_qt.ui.code.view import CodeView, Sci
 from terax_qt.ui.pane import Pane, State
 from terax_qt.ui.widgets import Button, ElidedLabel, Surface, column, row
 
-_MARGIN, _COLUMNS = 3, 40
+_MARGIN, _AUTHOR_COLUMNS = 3, 14
 
 
 class BlamePane(Pane):
@@ -29,6 +29,7 @@ class BlamePane(Pane):
         super().__init__(host)
         self._workbench, self._state = sources.workbench, state
         self.blames: list[Blame] = []
+        self._labels: dict[str, str] = {}
         self._line, self._has_begun = 1, False
         hint = self._workbench.actions.with_hint
         self.about = ElidedLabel("Reading the blame…", size="small")
@@ -110,9 +111,11 @@ class BlamePane(Pane):
 
     def _show(self, blamed: tuple[str, list[Blame]]) -> None:
         text, self.blames = blamed
+        self._labels = _labels(self.blames)
         self.view.document.set_text(text)
         self.view.document.set_language(language_for(self._state["file"]))
         self.about.setText("The file is empty")
+        self._fit()
         self._describe()
         QTimer.singleShot(0, self, lambda: self.view.go_to(self._line - 1))
 
@@ -132,14 +135,20 @@ class BlamePane(Pane):
         view = self.view
         for line in (each for each in view.visible_lines() if each < len(self.blames)):
             if not view.marginStyle(line):
-                blame, label = self.blames[line], ""
-                if not line or blame.id != self.blames[line - 1].id:
-                    label = f" {blame.id[:7]} {blame.author[:14]:14} {age(blame.time)}"
-                    label = label if blame.id else " Not committed yet"
-                view.marginSetText(line, label[:_COLUMNS] or " ")
+                commit = self.blames[line].id
+                is_first = not line or commit != self.blames[line - 1].id
+                view.marginSetText(line, self._labels[commit] if is_first else " ")
                 view.marginSetStyle(line, Sci.StylesCommon.LineNumber)
 
     def _fit(self) -> None:
-        self.view.setMarginWidthN(
-            _MARGIN, self.view.textWidth(Sci.StylesCommon.LineNumber, "9" * _COLUMNS)
-        )
+        longest = max(self._labels.values(), key=len, default="")
+        width = self.view.textWidth(Sci.StylesCommon.LineNumber, f"{longest}  ")
+        self.view.setMarginWidthN(_MARGIN, width)
+
+
+def _labels(blames: list[Blame]) -> dict[str, str]:
+    """What the margin says of each commit, in aligned columns."""
+    commits = {blame.id: blame for blame in blames if blame.id}.values()
+    width = min(_AUTHOR_COLUMNS, max((len(it.author) for it in commits), default=0))
+    labels = {it.id: f" {it.id[:7]} {it.author:{width}.{width}} {age(it.time)}" for it in commits}
+    return {"": " Not committed yet", **labels}

@@ -80,7 +80,8 @@ class TaskPane(ComparePane):
         record = _record(repository.host, repository.root)
         work = landing.read_work(repository, record.base)
         commits = list_commits(repository, "HEAD", f"^{work.start}")
-        heading = f"Against {printable(record.base)}, with {count(len(commits), 'commit')}"
+        made = count(len(commits), "commit") if commits else "nothing committed yet"
+        heading = f"Changes since {printable(record.base)}: {made}"
         lines = (record.title, heading, *(f"{it.name} {it.subject}" for it in commits))
         return Difference(changes_between(repository, *work), "\n".join(filter(None, lines)))
 

@@ -78,7 +78,8 @@ class Questions(QObject):
         window, px = card.window(), self._workbench.themes.px
         width = min(px(WIDTH), window.width() - 2 * MARGIN)
         # At the top, clear of toasts and of the chat's own questions.
-        card.setGeometry(window.width() - width - MARGIN, px(TOP), width, card.sizeHint().height())
+        height = min(card.sizeHint().height(), window.height() - px(TOP) - MARGIN)
+        card.setGeometry(window.width() - width - MARGIN, px(TOP), width, height)
         card.raise_()
 
     def _taken_down(self, had_keyboard: bool) -> None:

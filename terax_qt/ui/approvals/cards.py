@@ -1,6 +1,6 @@
 """The cards that ask for permission: for a command, a path or a plan, and for a review of edits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QPlainTextEdit, QWidget
@@ -20,6 +20,7 @@ from terax_qt.ui.widgets import (
     ElidedLabel,
     Glyph,
     Label,
+    Shrinking,
     Surface,
     column,
     restyle,
@@ -82,12 +83,26 @@ class Card(Surface):
             self.deny()
 
     def _lay_out(
-        self, icon: str, title: str, risk: tuple[str, Tone], *parts: QWidget | QBoxLayout
+        self,
+        icon: str,
+        title: str,
+        risk: tuple[str, Tone],
+        parts: Sequence[QWidget | QBoxLayout],
+        answers: QBoxLayout,
     ) -> None:
+        """In a small window the parts scroll, so that the answers stay in sight."""
         label, tone = risk
         heading = ElidedLabel(visible(title), size="heading")
         head = row(Glyph(icon, tone), heading, STRETCH, Label(label, tone, "small"), spacing=7)
-        self.setLayout(column(head, *parts, margins=10, spacing=8))
+        self.setLayout(
+            column(
+                head,
+                Shrinking(column(*parts, self.note, spacing=8)),
+                answers,
+                margins=10,
+                spacing=8,
+            )
+        )
         self.setAccessibleName(title)
         restyle(self, edge="error" if tone == "error" else "accent")
 
@@ -127,7 +142,7 @@ class ApprovalCard(Card):
         answers = row(*filter(None, [self.always]), STRETCH, self.no, self.yes, spacing=6)
         risk = _RISKS.get(request.verdict, _RISKS["ask"])
         icon = _ICONS.get(request.kind, "wrench")
-        self._lay_out(icon, request.title, risk, *parts, self.note, answers)
+        self._lay_out(icon, request.title, risk, parts, answers)
         self._check_word()
 
     def approve(self) -> None:
@@ -196,9 +211,9 @@ class QuestionCard(Card):
         ]
         question = "\n".join(map(visible, request.detail.splitlines()))
         self._text = "\n".join([question, *(f"• {visible(each)}" for each in request.choices)])
-        parts = TextBlock(question, max_lines=DETAIL_LINES), *self.choices, self.note
+        parts = TextBlock(question, max_lines=DETAIL_LINES), *self.choices
         answers = row(STRETCH, self.no, self.yes, spacing=6)
-        self._lay_out("question", request.title, ("", "accent"), *parts, answers)
+        self._lay_out("question", request.title, ("", "accent"), parts, answers)
 
     def approve(self) -> None:
         if text := self.note.text().strip():
@@ -246,7 +261,7 @@ class ReviewCard(Card):
         )
         answers = row(show, self.always, STRETCH, self.no, self.yes, spacing=4)
         title = f"Edit {count(len(changes), 'file')}"
-        self._lay_out("git-diff", title, ("Needs review", "warning"), files, self.note, answers)
+        self._lay_out("git-diff", title, ("Needs review", "warning"), [files], answers)
 
     def whole_text(self) -> str:
         from terax_qt.services.diff.text import Diff

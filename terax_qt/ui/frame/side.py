@@ -38,7 +38,7 @@ class Side(Surface):
         self._buttons = {panel.id: self._button(panel) for panel in panels}
         switcher = Surface("panel", row(*self._buttons.values(), margins=4, spacing=2), "top")
         self.setLayout(column(self._stack, switcher))
-        self.setMinimumWidth(180)
+        self.setMinimumSize(180, 100)  # whatever a panel holds, it never enlarges the window
         switcher.setVisible(len(panels) > 1)
         self.hide()
 
@@ -62,5 +62,6 @@ class Side(Surface):
         button.setAccessibleName(panel.title)
         button.setCheckable(True)
         button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        button.setMinimumWidth(1)
         restyle(button, text_size="small")
         return button

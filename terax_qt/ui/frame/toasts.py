@@ -1,8 +1,8 @@
-"""News in the corner of a window. It never takes the keyboard."""
+"""News at the foot of a window. It never takes the keyboard."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from terax_qt.ui.theme import Tone
@@ -14,11 +14,13 @@ MAX_LENGTH = 700
 _ICONS = {"error": "warning-circle", "warning": "warning", "success": "check-circle"}
 
 
-class Toasts:
+class Toasts(QObject):
     """Shows short messages that go away by themselves."""
 
-    def __init__(self, window: QWidget) -> None:
-        self._window = window
+    def __init__(self, window: QWidget, content: QWidget) -> None:
+        """They are centred over `content`."""
+        super().__init__(window)
+        self._window, self._content = window, content
         self.shown: dict[str, Surface] = {}
 
     def show(self, text: str, tone: Tone, action: ToastAction | None) -> None:
@@ -41,21 +43,29 @@ class Toasts:
         timer.timeout.connect(lambda: None if toast.underMouse() else self.dismiss(text))
         timer.start()
         toast.show()
-        self.place()
+        self._content.installEventFilter(self)
+        self._place()
 
     def dismiss(self, text: str) -> None:
         if toast := self.shown.pop(text, None):
             toast.hide()
             toast.deleteLater()
-            self.place()
+            self._place()
 
-    def place(self) -> None:
-        width = min(self._window.fontInfo().pixelSize() * 34, self._window.width() - 24)
-        bottom = self._window.height() - 40
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        em, content = self._window.fontInfo().pixelSize(), self._content
+        width = min(em * 34, content.width() - 24)
+        foot = content.mapTo(self._window, QPoint(content.width() // 2, content.height()))
+        bottom = foot.y() - em * 4  # clear of an editor's bar, and of a shell's prompt
         for toast in reversed(self.shown.values()):
             height = toast.heightForWidth(width)
             bottom -= height
-            toast.setGeometry((self._window.width() - width) // 2, bottom, width, height)
+            toast.setGeometry(foot.x() - width // 2, bottom, width, height)
             toast.raise_()
             bottom -= 8
 

@@ -33,8 +33,9 @@ class PlanCard(Card):
         self._facts = Label(size="small", wrap=True)
         edit = Button("Edit", self.edit, icon="pencil-simple", look="flat")
         answers = row(edit, STRETCH, self.no, self.yes, spacing=6)
-        parts = (well, self._facts, self.note, answers)
-        self._lay_out("tree-structure", request.title, ("", "warning"), *parts)
+        self._lay_out(
+            "tree-structure", request.title, ("", "warning"), [well, self._facts], answers
+        )
         self._show(request.tasks, " ".join(request.reasons))
         window.add_quietly(self._new_tab(), space)
 
