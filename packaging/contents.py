@@ -27,6 +27,7 @@ _UNUSED_FILES = re.compile(
     | virtualkeyboard
     | rapidfuzz/.*_x86_64_v3
     | litellm/(proxy|llms/huggingface)/
+    | litellm_core_utils/tokenizers/(deepseek|[0-9a-f]{40})  # the gateway estimates instead
     | \.dist-info/sboms/
     | \.chk$
     | \.pyi$""",

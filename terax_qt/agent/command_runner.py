@@ -39,7 +39,7 @@ class UserEnvironment:
         self._workspace, self._window = workspace, window
         self.folder = ""  # of that terminal
         self._terminal: PinnedTerminal | None = None
-        self._latest: ShellEnvironment | None = None
+        self._latest: tuple[ShellEnvironment, ShellEnvironment] | None = None  # as found, as used
         self._folders: dict[str, str] = {}  # of the user's commands that a model was shown
 
     def note_request(self) -> None:
@@ -52,10 +52,13 @@ class UserEnvironment:
         host = self._workspace.host
         found = self._terminal.environment() if self._terminal else None
         found = found or self._inherited or recent_login_environment(host, self._workspace.root)
-        if found is not self._latest:
+        if not (latest := self._latest) or found is not latest[0]:
             learn_variables(found.variables)
-            self._latest = found
-        return found
+            changes = (
+                task.variables(host, found.variables) if (task := self._workspace.task) else {}
+            )
+            latest = self._latest = found, found._replace(variables={**found.variables, **changes})
+        return latest[1]
 
     @cached_property
     def _inherited(self) -> ShellEnvironment | None:

@@ -62,7 +62,7 @@ class AgentRuntime:
         self.user_environment = UserEnvironment(workspace, window)
         self.checkpoints = Checkpoints(database, self.host, id)
         self.commands = CommandRunner(
-            workspace, self.shells, self.checkpoints, self.user_environment, workspace.variables
+            workspace, self.shells, self.checkpoints, self.user_environment
         )
         # Each file as the agent last saw it, to notice when it would overwrite newer work.
         self.seen: dict[str, FileInfo | None] = {}

@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts.base import Host, is_inside, shorten
-from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.services.git.task_record import task_at
 from terax_qt.shell.safety.secret_paths import secret_reason
 from terax_qt.shell.sandbox.survey import GUARDED_NAMES, app_folders
@@ -78,10 +77,6 @@ class Workspace:
         if not self.holds(real):
             return Place(real, "outside", f"{self.show(real)} is outside the workspace")
         return Place(real, "inside")
-
-    def variables(self, user: ShellEnvironment) -> dict[str, str]:
-        """What makes a task's commands use the task's own source."""
-        return self.task.variables(self.host, user.variables) if self.task else {}
 
     def holds(self, path: str) -> bool:
         return is_inside(self.host.paths, path, self.root)

@@ -92,7 +92,9 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
             record = worktrees.find(arguments.worktree)
             if not record and reopens:
                 raise TeraxError(f"There is no task on the branch {arguments.worktree}")
-            record = record or _on_worker(partial(worktrees.create, arguments.worktree, task))
+            active = os.environ.get("VIRTUAL_ENV", "") if host.name == "local" else ""
+            create = partial(worktrees.create, arguments.worktree, task, virtualenv=active)
+            record = record or _on_worker(create)
             cwd = root = record.root
             _warn(f"Working in {root}, on the branch {record.branch}.")
         approver = TerminalApprover() if sys.stdin and sys.stdin.isatty() else Unattended()

@@ -23,6 +23,8 @@ from terax_qt.shell.worktrees.creating import Worktrees
 from tests.support.app import COMMAND
 from tests.support.git import Repo
 from tests.support.model_server import call, say
+from tests.support.waiting import wait_for
+from tests.tasks.test_three_tasks import start_task
 
 WHERE = "import app, helper; print(app.__file__, helper.VALUE)"
 
@@ -98,20 +100,38 @@ def test_the_command_line_works_there_even_with_the_main_virtualenv(python_proje
     def run(*words):
         path = f"{python_project}/.venv/bin:{os.environ['PATH']}"
         command = [*COMMAND, *model_server.overrides, "agent", "--mode=auto", "--worktree=fix"]
-        env, cwd = os.environ | {"PATH": path}, python_project.path
+        env, cwd = (
+            os.environ | {"PATH": path, "VIRTUAL_ENV": f"{python_project}/.venv"},
+            python_project.path,
+        )
         done = subprocess.run(
             [*command, *words], cwd=cwd, env=env, capture_output=True, check=False
         )
         assert done.returncode == 0, done.stderr
 
     edit = call("write_file", path="src/new.py", content="")
-    model_server.script(edit, call("run_command", command="where"), say("Done."))
+    model_server.script(edit, call("run_command", command="where; command -v python"), say("Done."))
     run("Fix it")
     assert f"{python_project}-fix/src/app.py 7" in model_server.requests[-1].text
+    assert f"{python_project}-fix/.venv/bin/python" in model_server.requests[-1].text
     assert python_project.git("status", "--porcelain") == ""
     assert (new := Path(f"{python_project}-fix/src/new.py")).exists()
     run("--undo")
     assert not new.exists()
+
+
+def test_the_virtualenv_of_the_users_pane_is_active_in_the_task(
+    python_project, launch, model_server
+):
+    app = launch(*model_server.overrides, "-o", "agent.mode=auto", str(python_project))
+    app.command(". .venv/bin/activate")
+    app.command("true")
+    model_server.script(call("run_command", command="where; command -v python"), say("Done."))
+    start_task(app, "Look", "fix")
+    wait_for(lambda: len(model_server.requests) == 2, timeout=90)
+    root, told = f"{python_project}-fix", model_server.requests[-1].body["messages"][-1]["content"]
+    assert f"{root}/src/app.py 7\n{root}/.venv/bin/python" in told
+    assert app.command("echo $VIRTUAL_ENV")["output"].strip() == f"{root}/.venv"
 
 
 def test_a_task_on_another_host_from_start_to_landing(repo, far_host, settings):

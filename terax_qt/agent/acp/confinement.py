@@ -67,6 +67,5 @@ def start(agent: Agent, confinement: Confinement, runtime: AgentRuntime) -> Proc
     secret = (name for name, value in user.variables.items() if is_secret_variable(name, value))
     keys = (*secret, *key_variables(user.variables))
     env = user.changes(host) | dict.fromkeys(it for it in keys if not it.startswith(agent.sign_in))
-    env |= workspace.variables(user)
     argv = [program, *arguments]
     return runtime.shells.start_agent(argv, env | dict(agent.env), confinement.mounts)

@@ -78,10 +78,14 @@ class TaskForm(Dialog):
             }
             settings.set(options.WORKTREE_SETUP, {key: it for key, it in every.items() if it})
 
+        shell = self._window.shell
+        user = shell.environment() if shell and shell.host is self._host else None
+        virtualenv = user.variables.get("VIRTUAL_ENV", "") if user else ""
+
         def make(cancel: Cancel) -> TaskRecord:
             if not (coding_agents.checked_task(text) or name):
                 raise TeraxError("Describe the task, or name its branch.")
-            return worktrees.create(name or worktrees.free_name(text), text, cancel)
+            return worktrees.create(name or worktrees.free_name(text), text, cancel, virtualenv)
 
         self._say("Running the setup command…" if setup else "Making the worktree…", busy=True)
         self._making = self._workbench.tasks.run(

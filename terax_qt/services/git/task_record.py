@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from terax_qt.hosts.base import Host
+from terax_qt.hosts.base import Host, is_inside
 
 FILE = "terax-task.json"
 
@@ -19,9 +19,16 @@ class TaskRecord(msgspec.Struct, frozen=True):
     base: str  # the branch that was checked out there, or a commit
     title: str = ""
     sources: tuple[str, ...] = ()  # Python's folders to import from
+    virtualenv: str = ""  # stands for the one that was active when the task was started
 
     def variables(self, host: Host, current: Mapping[str, str | None]) -> dict[str, str]:
-        return import_first(host, self.sources, current)
+        """The changes that make a shell use the task's own source and virtualenv."""
+        changes, active = import_first(host, self.sources, current), current.get("VIRTUAL_ENV")
+        if not self.virtualenv or (active and not is_inside(host.paths, active, self.origin)):
+            return changes
+        folder, joint = ("Scripts", ";") if host.system == "windows" else ("bin", ":")
+        path = filter(None, [host.paths.join(self.virtualenv, folder), current.get("PATH")])
+        return changes | {"VIRTUAL_ENV": self.virtualenv, "PATH": joint.join(path)}
 
 
 def import_first(

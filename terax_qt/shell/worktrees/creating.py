@@ -2,11 +2,13 @@
 
 import re
 
+import msgspec
+
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
 from terax_qt.core.schema import agent as options
 from terax_qt.core.settings import Settings
-from terax_qt.hosts.base import Host
+from terax_qt.hosts.base import Host, is_inside
 from terax_qt.hosts.run import run
 from terax_qt.services.git import branches, landing
 from terax_qt.services.git.job import Job
@@ -33,6 +35,7 @@ class Worktrees:
         folder = current.origin if current else folder
         self._repository = Repository(host, folder, lambda root: trust.covers(host, root))
         self.origin = host.resolve(self._repository.root)
+        self._checkout = current.root if current else self.origin
         self.setup = settings[options.WORKTREE_SETUP].get(setup_key(host, self.origin), "")
 
     def find(self, branch: str) -> TaskRecord | None:
@@ -47,7 +50,8 @@ class Worktrees:
             name = f"{stem}-{(number := number + 1)}"
         return name
 
-    def create(self, name: str, title: str, cancel: Cancel) -> TaskRecord:
+    def create(self, name: str, title: str, cancel: Cancel, virtualenv: str = "") -> TaskRecord:
+        """`virtualenv` is the one that is active in the user's shell."""
         host, origin = self._host, self._repository
         origin.git.trusted = self._trust.covers(host, self.origin)
         if not (commit := origin.line("rev-parse", "--quiet", "--verify", "HEAD", ok=(0, 1))):
@@ -62,11 +66,21 @@ class Worktrees:
         except (TeraxError, OSError):  # nobody has worked there yet
             landing.remove_task(Job(origin, Cancel()), task)
             raise
-        task = TaskRecord(root, self.origin, branch, base, task.title, (*dict.fromkeys(sources),))
+        task = msgspec.structs.replace(
+            task, sources=(*dict.fromkeys(sources),), virtualenv=self._counterpart(virtualenv, root)
+        )
         write_task(host, task)
         if origin.git.trusted:
             self._trust.grant(host, root)
         return task
+
+    def _counterpart(self, virtualenv: str, root: str) -> str:
+        """One inside the checkout has a twin in the worktree. One from elsewhere is shared."""
+        host, paths = self._host, self._host.paths
+        if not virtualenv or not is_inside(paths, real := host.resolve(virtualenv), self._checkout):
+            return virtualenv
+        twin = paths.join(root, paths.relpath(real, self._checkout))
+        return twin if host.stat(paths.join(twin, "pyvenv.cfg")) else ""
 
     def _is_taken(self, name: str) -> bool:
         known = branches.list_branches(self._repository)
