@@ -21,6 +21,7 @@ from terax_qt.ui.keyboard_layouts import WINDOWS_ALTGR
 from terax_qt.ui.workbench import Workbench
 from terax_qt.vt.engines import choose_engine
 
+KEYBOARD_SECONDS = 5
 PATIENCE_SECONDS = 60
 TEXT_COLOR, WORD = 0xFF00FF, "self-test-output"
 # Of a frozen app, which a shell must not inherit.
@@ -121,12 +122,17 @@ class SelfTest(QObject):
         pane = self._workbench.open_path(str(file))
         yield "the editor", lambda: pane.text() == "start"
         self._window.activateWindow()
-        yield "the keyboard", lambda: QApplication.focusWidget() and pane.hasFocus()
+        yield "the editor's focus", lambda: self._window.focusWidget() is pane.focusProxy()
+        # Wayland may refuse the keyboard, and a compositor without a seat has none.
+        deadline = time.monotonic() + KEYBOARD_SECONDS
+        yield "the keyboard", lambda: pane.hasFocus() or time.monotonic() > deadline
         self._press_with_altgr(Qt.Key.Key_C, "ć")
         self._press_with_altgr(Qt.Key.Key_BracketLeft, "[")
         yield "the typed text", lambda: pane.text().startswith("ć[")
         self._window.run("editor.save")
         yield "the saved file", lambda: file.read_bytes().startswith("ć[".encode())
+        if not pane.hasFocus():
+            return Finding("warning", "AltGr text was saved, but the window never got the keyboard")
         return "text typed with AltGr was saved"
 
     def _stage(self) -> Step:
