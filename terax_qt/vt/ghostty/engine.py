@@ -86,7 +86,8 @@ class GhosttyEmulator(Terminal):
     def resize(self, cols: int, rows: int, cell_width: int, cell_height: int) -> None:
         self.set_scrollback(self._scrollback.rows)  # a limit in bytes holds for one width only
         self.cols, self.rows, self._cell_size = cols, rows, (cell_width, cell_height)
-        abi.check(lib.ghostty_terminal_resize(self._handle, cols, rows, cell_width, cell_height))
+        resize = self._library_for(self.total_rows).ghostty_terminal_resize
+        abi.check(resize(self._handle, cols, rows, cell_width, cell_height))
         self.set_scrollback(self._scrollback.rows)
         self._break_hold()
 

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from ctypes import (
+    CDLL,
     byref,
     c_bool,
     c_int,
@@ -22,7 +23,7 @@ from terax_qt.vt.grid import Point
 
 # A cell is 64 bits: 2 for the kind of content, 24 of content, 16 of style id, 2 of width.
 _CONTENT_SHIFT, _WIDTH_SHIFT, _GRAPHEME, _WIDE_TAIL = 2, 42, 1, 2
-_BRIEF_ROWS = 500  # a longer read lets other threads run, or a hidden pane stalls the window
+_BRIEF_ROWS = 500  # longer work lets other threads run, or a hidden pane stalls the window
 # The library starts a dump by setting every colour, which would then outlast a change of theme.
 _PALETTE = re.compile(rb"\A(?:\x1b\]4;[^\x1b]*\x1b\\)+")
 
@@ -181,6 +182,11 @@ class Terminal:
         abi.check(lib.ghostty_terminal_grid_ref(self._handle, self._clamp(point), byref(ref)))
         return ref
 
+    @staticmethod
+    def _library_for(rows: int) -> CDLL:
+        """Other threads run during work on many rows."""
+        return abi.lib_without_gil if rows > _BRIEF_ROWS else lib
+
     def _format(
         self,
         first: Point,
@@ -193,7 +199,7 @@ class Terminal:
     ) -> bytes:
         selection = abi.Selection(self._ref(first), self._ref(last), rectangle)
         options = abi.TerminalSelectionFormatOptions(emit, unwrap, trim, pointer(selection))
-        library = abi.lib_without_gil if last.row - first.row > _BRIEF_ROWS else lib
+        library = self._library_for(last.row - first.row)
         format_alloc = library.ghostty_terminal_selection_format_alloc
         return abi.allocated(lambda *out: format_alloc(self._handle, None, options, *out))
 
