@@ -13,6 +13,7 @@ from types import TracebackType
 from PySide6.QtCore import QObject, QSocketNotifier, Qt, QTimer
 
 from terax_qt.core.errors import TeraxError, describe
+from terax_qt.hosts.heap import release_free_memory
 from terax_qt.ui.workbench import Workbench
 
 COLLECT_MS = 2_000
@@ -51,6 +52,8 @@ def collect_on_this_thread(owner: QObject) -> None:
         ]
         if due[0]:
             gc.collect(2 if due[2] else 1 if due[1] else 0)
+        if due[0] and due[1]:
+            threading.Thread(target=release_free_memory, name="heap", daemon=True).start()
 
     gc.disable()
     gc.freeze()

@@ -244,6 +244,7 @@ class Tasks(QObject):
                     return
                 lane = self._unserved.popleft()
             self._drain(lane)
+            del lane  # An error that someone keeps also keeps this frame.
 
     def _drain(self, lane: Hashable) -> None:
         while True:

@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 
 import pytest
 from PySide6.QtCore import QUrl
@@ -185,11 +187,13 @@ def test_chats_work_side_by_side_and_closing_one_asks(chat):
     assert roles(chat.server.requests[1]) == ["user"] and "one" not in chat.text()
     go_on.set()
     chat.see("“hello” has finished.", chat.window)
+    closed = weakref.ref(chat.view), weakref.ref(chat.view.session)
     chat.window.run("chat.close")
     chat.answer("Stop and close")
     chat.wait(chat.server.requests[1].hung_up.is_set)
     assert chat.view is first
     chat.see("one two")
+    chat.wait(lambda: gc.collect() >= 0 and not any(each() for each in closed))
 
 
 def test_up_recalls_a_key_cycles_the_mode_and_the_chat_is_searched(chat):

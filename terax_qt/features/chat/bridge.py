@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QObject
-
 from terax_qt.agent.window import PinnedTerminal, TerminalState
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
@@ -18,11 +16,10 @@ T = TypeVar("T")
 MAX_BLOCKS = 8
 
 
-class WindowBridge(QObject):
+class WindowBridge:
     """Implements `AgentWindow` for one space."""
 
     def __init__(self, window: Window, space: Space, links: Links) -> None:
-        super().__init__(window)
         self._window, self._space = window, space
         self._workbench = window.workbench
         self._last: ShellPane | None = None

@@ -130,7 +130,10 @@ class OpenChats(QWidget):
         keep_chats(self._window, self._space, self.front.kept, *others)
         self._strip.setVisible(len(self.views) > 1)
         wanted = [(it, it.session.title, it.activity, it is self.front) for it in self.views]
-        if len(wanted) > 1 and wanted != self._chips_show:
+        if len(wanted) == 1 and self._chips_show:
+            self._chips_show = None
+            self.chips.set_chips([])
+        elif len(wanted) > 1 and wanted != self._chips_show:
             self._chips_show = wanted
             close = IconButton("x", "Close this chat", self.close_front)
             self.chips.set_chips([*map(self._chip, self.views), close])

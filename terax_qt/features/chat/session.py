@@ -56,9 +56,14 @@ class ChatController(QObject):
     planned = Signal()  # a team sets to work on its graph
 
     def __init__(
-        self, window: Window, space: Space, bridge: WindowBridge, approver: Approver
+        self,
+        parent: QObject,
+        window: Window,
+        space: Space,
+        bridge: WindowBridge,
+        approver: Approver,
     ) -> None:
-        super().__init__(window)
+        super().__init__(parent)
         self._window, self._space = window, space
         self._bridge, self._approver = bridge, approver
         self._workbench = window.workbench

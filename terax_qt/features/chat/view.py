@@ -68,7 +68,7 @@ class ChatView(QWidget):
         self.composer = Composer(window)
         self.questions = Questions(window, self.composer)
         approver = WindowApprover(window, space, self.questions, self.bridge)
-        self.session = ChatController(window, space, self.bridge, approver)
+        self.session = ChatController(self, window, space, self.bridge, approver)
         self.library = Library(window, self.session, self.show_requested.emit)
         self.tabs = Tabs(window, space, self.session, self.library)
         self.opener = Opener(window, space, self.session)
