@@ -2,15 +2,15 @@
 
 import contextlib
 from collections.abc import Mapping
-
-import msgspec
+from dataclasses import dataclass
 
 from terax_qt.hosts.base import Host, is_inside
 
 FILE = "terax-task.json"
 
 
-class TaskRecord(msgspec.Struct, frozen=True):
+@dataclass(frozen=True)
+class TaskRecord:
     """What is kept about a task, in its worktree's git folder."""
 
     root: str  # of the worktree
@@ -43,17 +43,21 @@ def import_first(
 
 
 def write_task(host: Host, task: TaskRecord) -> None:
+    import msgspec
+
     host.write_bytes(host.paths.join(_git_folder(host, task.root), FILE), msgspec.json.encode(task))
 
 
 def task_at(host: Host, folder: str) -> TaskRecord | None:
     """Return the task whose worktree holds `folder`. Blocks."""
     paths = host.paths
-    with contextlib.suppress(OSError, ValueError, msgspec.MsgspecError):
+    with contextlib.suppress(OSError, ValueError):
         while not (marker := host.stat(paths.join(folder, ".git"))):
             if folder == (folder := paths.dirname(folder)):
                 return None
         if marker.kind == "file":
+            import msgspec  # only here, since every terminal's start comes this way
+
             own = _git_folder(host, folder)
             task = msgspec.json.decode(host.read_bytes(paths.join(own, FILE)), type=TaskRecord)
             # A folder from elsewhere must not be able to name any project as its origin.

@@ -1,8 +1,7 @@
 """Starts a task: a branch, its worktree, and what the project needs to run there. It blocks."""
 
 import re
-
-import msgspec
+from dataclasses import replace
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError
@@ -66,7 +65,7 @@ class Worktrees:
         except (TeraxError, OSError):  # nobody has worked there yet
             landing.remove_task(Job(origin, Cancel()), task)
             raise
-        task = msgspec.structs.replace(
+        task = replace(
             task, sources=(*dict.fromkeys(sources),), virtualenv=self._counterpart(virtualenv, root)
         )
         write_task(host, task)
