@@ -84,6 +84,7 @@ class Driver:
 
     def click(self, label, within=None, nth=-1):
         button = self.wait(lambda: self.buttons(label, within))[nth]
+        self.wait(lambda: not button.size().isEmpty())  # a new one is laid out a moment later
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
     def picker(self):

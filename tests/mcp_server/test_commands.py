@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import subprocess
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -15,7 +16,13 @@ UNBOXED = ("--mode", "auto", "-o", "agent.sandbox=false", "-o", "agent.unsandbox
 
 def sleepers(client):
     children = psutil.Process(client.process.pid).children(recursive=True)
-    return [child for child in children if child.cmdline()[:1] == ["sleep"]]
+    return [child for child in children if program_of(child) == ["sleep"]]
+
+
+def program_of(process):
+    with suppress(psutil.NoSuchProcess):  # it may have ended since it was listed
+        return process.cmdline()[:1]
+    return []
 
 
 def test_sessions_start_at_the_git_root_keep_their_state_and_stay_apart(connect, project):

@@ -107,6 +107,7 @@ def test_a_coding_agent_in_a_pane_gets_a_task_too(chat, repo):
     chat.wait(lambda: (root / "said").exists() and (root / "said").read_text())
     assert (root / "said").read_text().startswith(f"Say so in {root}")
     [report] = chat.workbench.agents()
+    chat.wait(lambda: report.owner.terminal.agent.running)  # once the shell's mark has been read
     report.send("one more thing")
     chat.wait(lambda: report.owner.text().count("one more thing") == 2)
 
