@@ -118,8 +118,13 @@ def test_quit_asks_once_and_keeps_only_jobs_and_unsaved_text(launch, tmp_path):
         app.run(action)
         wait_for(lambda: len(Keeper().sessions()) >= 2)
         app.type(f"{line}\n")
-    private = wait_for(lambda: psutil.Process(app.process.pid).children())
-    private = wait_for(lambda: [c for p in private for c in p.children() if "603" in c.cmdline()])
+
+    def private_jobs():
+        shells = {child.pid for child in psutil.Process(app.process.pid).children()}
+        listed = psutil.process_iter(["ppid", "cmdline"], ad_value=())  # it skips those that end
+        return [it for it in listed if it.info["ppid"] in shells and "603" in it.info["cmdline"]]
+
+    private = wait_for(private_jobs)
     app.run("tab.new")
     front, back, idle = pids(app)
     app.open(tmp_path / "a.txt")
