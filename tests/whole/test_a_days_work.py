@@ -63,10 +63,15 @@ def asks_for_trust(app):
     """The offer comes once the servers have been looked for."""
     app.run("lsp.status")
     app.type("Trust\n")
-    app.ctl("ls")
+    with suppress(AssertionError):  # The keys take a while, and Escape would close a late dialog.
+        return wait_for(partial(trust_dialog, app), timeout=5)
+    app.key("Escape")
+    return None
+
+
+def trust_dialog(app):
     with suppress(CalledProcessError):
         return app.display.run("xdotool", "search", "--name", "Trust")
-    app.key("Escape")
     return None
 
 
