@@ -40,8 +40,18 @@ class Desk:
         return found[0]
 
     def settle(self):
-        QApplication.processEvents()
+        self.catch_up()
         self.wait(lambda: self.workbench.tasks.idle)
+
+    def catch_up(self):
+        """Let the window hear of all that the terminals' reader threads have seen so far."""
+        for pane in self.workbench.panes():
+            if pane.kind == "terminal":
+                with pane.model.session.locked():  # a reader posts its news before it lets go
+                    pass
+        delivered = []
+        self.workbench.tasks.post(lambda: delivered.append(True))
+        self.wait(lambda: delivered)
 
     def set(self, key, value):
         self.workbench.settings.set(schema.find(key), value)
@@ -56,7 +66,7 @@ class Desk:
     def ready(self, pane=None):
         pane = pane or self.pane
         self.wait(lambda: pane.model.tracker.reading)
-        QApplication.processEvents()
+        self.catch_up()
         return pane
 
     def run(self, line, pane=None):

@@ -48,7 +48,7 @@ def launch_agents(desk, state="finished", **choices):
     panes = desk.wait(lambda: desk.window.tab is not before and desk.window.tab.panes())
     desk.window.activateWindow()
     desk.wait(lambda: desk.window.isActiveWindow() and {p.status() for p in panes} == {state})
-    QApplication.processEvents()
+    desk.catch_up()
     return panes
 
 
