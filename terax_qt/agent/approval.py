@@ -27,6 +27,13 @@ class Request(NamedTuple):
     environment: str = ""  # for a command: whose variables it gets, in a few words
     choices: tuple[str, ...] = ()  # for a question, whose answer comes as the note
 
+    def is_granted_by(self, answer: "Answer") -> bool:
+        return answer.approved and answer.typed.strip().lower() == self.word.lower()
+
+    def repeats(self, earlier: "Request") -> bool:
+        """Whether it asks exactly the same, for another call."""
+        return self._replace(call_id=earlier.call_id, word=self.word and earlier.word) == earlier
+
 
 class Answer(NamedTuple):
     """The user's reply to a `Request`."""
@@ -46,6 +53,9 @@ class ProposedChange(NamedTuple):
     old: str | None  # None for a new file
     new: str
     warning: str = ""
+
+
+Question = Request | list[ProposedChange]
 
 
 class Review(NamedTuple):

@@ -72,14 +72,20 @@ class ChangeSet:
         draft.warning = "; ".join(decision.reasons)
         self._drafts[path] = draft
 
-    def commit(self, cancel: Cancel, finish: Callable[[str, Status, str], object]) -> None:
+    def commit(
+        self,
+        cancel: Cancel,
+        finish: Callable[[str, Status, str], object],
+        given: Review | None = None,
+    ) -> None:
+        """Ask for a review where one is needed and none is `given`, and write what is accepted."""
         drafts = list(self._drafts.values())
         reviewed = [draft for draft in drafts if draft.needs_review and draft.text != draft.old]
         accepted = {draft.path: draft.text for draft in drafts if draft not in reviewed}
         review = Review({})
         if reviewed:
             changes = [ProposedChange(d.path, d.old, d.text, d.warning) for d in reviewed]
-            review = self._runtime.review(changes, cancel)
+            review = given or self._runtime.review(changes, cancel)
             accepted = {**review.texts, **accepted}
         # Everything is written before a language server is asked, so that it sees the whole change.
         results = [self._settle(d, accepted.get(d.path), d.path in review.edited) for d in drafts]

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from terax_qt.agent import kept_question
 from terax_qt.agent.acp.agents import Option, is_outside
-from terax_qt.agent.approval import Approver
+from terax_qt.agent.approval import Approver, Question
 from terax_qt.agent.checkpoints import FileChange
 from terax_qt.agent.context import attachments as attaching
 from terax_qt.agent.context.budget import Budget
@@ -26,11 +27,13 @@ from terax_qt.agent.events import (
     Notice,
     OutsideSession,
     PlanApproved,
+    StepStarted,
     TeamStarted,
     ToolStarted,
     TurnEnded,
     Undone,
     UserMessage,
+    Waiting,
 )
 from terax_qt.agent.loop_builder import LoopBuilder
 from terax_qt.agent.mcp.client.consent import Consent
@@ -43,7 +46,7 @@ from terax_qt.agent.runtime import AgentRuntime
 from terax_qt.agent.team import lessons
 from terax_qt.agent.team.state import TeamState
 from terax_qt.agent.tools.catalogue import all_tools, plugins
-from terax_qt.agent.transcript import StoredTranscript
+from terax_qt.agent.transcript import APP_ENDED, StoredTranscript
 from terax_qt.agent.window import AgentWindow
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.cancel import Cancel
@@ -52,6 +55,7 @@ from terax_qt.core.records import Attachment
 from terax_qt.core.schema import models as model_options
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import Host
+from terax_qt.services.models.types import ToolCall
 from terax_qt.services.store.chats import ChatInfo, Chats
 from terax_qt.services.store.database import Database
 from terax_qt.services.store.lessons import Lesson, Lessons
@@ -96,25 +100,26 @@ class Chat:
         self.agent = ""
         self.cwd = self.workspace.root  # where the user is, when no terminal tells
         self._transcript = StoredTranscript(on_event, chats, info)
-        self.unanswered = self._transcript.unanswered_calls() if window else []
-        # A plugin may ask halfway through its work, which must not be done twice.
-        if self.unanswered and self.unanswered[0].name in {kind.name for kind in plugins()[0]}:
-            self.unanswered = []
+        left_open = self._transcript.left_open if window else None
+        self._open_calls = self._repeatable_calls() if left_open else []
+        self._open_question = (
+            kept_question.decode(left_open.question) if left_open and not self._open_calls else None
+        )
         if not self.unanswered:
             self._transcript.recover()
         self._runtime = AgentRuntime(
             self.id, self.workspace, settings, database, approver, self._transcript.add, window
         )
         self.shells = self._runtime.shells
-        if self.unanswered and self._transcript.waited_in:
-            self.mode = self._transcript.waited_in
+        if left_open and self.unanswered:
+            self.mode = left_open.mode
         if not self.workspace.holds_home:
             acted_at = window.user_acted_at if window else lambda: 0.0
             checkpoints = self._runtime.checkpoints
             checkpoints.cover_commands(self.workspace.root, self._transcript.add, acted_at)
         self._loops = LoopBuilder(self._runtime, models)
         self._models = models
-        consent = Consent(self.workspace, database, approver)
+        consent = Consent(self.workspace, database, self._runtime.ask)
         self.mount = Mount(self._runtime, consent, self._say_once)
         self._outside: OutsideAgent | None = None
         self._team: TeamRun | None = None
@@ -126,6 +131,11 @@ class Chat:
     @property
     def events(self) -> list[Event]:
         return self._transcript.events
+
+    @property
+    def unanswered(self) -> bool:
+        """Whether the app ended while a question was open, which `resume` then asks again."""
+        return bool(self._open_calls or self._open_question)
 
     @property
     def mode(self) -> Mode:
@@ -206,6 +216,8 @@ class Chat:
 
     def resume(self, cancel: Cancel | None = None) -> TurnEnded:
         """Go on after the step limit, a pause, a stop or an error."""
+        if self._open_question and TeamState(self.events).running:
+            self._transcript.add(TurnEnded("stopped", APP_ENDED))
         openers = (e for e in reversed(self.events) if isinstance(e, UserMessage | TeamStarted))
         if isinstance(next(openers, None), TeamStarted) and TeamState(self.events).resumable:
             return self.resume_team(cancel)
@@ -290,6 +302,7 @@ class Chat:
     def _take_turn(
         self, work: Callable[[Cancel], TurnEnded], cancel: Cancel | None, takes_queued: bool = True
     ) -> TurnEnded:
+        self._runtime.waiting = self._waiting
         try:
             ended = work(cancel or Cancel())
         except Cancelled:
@@ -298,7 +311,10 @@ class Chat:
             if not isinstance(error, TeraxError | OSError):
                 _log.exception("The turn failed")
             ended = TurnEnded("error", describe(error))
-        self._runtime.waiting, self.unanswered = contextlib.nullcontext, []
+        self._runtime.waiting = contextlib.nullcontext
+        self._open_calls, self._open_question = [], None
+        self._runtime.given_answers.clear()
+        self._runtime.given_reviews.clear()
         self._runtime.checkpoints.end()
         self._transcript.settle()
         if takes_queued and ended.reason != "done":
@@ -307,6 +323,18 @@ class Chat:
         self._transcript.add(ended)
         return ended
 
+    def _waiting(self, question: Question) -> contextlib.AbstractContextManager[None]:
+        return self._transcript.waiting(Waiting(self.mode, kept_question.encode(question)))
+
+    def _repeatable_calls(self) -> list[ToolCall]:
+        """The unanswered calls, if running them again only brings their question back."""
+        steps = (event for event in reversed(self.events) if isinstance(event, StepStarted))
+        if is_outside(next((step.model for step in steps), "")):
+            return []
+        calls = self._transcript.unanswered_calls()
+        # A plugin may ask halfway through its work, which must not be done twice unasked.
+        return [] if calls and calls[0].name in {kind.name for kind in plugins()[0]} else calls
+
     def _say_problems(self) -> None:
         for problem in plugins()[1]:
             self._say_once(problem)
@@ -314,6 +342,11 @@ class Chat:
             self._say_once(f"Commands have no sandbox here: {lack}.")
 
     def _work(self, message: MessageDraft | None, cancel: Cancel) -> TurnEnded:
+        question, runtime = self._open_question, self._runtime
+        if question and not kept_question.ask_for_agent(
+            question, runtime, self._transcript, cancel
+        ):
+            return TurnEnded("done")
         if message:
             self._add_message(*message)
         self._add_queued()
@@ -329,9 +362,8 @@ class Chat:
         profile = helpers.get(self.agent, Profile())
         self._loops.prompts.new_turn(self._runtime.user_environment.folder or self.cwd)
         loop = self._loops.lead(profile, helpers, self.model, self._transcript, self._add_queued)
-        self._runtime.waiting = lambda: self._transcript.waiting(self.mode)
         while True:
-            start, unanswered, self.unanswered = len(self.events), self.unanswered, []
+            start, unanswered, self._open_calls = len(self.events), self._open_calls, []
             self._transcript.forget_question()
             ended = loop.run(cancel, unanswered)
             if ended.reason != "done":
@@ -365,7 +397,7 @@ class Chat:
         parts = (self._runtime, self._transcript, self._models, self.model)
         self._team = TeamRun(Project(self.id, started, *parts))
         try:
-            return self._team.run(cancel, only_deliver)
+            return self._team.run(cancel, only_deliver, self._open_question)
         finally:
             self._team = None
 

@@ -121,7 +121,7 @@ class AssistantMessage(_Event, frozen=True, tag="assistant_message"):
 class Usage(_Event, frozen=True, tag="usage"):
     """The tokens and cost of one request.
 
-    Of one request. `input_tokens` includes the cached ones; `cost` is in US dollars.
+    `input_tokens` includes the cached ones; `cost` is in US dollars.
     """
 
     input_tokens: int
@@ -188,7 +188,7 @@ class PlanApproved(_Event, frozen=True, tag="plan_approved"):
 
 
 class Nudged(_Event, frozen=True, tag="nudged"):
-    """The app told the model that its answer was cut off or empty."""
+    """A message from the app to the model, such as that its answer was cut off or empty."""
 
     text: str
 
@@ -300,9 +300,10 @@ class LessonKept(_Event, frozen=True, tag="lesson_kept"):
 
 
 class Waiting(_Event, frozen=True, tag="waiting"):
-    """Stored, and never announced, for as long as a tool call waits for the user."""
+    """Stored, and never announced, for as long as a question waits for the user."""
 
     mode: Mode
+    question: str = ""  # as JSON
 
 
 class TurnEnded(_Event, frozen=True, tag="turn_ended"):

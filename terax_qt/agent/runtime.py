@@ -6,7 +6,15 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
 from terax_qt.agent.allow_rules import AllowRules
-from terax_qt.agent.approval import Answer, Approver, ProposedChange, Request, Review, Unattended
+from terax_qt.agent.approval import (
+    Answer,
+    Approver,
+    ProposedChange,
+    Question,
+    Request,
+    Review,
+    Unattended,
+)
 from terax_qt.agent.checkpoints import Checkpoints, NoCheckpoints
 from terax_qt.agent.command_runner import CommandRunner, UserEnvironment
 from terax_qt.agent.edit_checks import LinesShown
@@ -69,7 +77,11 @@ class AgentRuntime:
         self.shown = LinesShown()
         self.fetched: set[str] = set()  # the rules of the domains that were allowed in this chat
         self._allow_rules = AllowRules(database, self.host, workspace.lender or workspace.root)
-        self.waiting: Callable[[], AbstractContextManager[None]] = nullcontext  # for the user
+        # Entered for as long as a question waits for the user.
+        self.waiting: Callable[[Question], AbstractContextManager[object]] = nullcontext
+        # From before their questions come up again, after a restart. Each serves once.
+        self.given_answers: list[tuple[Request, Answer]] = []
+        self.given_reviews: list[tuple[list[ProposedChange], Review]] = []
         self._approver = approver
         self._emit = emit
         self._asking = threading.Lock()
@@ -151,24 +163,36 @@ class AgentRuntime:
         if decision.action in ("ask", "confirm"):
             request = question_for(need, decision, self.workspace, call_id)
             answer = self.ask(request, cancel)
-            if not answer.approved or answer.typed.strip().lower() != request.word.lower():
+            if not request.is_granted_by(answer):
                 raise Denied("Denied: this was not approved, so it was not done.", answer.note)
-            if answer.always:
-                self._allow_rules.add(request.always)
+            self.keep_rules(request, answer)
             return decision._replace(approved=True)
         return decision._replace(approved=True) if planned else decision
 
+    def keep_rules(self, request: Request, answer: Answer) -> None:
+        """Store what "Always allow" grants, if that was the answer."""
+        if answer.always:
+            self._allow_rules.add(request.always)
+
     def ask(self, request: Request, cancel: Cancel) -> Answer:
-        with self._asking, self.waiting():
+        with self._asking:
             cancel.check()
-            answer = self._approver.approve(request, cancel)
+            for earlier, answer in self.given_answers:
+                if request.repeats(earlier):
+                    self.given_answers.remove((earlier, answer))
+                    return answer._replace(typed=request.word * earlier.is_granted_by(answer))
+            with self.waiting(request):
+                answer = self._approver.approve(request, cancel)
         cancel.check()
         return answer
 
     def review(self, changes: list[ProposedChange], cancel: Cancel) -> Review:
-        with self._asking, self.waiting():
+        with self._asking:
             cancel.check()
-            review = self._approver.review(changes, cancel)
+            if self.given_reviews and self.given_reviews[0][0] == changes:
+                return self.given_reviews.pop()[1]
+            with self.waiting(changes):
+                review = self._approver.review(changes, cancel)
         cancel.check()
         if review.always and self.mode == "ask":
             self.change_mode("edits")

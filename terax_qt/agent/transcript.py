@@ -14,6 +14,7 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.services.models.types import Message, ToolCall, ToolSpec
 from terax_qt.services.store.chats import ChatInfo, Chats
 
+APP_ENDED = "The app ended during this turn."
 _DELTAS = (events.TextDelta, events.ReasoningDelta)
 _TITLE_LENGTH = 60
 _decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
@@ -104,10 +105,10 @@ class StoredTranscript(Transcript):
         self._announced: set[str] = set()  # calls that were started before the app ended
         self._suspended = False
         self._waiting_row = 0
-        self.waited_in: events.Mode | None = None  # the mode of a question left unanswered
+        self.left_open: events.Waiting | None = None  # a question that the app's end cut off
         for row, _, data in chats.events(info.id):
             if isinstance(event := decode_event(data), events.Waiting):
-                self._waiting_row, self.waited_in = row, event.mode
+                self._waiting_row, self.left_open = row, event
             else:
                 self._note_row(event, row)
                 self._events.append(event)
@@ -117,11 +118,11 @@ class StoredTranscript(Transcript):
             super().add(event)
 
     @contextlib.contextmanager
-    def waiting(self, mode: events.Mode) -> Iterator[None]:
-        """If the app ends during the block, `unanswered_calls` finds the calls again."""
+    def waiting(self, question: events.Waiting) -> Iterator[None]:
+        """If the app ends during the block, the question is `left_open` at the next launch."""
         with self._lock:
             self._stop_waiting()
-            mark = msgspec.json.encode(events.Waiting(mode))
+            mark = msgspec.json.encode(question)
             self._waiting_row = self._chats.append(
                 self._info, mark, "", draft=False, replaces_drafts=False
             )
@@ -138,7 +139,7 @@ class StoredTranscript(Transcript):
     def unanswered_calls(self) -> list[ToolCall]:
         """The calls that waited for the user when the app ended, and those after them."""
         started, finished = set[str](), set[str]()
-        for event in reversed(self._events if self.waited_in else ()):
+        for event in reversed(self._events if self.left_open else ()):
             match event:
                 case events.ToolStarted(call_id):
                     started.add(call_id)
@@ -171,7 +172,7 @@ class StoredTranscript(Transcript):
         marks = (events.UserMessage, events.StepStarted, events.TeamStarted, events.TurnEnded)
         last = next((event for event in reversed(self._events) if isinstance(event, marks)), None)
         if last and not isinstance(last, events.TurnEnded):
-            ended = events.TurnEnded("stopped", "The app ended during this turn.")
+            ended = events.TurnEnded("stopped", APP_ENDED)
             for event in (*closing_events(self._events), ended):
                 self._store(event, at=self._info.updated)
                 self._keep(event)

@@ -56,15 +56,25 @@ class Planning:
         attached = [*project.attachments, *lessons.related(project.runtime, f"{goal} {failure}")]
         if failure:
             attached += [self._progress(), Attachment("terminal", "the failure", failure)]
-        self._obtain(f"The goal:\n{goal}\n\n{_REPLAN if failure else ''}".strip(), attached)
+        brief = f"The goal:\n{goal}\n\n{_REPLAN if failure else ''}".strip()
+        if shown := self._shown_before_restart():
+            self._tasks, brief = shown, f"{brief}\n\nYour last plan:\n{graph.describe(shown)}\n\n"
+        else:
+            self._obtain(brief, attached)
+            brief, attached = "", []
         while wish := self._seek_approval(bool(failure)):
-            self._obtain(f"The user wants another plan: {wish}")
+            self._obtain(f"{brief}The user wants another plan: {wish}", attached)
+            brief, attached = "", []
         for node in project.state.nodes.values():
             if node.state != "done":
                 project.results.save(node.task.id, {})
         project.emit(
             events.TeamPlanned((*self._done, *self._tasks), "replan" if failure else "plan")
         )
+
+    def _shown_before_restart(self) -> list[Task]:
+        requests = (request for request, _ in self._project.runtime.given_answers)
+        return [task for each in requests for task in each.tasks if task.id not in each.done]
 
     def _obtain(self, text: str, attached: Sequence[Attachment] = ()) -> None:
         self._tasks, self._faults = [], []

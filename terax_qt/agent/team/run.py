@@ -3,8 +3,10 @@
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from terax_qt.agent import events
+from terax_qt.agent.approval import Question
 from terax_qt.agent.events import Task, TurnEnded
 from terax_qt.agent.export import fenced
+from terax_qt.agent.kept_question import ask_for_team
 from terax_qt.agent.team import lessons
 from terax_qt.agent.team.checks import run_checks
 from terax_qt.agent.team.delivery import Delivered, deliver
@@ -31,10 +33,14 @@ class TeamRun:
                 project.allowance.paused = paused
                 project.emit(events.TeamPaused(paused))
 
-    def run(self, cancel: Cancel, only_deliver: bool = False) -> TurnEnded:
+    def run(
+        self, cancel: Cancel, only_deliver: bool = False, left_open: Question | None = None
+    ) -> TurnEnded:
         project = self._project
         try:
             with cancel.interrupting(project.cancel.cancel):
+                if left_open:
+                    ask_for_team(left_open, project.runtime, cancel)
                 if not only_deliver:
                     self._carry_out()
                 while (delivered := self._deliver()).rejected and delivered.wish:

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import msgspec
 
-from terax_qt.agent.approval import Approver, Request
+from terax_qt.agent.approval import Answer, Request
 from terax_qt.agent.mcp.client.config import ConfiguredServer
 from terax_qt.agent.workspace import Workspace
 from terax_qt.core.cancel import Cancel
@@ -17,10 +17,12 @@ from terax_qt.shell.safety import visible
 class Consent:
     """Remembers which of a repository's servers the user has agreed to start."""
 
-    def __init__(self, workspace: Workspace, database: Database, approver: Approver) -> None:
+    def __init__(
+        self, workspace: Workspace, database: Database, ask: Callable[[Request, Cancel], Answer]
+    ) -> None:
         self._project = (workspace.host.name, workspace.root)
         self._database = database
-        self._approver = approver
+        self._ask = ask
         self._declined: set[str] = set()  # for the length of the chat
 
     def given(self, servers: Sequence[ConfiguredServer], cancel: Cancel) -> bool:
@@ -40,9 +42,7 @@ class Consent:
             visible(self._project[1]),
             reasons=(f"The file {reason}", "Its servers run as you, outside the sandbox"),
         )
-        approved = self._approver.approve(request, cancel).approved
-        cancel.check()
-        if not approved:
+        if not self._ask(request, cancel).approved:
             self._declined.add(digest)
             return False
         with self._database.transaction() as db:
