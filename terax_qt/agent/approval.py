@@ -80,7 +80,7 @@ class Approver(Protocol):
 class Unattended:
     """Denies everything, for a run with nobody to ask."""
 
-    NOTE = "Nobody is there to approve it."
+    NOTE = "It needs approval, but nobody is there to ask."
 
     def approve(self, request: Request, cancel: Cancel) -> Answer:
         return Answer(False, note=self.NOTE)

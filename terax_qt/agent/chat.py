@@ -178,9 +178,12 @@ class Chat:
         """Start a team's run. It takes no queued messages."""
         with self._occupied():
             if not goal.strip():
-                raise TeraxError("Say what the team should do")
+                raise TeraxError("Describe the team's goal")
             if self.workspace.holds_home:
-                raise TeraxError("A team copies its workspace, so open a project, not your home")
+                raise TeraxError(
+                    "A team works on a copy of the workspace. Open a project folder instead "
+                    "of your home folder"
+                )
             self._add_message(goal, attachments, with_lessons=False)  # each role finds its own
             on_accepted()
             started = TeamStarted(os.urandom(8).hex(), self._user_messages()[-1].text)
@@ -192,7 +195,9 @@ class Chat:
             if not (state := TeamState(self.events)).resumable:
                 raise TeraxError("This chat has no unfinished team run")
             if state.tasks and self.mode == "plan":
-                raise TeraxError("Plan mode changes nothing. Choose another mode, then resume")
+                raise TeraxError(
+                    "A team cannot change files in plan mode. Choose another mode, then resume"
+                )
             started = TeamStarted(state.run, state.goal)
             return self._take_turn(
                 partial(self._work_as_team, started, only_deliver), cancel, False
@@ -210,7 +215,7 @@ class Chat:
     def keep_lesson(self) -> None:
         with self._occupied():
             if not (lesson := self.offered_lesson):
-                raise TeraxError("No lesson is on offer")
+                raise TeraxError("There is no lesson to keep")
             Lessons(self._runtime.database).add(lesson)
             self._transcript.add(LessonKept())
 
@@ -339,7 +344,7 @@ class Chat:
         for problem in plugins()[1]:
             self._say_once(problem)
         if self.mode == "auto" and (lack := self.shells.sandbox.problem):
-            self._say_once(f"Commands have no sandbox here: {lack}.")
+            self._say_once(f"Commands run without a sandbox on this system: {lack}.")
 
     def _work(self, message: MessageDraft | None, cancel: Cancel) -> TurnEnded:
         question, runtime = self._open_question, self._runtime
@@ -358,7 +363,9 @@ class Chat:
         self._loops.prompts.server_notes = self.mount.notes()
         helpers = load_profiles(self.workspace.host, self.workspace.root, self._say_once)
         if self.agent and self.agent not in helpers:
-            raise TeraxError(f"There is no agent {self.agent!r}; there are {', '.join(helpers)}")
+            raise TeraxError(
+                f"There is no agent {self.agent!r}. The agents are: {', '.join(helpers)}"
+            )
         profile = helpers.get(self.agent, Profile())
         self._loops.prompts.new_turn(self._runtime.user_environment.folder or self.cwd)
         loop = self._loops.lead(profile, helpers, self.model, self._transcript, self._add_queued)

@@ -21,7 +21,7 @@ from terax_qt.core.schema import agent as options
 from terax_qt.services.models import types as wire
 from terax_qt.services.models.types import Message, Model, ModelError, Reply, ToolCall, ToolSpec
 
-_REJECTED = "{} rejected the {} in this chat, so it goes on without."
+_REJECTED = "{} rejected the {} in this chat. The chat continues without that content."
 _MALFORMED = (
     "Your last tool call was malformed and did not run. Make it again, with valid arguments."
 )
@@ -80,7 +80,7 @@ class Loop:
             if fault:
                 if bad_answers == progress.BAD_ANSWER_LIMIT:
                     return TurnEnded("error", f"{fault.notice} It had {bad_answers} tries.")
-                self._transcript.add(Notice(f"{fault.notice} Asking it to go on."))
+                self._transcript.add(Notice(f"{fault.notice} Asking it to continue."))
                 self._transcript.add(events.Nudged(fault.nudge))
             if calls and (stuck := repeats.add(calls, self._transcript.results(calls))):
                 return TurnEnded("repeating", f"Paused: {stuck}.")
@@ -139,8 +139,12 @@ class Loop:
 
     def _say_why_lean(self, model: Model, budget: Budget) -> None:
         chosen = self._settings[options.LEAN] == "on"
-        why = "agent.lean is on" if chosen else f"its window is only {budget.window:,} tokens"
-        notice = Notice(f"{model.name} gets the lean tool set, with no MCP tools or skills: {why}.")
+        why = (
+            "agent.lean is on" if chosen else f"its context window is only {budget.window:,} tokens"
+        )
+        notice = Notice(
+            f"{model.name} uses the lean tool set, without MCP tools or skills, because {why}."
+        )
         if notice not in self._transcript.events:
             self._transcript.add(notice)
 
@@ -188,7 +192,9 @@ class Loop:
             self._transcript.add(events.AssistantMessage(""))
             self._transcript.add(budget.usage_event(reply.usage))
             said = f" It had said: {text[:300]}" if text.strip() else ""
-            raise TeraxError(f"The provider refused or withheld the answer. Try other words.{said}")
+            raise TeraxError(
+                f"The provider refused or withheld the answer. Try rephrasing your message.{said}"
+            )
         if reply.finish == "malformed":
             fault, calls = _Fault("The model wrote a malformed tool call.", _MALFORMED), ()
         elif reply.finish == "length":

@@ -101,7 +101,7 @@ def decide(need: Need, inputs: PolicyInputs) -> Decision:
         case Fetch() if need.rule in inputs.allowed_fetches:
             return Decision("run")
         case Fetch():
-            reason = "Allowing it allows this domain for the rest of the chat"
+            reason = "Approving also allows this domain for the rest of the chat"
             return Decision("ask", (reason,), always=(need.rule,))
         case Foreign(allowed=True) if mode != "plan":
             return Decision("run")
@@ -180,7 +180,7 @@ def _decide_command(command: Command, inputs: PolicyInputs) -> Decision:
     if command.outside_sandbox and not sandbox.problem:
         warnings += ("It runs outside the sandbox",)
     if not boxed and (secret := reach.secret_on_its_way()):
-        warnings += (f"It may read {workspace.show(secret)} on its way",)
+        warnings += (f"It may also read {workspace.show(secret)}",)
     if verdict == "safe" and not (judgement.allowed or contained):
         warnings += _git_risks(judgement, command.cwd, places, boxed, inputs)
     confinement: Confinement = "none"
@@ -226,7 +226,9 @@ def _doubts_about_names(command: Command) -> tuple[str, ...]:
     """Why the command may do something other than it says."""
     doubts = []
     if command.shell_changes:
-        doubts.append(f"This shell has changed: {', '.join(command.shell_changes)}")
+        doubts.append(
+            f"Earlier commands have changed this shell: {', '.join(command.shell_changes)}"
+        )
     if (call := command.user_call) and call.names:
         doubts.append(f"Calls your own alias or function: {', '.join(call.names)}")
     elif call:

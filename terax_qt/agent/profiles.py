@@ -47,7 +47,7 @@ def load_profiles(
 def parse_profile(text: str) -> Profile:
     header, prompt = split_header(text)
     if not header and prompt.startswith(("---", "+++")):
-        raise TeraxError("the header must stand between two lines of ---")
+        raise TeraxError("the header must be between two --- lines")
     fields = parse_header(header)
     for key in re.findall(r"(?im)^[ \t]*(mode|tools) *[=:]", header):
         if key.lower() not in fields:  # YAML took it for more of the line above

@@ -57,7 +57,9 @@ class Workspace:
         """
         host, paths = self.host, self.host.paths
         if "\0" in path or len(path) > MAX_PATH:
-            raise TeraxError(f"A path has no NUL character and at most {MAX_PATH} characters")
+            raise TeraxError(
+                f"A path cannot contain a NUL character or be longer than {MAX_PATH} characters"
+            )
         if path == "~" or path.startswith(("~/", "~" + paths.sep)):
             path = host.home + path[1:]
         written = paths.join(self.root, path)

@@ -41,7 +41,9 @@ class ControlVerbs:
 
     def handle(self, verb: str, arguments: dict[str, Any], reply: ControlReply) -> None:
         if verb not in self._verbs:
-            raise TeraxError(f"Unknown verb {verb!r}. The verbs are: {', '.join(self._verbs)}")
+            raise TeraxError(
+                f"Unknown command {verb!r}. The commands are: {', '.join(self._verbs)}"
+            )
         if not self._workbench.windows:
             raise TeraxError("The window is closing")
         import inspect
@@ -65,7 +67,7 @@ class ControlVerbs:
     def _send_text(self, reply: ControlReply, text: str) -> None:
         pane = self._visible_pane()
         if not isinstance(pane, ShellPane):
-            raise TeraxError("The active pane is not a terminal that takes remote input")
+            raise TeraxError("The active pane is not a terminal that accepts input from ctl")
         pane.send_text(text)
         reply(None)
 
@@ -118,7 +120,7 @@ class ControlVerbs:
     def _run(self, reply: ControlReply, action: str) -> None:
         found, window = self._workbench.actions[action], self._workbench.window
         if not found.remote:
-            raise TeraxError(f"{action} can be run from the window alone")
+            raise TeraxError(f"{action} can only be run from the window")
         if found.pane and window.pane and window.pane.private:
             raise TeraxError("The active pane is private")
         self._until_settled(partial(found.run, window, window.pane), reply)

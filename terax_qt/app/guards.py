@@ -25,7 +25,7 @@ def report_exceptions(workbench: Workbench) -> None:
         if isinstance(error, TeraxError | OSError):
             workbench.report(error)
         elif workbench.windows:
-            text = f"Something went wrong, and your shells are still running. {describe(error)}"
+            text = f"Something went wrong, but your shells are still running. {describe(error)}"
             workbench.toast(
                 text, "error", ("Show log", partial(workbench.window.run, "app.show_log"))
             )

@@ -27,8 +27,8 @@ from terax_qt.ui.workbench import Workbench
 # How long a thread may wait for the interpreter. At the usual 5 ms, painting starves the PTY.
 SWITCH_SECONDS = 0.0002
 _WITHOUT_GPU = (
-    "The last launch ended while the GPU was starting, so this one does without it. "
-    "If that happens again, set terminal.renderer to raster."
+    "The app crashed while starting the GPU last time, so it is not using the GPU now. If "
+    "that happens again, set terminal.renderer to raster."
 )
 
 

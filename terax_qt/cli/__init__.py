@@ -19,13 +19,13 @@ from terax_qt.core.settings import Settings
 
 SUBCOMMANDS = {
     "agent": "run the agent without a window",
-    "check": "judge a shell command without running it",
+    "check": "rate the risk of a shell command without running it",
     "ctl": "control a running window",
-    "doctor": "examine the setup, and say what to do about each problem",
-    "import": "take colours, fonts and shortcuts from another terminal or editor",
-    "integration": "print the script for blocks inside ssh, sudo or tmux",
-    "mcp": "serve shells with state to other agents, over MCP",
-    "sessions": "list or end the terminals that outlive the window",
+    "doctor": "check your setup, and suggest a fix for each problem",
+    "import": "import colours, fonts and shortcuts from another terminal or editor",
+    "integration": "print the shell integration script, for use inside ssh, sudo or tmux",
+    "mcp": "give other agents persistent shells, as an MCP server",
+    "sessions": "list or end the terminals that keep running in the background",
     "suggest": "turn plain language into a command, without running it",
 }
 # These are over in a moment, of which Python's collector would take a seventh.

@@ -32,20 +32,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("task", metavar="TASK", nargs="?", help="what to do; - reads it from standard input")
     add("--model", default="", metavar="PROVIDER/NAME", help="default: the setting models.default")
-    add("--base-url", metavar="URL", help="where that model is served")
+    add("--base-url", metavar="URL", help="the address of the model's server")
     add("--mode", type=str.lower, choices=options.MODE.choices, help="default: agent.mode")
     add("--agent", default="", metavar="NAME", help="a custom agent, such as reviewer")
-    add("--team", action="store_true", help="plan the task as a graph, for several agents")
-    add("--host", default="local", help="where the project is")
+    add("--team", action="store_true", help="split the task among a team of agents")
+    add("--host", default="local", help="the host that the project is on")
     add("--cwd", metavar="DIR", help="default: the current folder")
     add("--worktree", metavar="NAME", help="work on this branch, in a git worktree of its own")
     add("--json", action="store_true", help="print each event as a line of JSON")
+    add("--continue", dest="resume", action="store_true", help="continue this project's last chat")
     add(
-        "--continue", dest="resume", action="store_true", help="go on with this project's last chat"
+        "--deliver",
+        action="store_true",
+        help="end that chat's team run, and apply its finished tasks",
     )
-    add("--deliver", action="store_true", help="end that chat's team run with what it has done")
-    add("--undo", action="store_true", help="take back that chat's last changes to files")
-    add("--redo", action="store_true", help="bring back what --undo took back")
+    add("--undo", action="store_true", help="undo that chat's last changes to files")
+    add("--redo", action="store_true", help="redo the changes that --undo reverted")
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
@@ -55,7 +57,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     if task and taskless:
         raise TeraxError(f"{taskless[0]} takes no task")
     if arguments.team and arguments.agent:
-        raise TeraxError("A team has its own roles, so --team takes no --agent")
+        raise TeraxError("--agent cannot be used with --team, because a team has its own roles")
     if not (task or reopens):
         raise TeraxError('Say what to do, as in: terax-qt agent "fix the failing test"')
 

@@ -133,7 +133,7 @@ class TerminalApprover:
             reply = self._ask("A number, or your own answer: ", cancel)
             return Answer(bool(reply), note=numbered.get(reply, reply))
         if request.word:
-            typed = self._ask(f"Type {request.word} to go on: ", cancel)
+            typed = self._ask(f"Type {request.word} to confirm: ", cancel)
             return Answer(bool(typed), typed=typed)
         if request.kind == "lesson":
             return Answer(self._ask("[y]es, [N]o: ", cancel).lower() in ("y", "yes"))

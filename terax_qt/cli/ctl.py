@@ -12,10 +12,12 @@ from terax_qt.hosts import control_socket
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--to", metavar="SOCKET", help="by default TERAX_QT_SOCKET, else the main instance"
+        "--to",
+        metavar="SOCKET",
+        help="default: TERAX_QT_SOCKET, or the main instance if that is not set",
     )
     verbs = parser.add_subparsers(dest="verb", required=True, metavar="VERB")
-    verbs.add_parser("ls", help="tabs and dev servers, as JSON")
+    verbs.add_parser("ls", help="print the tabs and dev servers as JSON")
     # No option prefix, so that text such as "-n" is text.
     send = verbs.add_parser(
         "send-text", help="type into the active terminal", prefix_chars="\0", add_help=False
@@ -23,11 +25,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     send.add_argument("text", metavar="TEXT")
     get = verbs.add_parser("get-text", help="print the active pane's screen")
     get.add_argument("--all", action="store_true", help="add scrollback and join wrapped rows")
-    verbs.add_parser("blocks", help="the active terminal's commands, as JSON")
+    verbs.add_parser("blocks", help="print the active terminal's commands as JSON")
     verbs.add_parser("open", help="open a file, folder or address").add_argument(
         "target", metavar="PATH_OR_URL"
     )
-    verbs.add_parser("actions", help="list the ids that `run` takes")
+    verbs.add_parser("actions", help="list the action ids for `run`")
     verbs.add_parser("run", help="run an action").add_argument("action", metavar="ACTION")
     verbs.add_parser("screenshot", help="save a picture of the window").add_argument(
         "file", metavar="FILE"

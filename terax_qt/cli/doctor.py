@@ -29,9 +29,13 @@ CHECKS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exits with 1 when it finds a problem; a warning leaves it at 0."
+    parser.epilog = "The exit code is 1 if there is a problem, and 0 if there are only warnings."
     add = parser.add_argument
-    add("--self-test", action="store_true", help="also do the main job in a real window")
+    add(
+        "--self-test",
+        action="store_true",
+        help="also test the terminal, editor, git, preview and agent in a real window",
+    )
     add("--report", metavar="FILE", help="write the report to this file too")
 
 

@@ -15,9 +15,14 @@ from terax_qt.hosts import open_host
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--mode", type=str.lower, choices=options.MODE.choices, help="default: agent.mode")
-    add("--host", default="local", help="where the project is")
+    add("--host", default="local", help="the host that the project is on")
     add("--cwd", metavar="DIR", help="default: the current folder")
-    add("--http", type=_port, metavar="PORT", help="serve on 127.0.0.1; 0 takes a free port")
+    add(
+        "--http",
+        type=_port,
+        metavar="PORT",
+        help="listen on this port of 127.0.0.1; 0 picks a free port",
+    )
     add("--audit", action="store_true", help="print the audit log as lines of JSON, and exit")
 
 

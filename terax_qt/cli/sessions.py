@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("verb", nargs="?", choices=("list", "end"), default="list", help="`list` by default")
     add("ids", nargs="*", metavar="ID", help="the sessions to end")
-    add("--all", action="store_true", help="end every session that is in no window")
+    add("--all", action="store_true", help="end every session that is not open in a window")
     add("--json", action="store_true", help="print the list as JSON")
 
 
@@ -25,11 +25,11 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         ended = keeper.end(_chosen(sessions, arguments.ids, arguments.all))
         print(f"Ended {wording.count(len(ended), 'session')}.")
     elif arguments.ids or arguments.all:
-        raise TeraxError("IDs and --all go with `terax-qt sessions end`")
+        raise TeraxError("IDs and --all can only be used with `terax-qt sessions end`")
     elif arguments.json:
         print(json.dumps([_describe(each) for each in sessions]))
     else:
-        print(_table(sessions) if sessions else "No session is kept.")
+        print(_table(sessions) if sessions else "No sessions are running.")
     return 0
 
 

@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         if settings[models.DEFAULT] or settings[models.QUICK]:
             suggestion = _ask(phrase, context, rules, settings)
         else:
-            hint = f"{suggestion.explanation} Set models.default to have a model try."
+            hint = f"{suggestion.explanation} Set models.default to ask a model instead."
             suggestion = suggestion._replace(explanation=hint)
     if arguments.json:
         import json

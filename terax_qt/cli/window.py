@@ -19,15 +19,20 @@ _DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH[:LINE]", help="folders and files to open")
-    add("--host", default="local", help="where the paths and the shell are")
-    add("--wait", action="store_true", help="return when the files are closed, as $EDITOR must")
-    add("--grid", type=_grid, metavar="COLSxROWS", help="size the window for this terminal grid")
+    add("--host", default="local", help="the host to open the paths and the shell on")
+    add("--wait", action="store_true", help="wait until the files are closed, for use as $EDITOR")
+    add(
+        "--grid",
+        type=_grid,
+        metavar="COLSxROWS",
+        help="size the window to fit this many columns and rows",
+    )
     add("--listen", metavar="SOCKET", help="start a separate instance with this control socket")
     add(
         "-e",
         dest="program",
         nargs=argparse.REMAINDER,
-        help="run a program, with all the words that follow, in place of the shell",
+        help="run this program and its arguments instead of the shell",
     )
 
 

@@ -17,7 +17,7 @@ def write_value(path: Path, setting: Setting[Any], value: object) -> None:
     try:
         document = tomlkit.parse(read_text(path) or NEW_FILE)
     except TOMLKitError as error:
-        raise SettingsError(f"{setting.key} was not saved. Mend {path} first: {error}") from None
+        raise SettingsError(f"{setting.key} was not saved. Fix {path} first: {error}") from None
     section, name = setting.key.split(".")
     table = document.setdefault(_as_spelled(document, section), tomlkit.table())
     if not isinstance(table, dict):

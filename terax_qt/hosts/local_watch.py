@@ -75,7 +75,10 @@ class _SystemWatches:
     def add(self, folder: WatchedFolder) -> None:
         with self._lock:
             if len(self._scheduled) >= MAX_SYSTEM_WATCHES:
-                raise OSError(errno.ENOSPC, f"{MAX_SYSTEM_WATCHES} folders are watched already")
+                raise OSError(
+                    errno.ENOSPC,
+                    f"the limit of {MAX_SYSTEM_WATCHES} watched folders has been reached",
+                )
             self._scheduled[folder] = self._observer.schedule(
                 folder, folder.path, recursive=folder.recursive, event_filter=CHANGES
             )

@@ -13,5 +13,5 @@ def private_folder(base: str, name: str) -> str:
     os.makedirs(folder, mode=0o700, exist_ok=True)
     status = os.lstat(folder)
     if status.st_uid != os.getuid() or status.st_mode & 0o077:
-        raise TeraxError(f"{folder} is not yours alone, so it cannot hold a socket")
+        raise TeraxError(f"{folder} is not private to you, so a socket cannot be created there")
     return folder

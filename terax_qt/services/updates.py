@@ -126,7 +126,7 @@ def _fetch(url: str, limit: int, cancel: Cancel) -> Iterator[bytes]:
         for chunk in response.iter_bytes(1 << 16):
             cancel.check()
             if (limit := limit - len(chunk)) < 0:
-                raise TeraxError(f"{url} is larger than it may be")
+                raise TeraxError(f"{url} is larger than the limit")
             yield chunk
 
 
@@ -148,4 +148,4 @@ def _require_https(request: httpx.Request) -> None:
     For redirects too: an old feed, replayed, would still have a good signature.
     """
     if request.url.scheme != "https" and request.url.host not in _LOOPBACK:
-        raise TeraxError(f"Updates come over https alone, and this is {request.url}")
+        raise TeraxError(f"Updates must use https, but the address is {request.url}")

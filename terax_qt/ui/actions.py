@@ -55,7 +55,7 @@ class Action(NamedTuple):
     def run(self, window: object, front: Pane | None) -> object:
         if not self.applies(front):
             needed = "an open" if ANY_PANE in self.pane else f"a {' or '.join(self.pane)}"
-            raise TeraxError(f"{self.id} needs {needed} pane in front")
+            raise TeraxError(f"{self.id} needs {needed} pane to be active")
         return self.function(front if self.pane else window)
 
 
@@ -114,13 +114,19 @@ class Actions:
     def binding_problem(self) -> str | None:
         for text, action_id in self._settings[key_settings.EXTRA].items():
             if action_id not in self or not parse_keys(text).toString():
-                return f"{key_settings.EXTRA.key}: {text!r} is no key, or {action_id!r} no action"
+                return (
+                    f"{key_settings.EXTRA.key}: {text!r} is not a key, or {action_id!r} is not "
+                    "an action"
+                )
         for action_id, texts in self._settings[key_settings.BINDINGS].items():
             if action_id not in self:
                 return f"{key_settings.BINDINGS.key}: there is no action {action_id!r}"
             for text in texts:
                 if not parse_keys(text).toString():
-                    return f"{key_settings.BINDINGS.key}: {text!r}, for {action_id}, names no key"
+                    return (
+                        f"{key_settings.BINDINGS.key}: {text!r}, for {action_id}, is not a "
+                        "valid shortcut"
+                    )
         return None
 
     def hint(self, action_id: str) -> str:

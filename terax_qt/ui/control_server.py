@@ -112,7 +112,7 @@ class ControlServer(QObject):
         reply = ControlReply(connection)
         if connection.bytesAvailable() > control_socket.MAX_REQUEST_BYTES:
             reply(
-                TeraxError(f"A request may have {control_socket.MAX_REQUEST_BYTES:,} bytes at most")
+                TeraxError(f"A request may be at most {control_socket.MAX_REQUEST_BYTES:,} bytes")
             )
         elif connection.canReadLine():
             try:

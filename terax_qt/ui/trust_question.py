@@ -29,8 +29,9 @@ def ask_trust(
             on_trusted()
         elif workbench.windows:
             text = (
-                f"{reason}\n\nTrusting it lets its own configuration start programs: git filters, "
-                "formatters and language servers. That covers all that lies under it."
+                f"{reason}\n\nIf you trust this folder, its configuration can start programs: "
+                "git filters, formatters and language servers. This also applies to every "
+                "folder inside it."
             )
             title = f"Trust {shorten(host, folder)}?"
             trust = dialogs.Choice("Trust folder", grant)

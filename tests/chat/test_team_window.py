@@ -94,13 +94,13 @@ def test_from_an_edited_plan_to_one_review_a_lesson_and_one_undo(chat, cast, tmp
     lessons = tab(chat, "lessons")
     chat.wait(lambda: "Problem: Number the invoice pages" in lessons.text())
     retype(lessons.search, "zebra")
-    chat.see("No lesson is found", lessons)
+    chat.see("No lessons found", lessons)
     retype(lessons.search, "invoi")
     chat.wait(lambda: lessons.list.count() == 1)
     chat.finish()
     chat.click("Delete", lessons)
     chat.answer("Delete")
-    chat.see("No lesson is found", lessons)
+    chat.see("No lessons found", lessons)
     assert Lessons(chat.workbench.database).list() == []
 
 
@@ -130,7 +130,7 @@ def test_pause_cancel_and_resume_from_the_stored_chat(chat, cast, tmp_path):
     assert graph not in chat.window.panes()
     chat.window.run("chat.history")
     chat.pick("Count")
-    chat.see("Take what is done")
+    chat.see("Apply finished tasks")
     chat.finish()
     chat.view.session.set_mode("auto")
     chat.click("Resume")
@@ -151,7 +151,7 @@ def test_a_run_that_fails_says_why_and_its_finished_tasks_can_be_taken(chat, cas
     cast["coder b"] += [fail(400, "out of credit")]
     chat.ask("Count")
     chat.see("out of credit")
-    chat.click("Take what is done")
+    chat.click("Apply finished tasks")
     chat.see("Not done: Do b")
     assert names(tmp_path) == ["a.txt"] and not chat.buttons("Resume")
 

@@ -170,7 +170,7 @@ def test_the_command_ends_one_or_all_and_the_panes_then_start_afresh(launch):
     assert cli("sessions", "end").returncode == 1
     assert cli("sessions", "end", first["id"].upper()).returncode == 0 and listed() == [second]
     assert cli("sessions", "end", "--all").returncode == 0 and not any(map(is_running, before))
-    assert cli("sessions").stdout == "No session is kept.\n"
+    assert cli("sessions").stdout == "No sessions are running.\n"
     app = launch(listen=False)
     assert not set(pids(app)) & set(before)
     app.wait_text("── restored ──")

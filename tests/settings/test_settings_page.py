@@ -61,7 +61,7 @@ def test_a_recorded_shortcut_works_and_shows_its_conflict(workbench, qtbot):
         return editor.rows[action_id].text(3)
 
     assert record("pane.split_down", "Ctrl+Shift+D") == "Also: Split right"
-    assert record("pane.split_down", "Ctrl+U") == "A focused terminal takes these keys"
+    assert record("pane.split_down", "Ctrl+U") == "These keys go to the terminal while it has focus"
     assert record("pane.split_down", "F9") == ""
     assert Settings(workbench.settings.path)[keys.BINDINGS] == {"pane.split_down": ["F9"]}
     note = open_note(workbench, "a")

@@ -28,7 +28,7 @@ LACKS = {
     "No merge or rebase": "git.continue",
     "has no remote": "git.fetch git.push git.force_push",
     "no git operation to undo": "git.undo",
-    "Nothing is changed yet": "git.commit_apply",
+    "You have not changed anything yet": "git.commit_apply",
     "has no upstream": "git.pull",
     "Open a file first": "git.file_history git.open_diff git.blame",
     "has no saved changes": "git.open_diff",

@@ -76,7 +76,10 @@ def agent_for(model: str, settings: Settings) -> Agent:
     known = _known(settings)
     if agent := known.get(model.strip().lower()):
         return agent
-    raise TeraxError(f"There is no {model}. Known: {', '.join(known)}. Add others to acp.agents")
+    raise TeraxError(
+        f"There is no outside agent {model}. The known ones are: {', '.join(known)}. You can "
+        "add others in acp.agents"
+    )
 
 
 def installed(host: Host, settings: Settings) -> list[str]:

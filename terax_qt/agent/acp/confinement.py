@@ -39,9 +39,9 @@ def confinement_for(agent: Agent, runtime: AgentRuntime) -> Confinement:
         if agent.modes or (mode == "auto" and runtime.settings[options.UNSANDBOXED_AUTO]):
             return Confinement(None, [])
         raise TeraxError(
-            f"acp/{agent.name} cannot be held to the mode {mode}: {problem}, and it is not known "
-            f"to ask before it changes things. If it has a mode that does, name it in "
-            f"{acp.ASKING_MODES.key}"
+            f"acp/{agent.name} cannot be used in {mode} mode: {problem}, and the agent might "
+            "change things without asking. If it has a mode in which it asks first, set that "
+            f"in {acp.ASKING_MODES.key}"
         )
     variables = runtime.user_environment.current().variables
     needed = [path for name, path in _CLOUD_SIGN_INS.items() if name in variables]

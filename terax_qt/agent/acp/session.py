@@ -117,7 +117,9 @@ class AcpSession:
         with anyio.fail_after(START_SECONDS):
             hello = await link.initialize(acp.PROTOCOL_VERSION, CAPABILITIES, about)
         if hello.protocol_version != acp.PROTOCOL_VERSION:
-            raise TeraxError(f"it speaks version {hello.protocol_version} of the protocol")
+            raise TeraxError(
+                f"it uses version {hello.protocol_version} of the protocol, which is not supported"
+            )
         return hello
 
     async def _open(self, can: schema.AgentCapabilities, earlier: str) -> bool:
@@ -174,7 +176,9 @@ class AcpSession:
         for id, value in wanted.items():
             if not (option := self.options.get(id)) or value not in option.choices:
                 known = ", ".join(option.choices if option else self.options) or "none"
-                raise TeraxError(f"acp.options has {id} = {value!r}, and it offers: {known}")
+                raise TeraxError(
+                    f"acp.options sets {id} = {value!r}, but the agent only offers: {known}"
+                )
             if value != option.current:
                 with anyio.fail_after(START_SECONDS):
                     await self._link.set_config_option(id, self.id, value)
@@ -193,7 +197,10 @@ class AcpSession:
                 else:
                     await self._link.set_session_mode(self.id, wanted)
         except acp.RequestError as error:
-            refusal = f"it cannot be held to the mode {ours}, for it refused its own mode {wanted}"
+            refusal = (
+                f"it cannot be used in {ours} mode, because it refused to switch to its own "
+                f"mode {wanted}"
+            )
             raise TeraxError(f"{refusal}: {error}") from None
 
     async def _prompt(self, blocks: list[Any], access: Access) -> str:

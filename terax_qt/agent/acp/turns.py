@@ -70,7 +70,9 @@ class OutsideAgent:
     def _session_for(self, model: str, messages: list[Message], cancel: Cancel) -> AcpSession:
         """Return the session, or a new one if the sandbox or the chat's history has changed."""
         if self._runtime.settings[routing.LOCAL_ONLY]:
-            raise TeraxError(f"{model} may reach a cloud, which {routing.LOCAL_ONLY.key} forbids")
+            raise TeraxError(
+                f"{model} may use a cloud service, which {routing.LOCAL_ONLY.key} does not allow"
+            )
         agent = agent_for(model, self._runtime.settings)
         wanted = agent, confinement_for(agent, self._runtime)
         session, agrees = self._session, messages[: len(self._told)] == self._told

@@ -41,7 +41,9 @@ def repo_map(workspace: Workspace, characters: int, cancel: Cancel) -> str:
     folder = str(Path(terax_qt.__file__).parent.parent)
     done = run(open_host("local"), argv, folder, stdin=marshal.dumps(job), cancel=cancel)
     if done.exit_code:
-        raise TeraxError(f"The map could not be drawn: {done.stderr.decode(errors='replace')}")
+        raise TeraxError(
+            f"The repository map could not be built: {done.stderr.decode(errors='replace')}"
+        )
     return done.stdout.decode()
 
 

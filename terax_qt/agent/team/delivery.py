@@ -47,7 +47,7 @@ def deliver(runtime: AgentRuntime, changes: Changes, emit: Emit, cancel: Cancel)
     proposals = {item.path: item.proposal() for item in items if item.needs_review}
     if proposals and not runtime.attended:
         warning = next(filter(None, (one.warning for one in proposals.values())), "")
-        raise TeraxError(f"The changes need a review, and nobody is there for it. {warning}")
+        raise TeraxError(f"The changes need a review, but nobody is there to ask. {warning}")
     review = runtime.review([*proposals.values()], cancel) if proposals else Review({})
     texts, result = review.texts, Delivered([], [], review.note.strip())
     try:

@@ -16,7 +16,7 @@ _ID = re.compile(r"\w[\w.-]{0,63}")
 def validate(tasks: Sequence[Task]) -> None:
     """Raises a `TeraxError` that names the first fault. Never blocks."""
     if not 0 < len(tasks) <= MAX_TASKS:
-        raise TeraxError(f"A plan has from 1 to {MAX_TASKS} tasks, not {len(tasks)}")
+        raise TeraxError(f"A plan must have from 1 to {MAX_TASKS} tasks, not {len(tasks)}")
     ids = [task.id for task in tasks]
     for task in tasks:
         if not _ID.fullmatch(task.id):

@@ -88,7 +88,7 @@ class Planning:
                 tries = len(self._faults)
                 raise TeraxError(
                     f"The planner gave no valid plan in {tries} tries, so no file was changed. "
-                    f"The last fault: {self._faults[-1]}"
+                    f"The last error: {self._faults[-1]}"
                 )
             text, attached = f"{self._faults[-1]}. Call submit_tasks with the plan.", ()
 
@@ -129,7 +129,7 @@ class Planning:
                 raise TeraxError(f"Task {task.id} is done; give new work a new id")
         new = [task for task in tasks if task.id not in done]
         if done and not new:
-            raise TeraxError("The plan has no task that is not done")
+            raise TeraxError("The plan has no unfinished task")
         graph.validate([*self._done, *new])
         require_runnable(new, self._project.runtime)
         return new
@@ -161,7 +161,7 @@ class Planning:
                 self._tasks = self._checked(edited)
                 break
             except TeraxError as error:
-                faults = (f"Your edit was not taken. {error}",)
+                faults = (f"Your edit could not be used. {error}",)
             # So that one refused check does not cost the user the rest of their edit.
             with contextlib.suppress(TeraxError):
                 graph.validate(edited)

@@ -64,7 +64,9 @@ class Member:
         settings = runtime.settings
         model = next(filter(None, (settings[own] for own in _MODELS[role])), project.model)
         if is_outside(model):
-            raise TeraxError(f"A team needs a model, and {model} is an agent. Choose a model")
+            raise TeraxError(
+                f"A team needs a model, but {model} is an outside agent. Choose a model"
+            )
         self._role = role
         self._cancel = project.cancel
         self._turns = 0
@@ -104,5 +106,5 @@ class Member:
         if ended.reason == "stopped":
             raise Cancelled
         if ended.reason == "error":
-            raise TeraxError(f"The {self._role} could not go on. {ended.message}")
+            raise TeraxError(f"The {self._role} could not continue. {ended.message}")
         return self._transcript.last_answer().strip()

@@ -125,7 +125,7 @@ class TeamRun:
         project, runtime = self._project, self._project.runtime
         project.allowance.wait_while_paused()
         if not self._done():
-            raise TeraxError("The team has finished no task yet")
+            raise TeraxError("The team has not finished any task yet")
         runtime.checkpoints.begin(self._state.run)
         return deliver(runtime, project.results.combined, project.emit, project.cancel)
 

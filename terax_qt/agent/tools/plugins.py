@@ -98,7 +98,7 @@ def load_plugins(taken: Collection[str]) -> tuple[list[ToolKind], list[str]]:
     for entry in sorted(entry_points(group=GROUP), key=lambda entry: entry.name):
         try:
             if entry.dist and _is_from_current_folder(str(entry.dist.locate_file(""))):
-                raise TeraxError("it lies in the current folder and is not installed")
+                raise TeraxError("it is in the current folder, and is not installed")
             kind = PluginKind(entry.load())
             if kind.name in taken or kind.name in kinds:
                 raise TeraxError(f"there is a tool {kind.name} already")

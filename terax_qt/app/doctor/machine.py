@@ -25,7 +25,9 @@ _USER_NAMESPACES = (
 def settings_file(_host: Host, settings: Settings) -> Iterator[Finding]:
     if settings.problem:
         yield Finding(
-            "problem", settings.problem, "Correct that line. Its last good value applies."
+            "problem",
+            settings.problem,
+            "Correct that line. Until then, its last valid value is used.",
         )
     else:
         path = paths.settings_file()
@@ -59,7 +61,7 @@ def shells(host: Host, settings: Settings) -> Iterator[Finding]:
     for name, profile in settings[shell.PROFILES].items():
         if not host.which(missing := "".join(profile["command"][:1])):
             advice = "Install it, or correct shell.profiles."
-            yield Finding("warning", f"profile {name}: {missing} is not there", advice)
+            yield Finding("warning", f"profile {name}: {missing} was not found", advice)
 
 
 def git(host: Host, _settings: Settings) -> Iterator[Finding]:
@@ -90,4 +92,4 @@ def sessions(_host: Host, _settings: Settings) -> Iterator[Finding]:
         detail = f"{wording.count(len(away), 'terminal')} in the background, running {jobs}"
         yield Finding("ok", detail, "`terax-qt sessions` lists them, and can end them.")
     else:
-        yield Finding("ok", "Nothing runs in the background")
+        yield Finding("ok", "Nothing is running in the background")

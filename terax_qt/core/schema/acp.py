@@ -3,13 +3,14 @@ from terax_qt.core.schema import Setting
 AGENTS = Setting[dict[str, list[str]]](
     "acp.agents",
     {},
-    'More outside agents, each the model `acp/NAME`: `goose = ["goose", "acp"]`.',
+    'Extra outside agents, such as `goose = ["goose", "acp"]`. Choose one as the model `acp/NAME`.',
     shape=dict[str, list[str]],
 )
 ASKING_MODES = Setting[dict[str, str]](
     "acp.asking_modes",
     {},
-    'For an agent of your own, its mode that asks before every change: `goose = "approve"`.',
+    "For each agent that you added, the mode in which it asks before every change: `goose = "
+    '"approve"`.',
     shape=dict[str, str],
 )
 OPTIONS = Setting[dict[str, dict[str, str]]](

@@ -7,18 +7,22 @@ MODE = Setting(
     choices=("plan", "ask", "edits", "auto"),
 )
 MAX_STEPS = Setting(
-    "agent.max_steps", 50, "Requests to the model before a turn pauses.", limits=(1, 10_000)
+    "agent.max_steps",
+    50,
+    "How many requests to the model a turn may make before it pauses.",
+    limits=(1, 10_000),
 )
 LEAN = Setting(
     "agent.lean",
     "auto",
-    "A short prompt and few tools. `auto`: for context windows up to 16,384 tokens.",
+    "Use a shorter prompt and fewer tools. `auto` does so for context windows of up to 16,384 "
+    "tokens.",
     choices=("auto", "on", "off"),
 )
 MAP_TOKENS = Setting(
     "agent.map_tokens",
     1500,
-    "Size of the repository map in the prompt; 0 leaves it out.",
+    "Size of the repository map in the prompt, in tokens. 0 leaves it out.",
     limits=(0, 50_000),
 )
 COMMAND_TIMEOUT = Setting(
@@ -27,7 +31,9 @@ COMMAND_TIMEOUT = Setting(
     "Seconds that a command may take, unless the model asks for another limit.",
     limits=(1, 3600),
 )
-SANDBOX = Setting("agent.sandbox", True, "Run commands that were not approved in a sandbox.")
+SANDBOX = Setting(
+    "agent.sandbox", True, "Use a sandbox for commands that run without your approval."
+)
 UNSANDBOXED_AUTO = Setting(
     "agent.unsandboxed_auto",
     False,
@@ -36,7 +42,7 @@ UNSANDBOXED_AUTO = Setting(
 WORKTREE_SETUP = Setting[dict[str, str]](
     "agent.worktree_setup",
     {},
-    "By project folder: the command that prepares a task's worktree, such as `npm ci`.",
+    "The command that prepares a task's worktree, such as `npm ci`, for each project folder.",
     shape=dict[str, str],
 )
 SANDBOX_DOMAINS = Setting[list[str]](
@@ -46,10 +52,16 @@ SANDBOX_DOMAINS = Setting[list[str]](
     shape=list[str],
 )
 SANDBOX_CPU_SECONDS = Setting(
-    "agent.sandbox_cpu_seconds", 900, "CPU time of each sandboxed process.", limits=(1, 86_400)
+    "agent.sandbox_cpu_seconds",
+    900,
+    "CPU time limit for each sandboxed process.",
+    limits=(1, 86_400),
 )
 SANDBOX_MEMORY_MB = Setting(
-    "agent.sandbox_memory_mb", 8192, "Memory of each sandboxed process.", limits=(64, 1_048_576)
+    "agent.sandbox_memory_mb",
+    8192,
+    "Memory limit for each sandboxed process.",
+    limits=(64, 1_048_576),
 )
 SANDBOX_FILE_MB = Setting(
     "agent.sandbox_file_mb",

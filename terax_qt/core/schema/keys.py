@@ -9,6 +9,6 @@ BINDINGS = Setting[dict[str, list[str]]](
 EXTRA = Setting[dict[str, str]](
     "keys.extra",
     {},
-    'More shortcuts, beside the usual ones and ahead of them: `"Alt+T" = "tab.new"`.',
+    'Extra shortcuts, which win over the usual ones: `"Alt+T" = "tab.new"`.',
     shape=dict[str, str],
 )

@@ -13,13 +13,16 @@ class CustomServer(TypedDict):
 
 ENABLED = Setting("lsp.enabled", False, "Start language servers for files in trusted folders.")
 DISABLED = Setting[list[str]](
-    "lsp.disabled", [], 'Servers never to start, by name: `["ruff"]`.', shape=list[str]
+    "lsp.disabled",
+    [],
+    'Names of language servers that should never start: `["ruff"]`.',
+    shape=list[str],
 )
 SERVERS = Setting[dict[str, CustomServer]](
     "lsp.servers",
     {},
-    "More servers by name, or a preset's replacement: "
-    '`zls = { command = ["zls"], languages = ["zig"], roots = ["build.zig"] }`.',
+    'Extra language servers, or replacements for built-in ones: `zls = { command = ["zls"], '
+    'languages = ["zig"], roots = ["build.zig"] }`.',
     shape=dict[str, CustomServer],
 )
 IDLE_SECONDS = Setting(

@@ -3,11 +3,12 @@ from terax_qt.core.schema import Setting
 ELICITATION = Setting(
     "mcp.elicitation",
     False,
-    "With no window open, `terax-qt mcp` asks through its client, which you trust to ask you.",
+    "When no window is open, let `terax-qt mcp` ask for approval through its client. Use this "
+    "only with a client that you trust to ask you.",
 )
 DISABLED_TOOLS = Setting[list[str]](
     "mcp.disabled_tools",
     [],
-    "Tools of MCP servers that the agent is not offered, each as `SERVER/TOOL`.",
+    "MCP tools to hide from the agent, each written as `SERVER/TOOL`.",
     shape=list[str],
 )

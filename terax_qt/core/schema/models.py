@@ -2,7 +2,9 @@ from terax_qt.core.schema import Setting
 
 DEFAULT = Setting("models.default", "", "The agent's model, as `provider/name`.")
 QUICK = Setting(
-    "models.quick", "", "The model for commit messages and suggestions. Empty: the agent's."
+    "models.quick",
+    "",
+    "The model for commit messages and suggestions. If empty, the agent's model is used.",
 )
 FAVOURITES = Setting[list[str]](
     "models.favourites", [], "Models at the top of the model list.", shape=list[str]
@@ -22,7 +24,8 @@ CONTEXT = Setting[dict[str, int]](
 OLLAMA_CONTEXT = Setting(
     "models.ollama_context",
     0,
-    "The largest context window that Ollama is asked for. 0: as the model and the memory allow.",
+    "The largest context window to request from Ollama. 0 chooses one that fits the model and "
+    "your memory.",
     limits=(0, 2_000_000),
 )
 REASONING = Setting(
@@ -32,7 +35,7 @@ REASONING = Setting(
     choices=("default", "low", "medium", "high"),
 )
 RETRIES = Setting(
-    "models.retries", 4, "Further tries when a provider is busy or fails.", limits=(0, 10)
+    "models.retries", 4, "How often to retry when a provider is busy or fails.", limits=(0, 10)
 )
 IDLE_MINUTES = Setting(
     "models.idle_minutes",

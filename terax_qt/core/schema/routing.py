@@ -1,16 +1,26 @@
 from terax_qt.core.schema import Setting
 
 PLANNING = Setting(
-    "routing.planning", "", "The model for plan mode, planners and reviewers. Empty: the chat's."
+    "routing.planning",
+    "",
+    "The model for plan mode, planners and reviewers. If empty, the chat's model is used.",
 )
-EDITING = Setting("routing.editing", "", "The model for a team's coders. Empty: the chat's.")
+EDITING = Setting(
+    "routing.editing", "", "The model for a team's coders. If empty, the chat's model is used."
+)
 SUMMARY = Setting(
-    "routing.summary", "", "The model for compaction and a team's runner. Empty: the chat's."
+    "routing.summary",
+    "",
+    "The model for summaries and a team's runner. If empty, the chat's model is used.",
 )
-PLANNER = Setting("routing.planner", "", "The planner's model. Empty: `routing.planning`.")
-CODER = Setting("routing.coder", "", "The coders' model. Empty: `routing.editing`.")
-REVIEWER = Setting("routing.reviewer", "", "The reviewer's model. Empty: `routing.planning`.")
-RUNNER = Setting("routing.runner", "", "The runner's model. Empty: `routing.summary`.")
+PLANNER = Setting(
+    "routing.planner", "", "The planner's model. If empty, `routing.planning` is used."
+)
+CODER = Setting("routing.coder", "", "The coders' model. If empty, `routing.editing` is used.")
+REVIEWER = Setting(
+    "routing.reviewer", "", "The reviewer's model. If empty, `routing.planning` is used."
+)
+RUNNER = Setting("routing.runner", "", "The runner's model. If empty, `routing.summary` is used.")
 FALLBACK = Setting[list[str]](
     "routing.fallback",
     [],
@@ -23,9 +33,13 @@ LOCAL_ONLY = Setting(
 PARALLEL = Setting[dict[str, int]](
     "routing.parallel",
     {},
-    "Requests at once, by provider id. Default: 2 for Ollama, LM Studio and MLX, else 8.",
+    "The most simultaneous requests for each provider id. The default is 2 for Ollama, LM "
+    "Studio and MLX, and 8 for others.",
     shape=dict[str, int],
 )
 PER_MINUTE = Setting[dict[str, int]](
-    "routing.per_minute", {}, "Requests a minute, by provider id.", shape=dict[str, int]
+    "routing.per_minute",
+    {},
+    "The most requests per minute for each provider id.",
+    shape=dict[str, int],
 )

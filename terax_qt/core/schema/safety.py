@@ -3,7 +3,7 @@ from terax_qt.core.schema import Setting
 CONFIRM_THRESHOLD = Setting(
     "safety.confirm_threshold",
     70,
-    "Score from which a proposed command needs a typed word instead of a click.",
+    "The risk score from which you must type a word to approve a command.",
     limits=(1, 100),
 )
 ALLOW = Setting[list[str]](

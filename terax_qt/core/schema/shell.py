@@ -21,7 +21,8 @@ class CodingAgent(TypedDict, total=False):
 COMMAND = Setting[list[str]](
     "shell.command",
     [],
-    'The program in a new terminal, and its arguments: `["zsh", "-l"]`. Empty: your login shell.',
+    'The program in a new terminal, and its arguments: `["zsh", "-l"]`. If empty, your login '
+    "shell is used.",
     shape=list[str],
 )
 LOGIN = Setting(
@@ -36,7 +37,7 @@ ENV = Setting[dict[str, str]](
 PROFILES = Setting[dict[str, Profile]](
     "shell.profiles",
     {},
-    "Other things to start in a tab, by name: a `command`, and optionally `folder` and `env`.",
+    "Named profiles for new tabs. Each has a `command`, and may have a `folder` and `env`.",
     shape=dict[str, Profile],
 )
 INTEGRATION = Setting(
@@ -46,7 +47,7 @@ CONFIRM_CLOSE = Setting("shell.confirm_close", True, "Ask before closing a runni
 KEEP_RUNNING = Setting(
     "shell.keep_running",
     True,
-    "Let new terminals outlive a crash, a restart or, if you ask, a quit.",
+    "Keep new terminals running after a crash or a restart, and offer to when you quit.",
 )
 KEY_TEXT = Setting[dict[str, str]](
     "shell.key_text",
@@ -57,6 +58,7 @@ KEY_TEXT = Setting[dict[str, str]](
 CODING_AGENTS = Setting[dict[str, CodingAgent]](
     "shell.coding_agents",
     {},
-    "More coding agents for the launcher, by name: a `command` line, and any `task_flag`.",
+    "Extra coding agents for the launcher, by name. Each has a `command`, and may have a "
+    "`task_flag`.",
     shape=dict[str, CodingAgent],
 )

@@ -3,7 +3,7 @@ from terax_qt.core.schema import Setting
 ENGINE = Setting(
     "terminal.engine",
     "auto",
-    "Emulator for new terminals; `auto` takes the first of the others that is installed.",
+    "The emulator for new terminals. `auto` uses the first one that is installed.",
     choices=("auto", "ghostty", "evp", "pyte"),
 )
 RENDERER = Setting(
@@ -13,30 +13,32 @@ RENDERER = Setting(
     choices=("auto", "gpu", "raster"),
 )
 SCROLLBACK = Setting(
-    "terminal.scrollback", 10_000, "Rows kept above the screen.", limits=(0, 1_000_000)
+    "terminal.scrollback", 10_000, "How many rows of earlier output to keep.", limits=(0, 1_000_000)
 )
 FONT_FAMILY = Setting(
-    "terminal.font_family", "", "Terminal font. Empty: the best installed monospace font."
+    "terminal.font_family", "", "Terminal font. If empty, an installed monospace font is chosen."
 )
 FONT_SIZE = Setting("terminal.font_size", 13.0, "Size of terminal text in pixels.", limits=(6, 72))
 LINE_HEIGHT = Setting(
     "terminal.line_height", 1.0, "Row height, as a multiple of the font's.", limits=(0.8, 2.0)
 )
 PADDING_X = Setting(
-    "terminal.padding_x", 12, "Room left and right of the text, in pixels.", limits=(0, 200)
+    "terminal.padding_x", 12, "Padding left and right of the text, in pixels.", limits=(0, 200)
 )
 PADDING_Y = Setting(
-    "terminal.padding_y", 8, "Room above and below the text, in pixels.", limits=(0, 200)
+    "terminal.padding_y", 8, "Padding above and below the text, in pixels.", limits=(0, 200)
 )
-LIGATURES = Setting("terminal.ligatures", False, "Join sequences such as `=>` where the font can.")
+LIGATURES = Setting(
+    "terminal.ligatures", False, "Draw sequences such as `=>` as ligatures, if the font has them."
+)
 CURSOR_SHAPE = Setting(
     "terminal.cursor_shape",
     "block",
-    "The cursor, until a program chooses another.",
+    "The cursor's shape, until a program chooses another.",
     choices=("block", "bar", "underline"),
 )
 CURSOR_BLINK = Setting(
-    "terminal.cursor_blink", False, "Blink the cursor. It rests after ten idle seconds."
+    "terminal.cursor_blink", False, "Blink the cursor. It stops blinking after ten idle seconds."
 )
 OPTION_AS_ALT = Setting(
     "terminal.option_as_alt", False, "On macOS, Option acts as Alt instead of typing symbols."
@@ -45,7 +47,9 @@ COPY_ON_SELECT = Setting(
     "terminal.copy_on_select", False, "Copy a selection to the clipboard as soon as it is made."
 )
 CLIPBOARD_WRITE = Setting(
-    "terminal.clipboard_write", True, "Let programs set the clipboard (OSC 52). None can read it."
+    "terminal.clipboard_write",
+    True,
+    "Let programs set the clipboard (OSC 52). They can never read it.",
 )
 SCREEN_CHECKSUMS = Setting(
     "terminal.screen_checksums",

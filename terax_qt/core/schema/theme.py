@@ -7,11 +7,13 @@ MODE = Setting(
     "Which variant of the theme to use; `system` follows the desktop.",
     choices=("dark", "light", "system"),
 )
-EDITOR = Setting("theme.editor", "auto", "Id of a theme for code alone; `auto` follows the app's.")
-BACKGROUND_IMAGE = Setting("theme.background_image", "", "Path of a picture behind the content.")
+EDITOR = Setting(
+    "theme.editor", "auto", "Id of a separate theme for code. `auto` uses the app's theme."
+)
+BACKGROUND_IMAGE = Setting("theme.background_image", "", "Path of a background picture.")
 BACKGROUND_OPACITY = Setting(
-    "theme.background_opacity", 0.2, "How strongly that picture shows.", limits=(0.0, 1.0)
+    "theme.background_opacity", 0.2, "Opacity of the background picture.", limits=(0.0, 1.0)
 )
 BACKGROUND_BLUR = Setting(
-    "theme.background_blur", 0, "Blur of that picture, in pixels.", limits=(0, 100)
+    "theme.background_blur", 0, "Blur of the background picture, in pixels.", limits=(0, 100)
 )

@@ -19,7 +19,7 @@ def install(workbench: Workbench) -> None:
         lambda _: workbench.open_single("agents")
     )
 
-    @register("agents.next_waiting", "Go to the next agent that waits", "Mod+Alt+.", remote=True)
+    @register("agents.next_waiting", "Go to the next waiting agent", "Mod+Alt+.", remote=True)
     def next_waiting(window: Window) -> None:
         nonlocal last_shown
         if not (waiting := [it for it in workbench.agents() if it.state == "waiting"]):

@@ -53,7 +53,7 @@ class OverviewPane(Pane):
         self._whole.addWidget(self._details())
         self._whole.setSizes([1000, 1000])
         text = "Chats and coding agents from every space appear here."
-        self._empty = EmptyState("robot", "No agent is at work", text, self._new_task())
+        self._empty = EmptyState("robot", "No agents are running", text, self._new_task())
         self.setLayout(column(self._whole, self._empty))
         self.setFocusProxy(self.table)
         self._timers = QTimer(self, interval=REFRESH_MS), QTimer(self, interval=GIT_MS)

@@ -91,7 +91,9 @@ class ThemeEditor(Pane):
             dialogs.Choice("Discard", proceed, "danger"),
             dialogs.Choice("Save", partial(self.save, proceed)),
         )
-        dialogs.ask(self, "Save the theme?", "Its new colours are lost otherwise.", *choices)
+        dialogs.ask(
+            self, "Save the theme?", "If you do not save it, its new colours are lost.", *choices
+        )
         return None
 
     def dispose(self) -> None:

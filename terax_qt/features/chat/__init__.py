@@ -121,7 +121,9 @@ def _register_team_actions(workbench: Workbench) -> None:
     on_view("graph", "Show the team's graph", lambda view: view.tabs.show_graph(), remote=True)
     on_view("pause", "Pause the team", lambda view: view.session.pause_team(), remote=True)
     on_view("resume", "Resume the team", lambda view: view.session.resume_team())
-    on_view("deliver", "Take what the team has done", lambda view: view.session.resume_team(True))
+    on_view(
+        "deliver", "Apply the team's finished tasks", lambda view: view.session.resume_team(True)
+    )
     register("team.lessons", "Show the lessons", remote=True)(
         lambda _: workbench.open_single("lessons")
     )

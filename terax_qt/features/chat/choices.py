@@ -15,7 +15,7 @@ from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.workbench import Window
 
 MODES: dict[Mode, Item] = {
-    "plan": Item("Plan", "plan", "Reads, changes nothing, and ends in a plan", icon="map-trifold"),
+    "plan": Item("Plan", "plan", "Only reads, then proposes a plan", icon="map-trifold"),
     "ask": Item("Ask", "ask", "Asks before each edit and command", icon="shield-check"),
     "edits": Item("Edits", "edits", "Edits freely; asks before commands", icon="pencil-simple"),
     "auto": Item("Auto", "auto", "Edits, and runs commands in the sandbox", icon="lightning"),
@@ -105,7 +105,7 @@ class Choices:
 
         def create(name: str) -> str:
             if not re.fullmatch(templates.NAME, name := name.strip().lstrip("#/")):
-                raise TeraxError("A name has only letters, digits, - and _.")
+                raise TeraxError("A name may only contain letters, digits, - and _.")
             return templates.create(kind, name)
 
         def named(name: str) -> None:

@@ -55,7 +55,7 @@ class Library:
             )
 
         picker = Picker(
-            self._window, title, then or self._show, on_query=search, empty="No chat is found"
+            self._window, title, then or self._show, on_query=search, empty="No chats found"
         )
         search("")
         return picker

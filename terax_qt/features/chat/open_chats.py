@@ -113,7 +113,7 @@ class OpenChats(QWidget):
 
     def _add(self) -> ChatView:
         if len(self.views) >= MAX_OPEN:
-            raise TeraxError(f"A space holds {MAX_OPEN} open chats. Close one first.")
+            raise TeraxError(f"A space can have at most {MAX_OPEN} open chats. Close one first.")
         self.views.append(view := ChatView(self._window, self._space, self._links))
         self._stack.addWidget(view)
         view.kept_changed.connect(self._changed)

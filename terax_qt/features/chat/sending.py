@@ -67,7 +67,7 @@ class Sender(QObject):
             draft = draft._replace(text=rest)
         if name == "team" and not rest:
             self._composer.restore(draft._replace(text=TEAM))
-            self._composer.show_problem("Say after /team what the team should do.")
+            self._composer.show_problem("Type the team's goal after /team.")
             return
         lead, text = (TEAM, rest) if name == "team" else ("", draft.text)
 

@@ -159,7 +159,7 @@ class ChatController(QObject):
 
     def pause_team(self) -> None:
         if not self.timeline.team.running:
-            raise TeraxError("No team is at work in this chat.")
+            raise TeraxError("No team is running in this chat.")
         self._set_paused(True)
 
     def resume_team(self, only_deliver: bool = False) -> None:

@@ -70,7 +70,9 @@ class Buffer(QObject):
         if not self.ready:
             raise TeraxError(f"{self.title} is not open, so there is nothing to save")
         if self.document.broken:
-            raise TeraxError(f"{self.title} is read-only for its long lines. Choose “Edit anyway”")
+            raise TeraxError(
+                f"{self.title} is read-only because it has very long lines. Choose “Edit anyway”"
+            )
         if self.version.lossy:
             raise TeraxError(
                 f"{self.title} is not valid {self.version.encoding.label}, so saving would "

@@ -60,7 +60,7 @@ def save_to(file: OpenFile, parent: QWidget, typed: str, then: Then = None) -> N
             workbench.report(TeraxError(f"{name} is open in another tab. Close that first"))
         elif info:
             replace = Choice("Replace", write, "danger")
-            dialogs.ask(parent, f"Replace {name}?", "What it holds now will be lost.", replace)
+            dialogs.ask(parent, f"Replace {name}?", "Its current content will be lost.", replace)
         else:
             write()
 

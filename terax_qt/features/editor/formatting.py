@@ -89,7 +89,13 @@ def _format(
 
     def work(cancel: Cancel) -> list[Edit]:
         if not path or choice.lower() == "none":
-            raise missing if path else NoFormatter("Save the file first: its name picks the rules")
+            raise (
+                missing
+                if path
+                else NoFormatter(
+                    "Save the file first, because its name decides how it is formatted"
+                )
+            )
         trusts = partial(workbench.trust.covers, host)
         formatter = choice.lower() != "lsp" and find_formatter(
             host, path, language.id, choice, trusts

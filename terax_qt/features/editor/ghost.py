@@ -77,7 +77,11 @@ class Ghost(QObject):
             if text:
                 self._show(text)
             elif by_key:
-                why = "No suggestion" if text == "" else "This is secret, so no model gets it"
+                why = (
+                    "No suggestion"
+                    if text == ""
+                    else "This file is secret, so it is not sent to a model"
+                )
                 self._card.show_text(caret, why)
 
         self._position = caret

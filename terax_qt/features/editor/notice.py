@@ -75,7 +75,9 @@ class Notice(Surface):
                 "Use the disk's": file.follower.revert,
                 "Overwrite": partial(file.saver.save, overwrite=True),
             }
-            return _Message("The file changed on disk, and differs from this.", "warning", ways)
+            return _Message(
+                "The file has changed on disk, and differs from the text here.", "warning", ways
+            )
         if problem := buffer.save_error:
             ways = {"Try again": save}
             if isinstance(problem, Unencodable):

@@ -190,7 +190,7 @@ class EditorPane(FilePane):
         dialogs.ask(
             self,
             f"Save {self.title()}?",
-            "It has changes that are not on disk.",
+            "It has unsaved changes.",
             dialogs.Choice("Don't save", discard, "danger"),
             dialogs.Choice("Save", partial(self.save, proceed)),
         )

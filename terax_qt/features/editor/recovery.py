@@ -29,7 +29,10 @@ def _open(workbench: Workbench, header: Header) -> None:
     try:
         host = workbench.host_named(header.host)
     except (TeraxError, OSError) as error:
-        workbench.toast(f"Unsaved changes to {header.name} wait for its host. {error}", "error")
+        workbench.toast(
+            f"Unsaved changes to {header.name} are kept until its host can be reached. {error}",
+            "error",
+        )
         return
     state = {"path" if host.paths.isabs(header.name) else "untitled": header.name}
     workbench.window.add_pane(workbench.create_pane("editor", state, host), focus=False)

@@ -37,7 +37,7 @@ def create(host: Host, path: str, is_folder: bool) -> None:
 
 def move(host: Host, source: str, target: str) -> None:
     if is_inside(host.paths, host.paths.dirname(target), source):
-        raise TeraxError(f"{host.paths.basename(source)} cannot go inside itself")
+        raise TeraxError(f"{host.paths.basename(source)} cannot be put inside itself")
     host.make_folder(host.paths.dirname(target))
     try:
         host.rename(source, target)
@@ -56,7 +56,7 @@ def copy_into(origin: Host, source: str, host: Host, folder: str, cancel: Cancel
         and is_folder
         and is_inside(host.paths, host.resolve(folder), host.resolve(source))
     ):
-        raise TeraxError(f"{name} cannot go inside itself")
+        raise TeraxError(f"{name} cannot be put inside itself")
     stem, suffix = (name, "") if is_folder else host.paths.splitext(name)
     names = (f"{stem} copy{f' {n}' * (n > 1)}{suffix}" if n else name for n in count())
     target = next(path for name in names if not host.stat(path := host.paths.join(folder, name)))

@@ -171,7 +171,7 @@ class Operations:
         dialogs.ask(
             self._tree,
             f"Delete {_named(host, list(refused))} for good?",
-            f"The trash did not take it. {shown(next(iter(refused.values())))}",
+            f"It could not be moved to the trash. {shown(next(iter(refused.values())))}",
             dialogs.Choice("Delete", remove, "danger"),
         )
 

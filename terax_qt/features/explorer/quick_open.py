@@ -186,7 +186,7 @@ class QuickOpen(Picker):
         row = self.list.currentRow()
         kept = self.shown[row].value if query == self._answered and row > 0 else None
         self._answered = query
-        nothing = {"@": "No symbol of the file in front matches", "#": "No symbol matches"}
+        nothing = {"@": "No symbol in the active file matches", "#": "No symbol matches"}
         is_looking = self._listing or self._indexing
         self.empty.setText("Looking…" if is_looking else nothing.get(query[:1], "No file matches"))
         self.set_items([Item(shown(it.symbol or it.match.path), it) for it in choices])

@@ -186,7 +186,9 @@ class SearchPanel(QWidget):
         self._take_hits()
         self._end()
         if not complete:
-            self._say(f"The first {self._tally()}. Narrow the search to see the rest.", "warning")
+            self._say(
+                f"Showing the first {self._tally()}. Narrow the search to see the rest.", "warning"
+            )
         elif self.results.files:
             self._say(self._tally())
         else:

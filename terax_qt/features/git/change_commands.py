@@ -93,7 +93,7 @@ async def stage(tracker: Tracker, changes: Sequence[Change]) -> None:
     )
     if marked:
         title = f"{printable(marked[0].name)} still has conflict markers"
-        text = "Staging it says that it is resolved."
+        text = "Staging it marks it as resolved."
         await steps.confirm(workbench.window, title, text, "Stage anyway")
     await tracker.operations.run(lambda job: staging.stage(job.repository, changes))
 
@@ -106,7 +106,9 @@ def unstage(tracker: Tracker, changes: Sequence[Change]) -> None:
 async def take_side(tracker: Tracker, changes: Sequence[Change], side: conflicts.Side) -> None:
     name = side_names(tracker)[SIDES.index(side)]
     title = f"Use {name.full} for all of {_named(changes)}?"
-    text = "The other side's changes to it go, and so do any edits made since the conflict."
+    text = (
+        "The other side's changes to it are dropped, and so are any edits made since the conflict."
+    )
     await steps.confirm(tracker.workbench.window, title, text, f"Use {name.short}")
 
     def work(job: Job) -> None:

@@ -149,7 +149,7 @@ class EditorConflicts(QObject):
             Button(f"Use {ours.short}", partial(self.take, conflict, "ours"), tip=ours.full),
             Button(f"Use {theirs.short}", partial(self.take, conflict, "theirs"), tip=theirs.full),
             Button("Both", partial(self.take, conflict, "both")),
-            Button("Base", partial(self._toggle_base, conflict), tip="Show what both started from"),
+            Button("Base", partial(self._toggle_base, conflict), tip="Show the common base"),
         ]
         for button in buttons:
             restyle(button, chip=True, slim=True)

@@ -34,7 +34,7 @@ async def _choose(
         commits = operations.list_commits(repository, *log) if log else []
         return found + [Item(it.subject, it, it.name, icon="git-commit") for it in commits]
 
-    chosen: Revision = await pick(tracker, question, items, "There is nothing to choose")
+    chosen: Revision = await pick(tracker, question, items, "There is nothing to choose from")
     return chosen
 
 
@@ -165,7 +165,7 @@ async def amend(tracker: Tracker) -> None:
     last = await steps.background(
         workbench.tasks, lambda _: commit.last_message(tracker.repository), tracker
     )
-    text = "It gets this message, and whatever is staged."
+    text = "The commit gets this message and any staged changes."
     message = await steps.write(workbench.window, "Amend the last commit", text, "Amend", last)
     await run(tracker, partial(commit.commit, message=message, amend=True), "Amending", "Amended.")
 
@@ -173,7 +173,10 @@ async def amend(tracker: Tracker) -> None:
 @window_task
 async def undo(tracker: Tracker) -> None:
     entry = await tracker.operations.run(lambda job: journal.latest(job.repository))
-    text = f"That was {age(int(entry.time))}. What you have pushed stays on the remote."
+    text = (
+        f"The operation was {age(int(entry.time))}. Anything that you have pushed stays on the "
+        "remote."
+    )
     await steps.confirm(tracker.workbench.window, f"Undo {entry.title}?", text, "Undo", "primary")
     await tracker.operations.run(lambda job: journal.undo(job.repository, entry))
     tracker.workbench.toast(f"Undid {entry.title}.", "success")
@@ -187,7 +190,7 @@ async def continue_operation(tracker: Tracker) -> None:
 
 @window_task
 async def skip_commit(tracker: Tracker) -> None:
-    text = "Its changes are left out, and so is what you resolved in it."
+    text = "The commit's changes are left out, along with any conflicts that you resolved in it."
     await steps.confirm(tracker.workbench.window, "Skip this commit?", text, "Skip")
     work = partial(operations.end_operation, how="--skip")
     await run_to_conflicts(tracker, work, "Continuing", "Finished.")

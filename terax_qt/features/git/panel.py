@@ -117,7 +117,7 @@ class ChangesPanel(QWidget):
             self.absent.title.setText(
                 "Not a repository" if outside else "Git cannot read this folder"
             )
-            hint = "Open a folder that is in one, or start one here."
+            hint = "Open a folder in a git repository, or create a repository here."
             self.absent.detail.setText(hint if outside else printable(describe(problem)))
             self.initialise.setVisible(outside)
             self._retry.setVisible(not outside)

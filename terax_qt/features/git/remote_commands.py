@@ -57,7 +57,7 @@ async def _offer_force(tracker: Tracker) -> None:
     seen = await tracker.operations.run(remotes.prepare_force, "Fetching")
     if seen.lost:
         name = printable(f"{seen.remote}/{seen.ref.removeprefix('refs/heads/')}")
-        title = f"{name} has {count(len(seen.lost), 'commit')} that this branch lacks"
+        title = f"{name} has {count(len(seen.lost), 'commit')} missing from this branch"
         text = "A forced push removes them from the remote. Pull keeps them."
         ways: dict[str, Look] = {"Pull": "normal", "Force push": "danger"}
         window, lost = tracker.workbench.window, "\n".join(seen.lost)

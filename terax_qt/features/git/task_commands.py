@@ -50,7 +50,9 @@ async def discard(tracker: Tracker, record: TaskRecord) -> None:
         return landing.is_unmerged(_worktree(job, record).repository, record)
 
     is_unmerged = await tracker.operations.run(look)
-    loss = f"It has work that is not in {record.base}, which is lost." if is_unmerged else ""
+    loss = (
+        f"It has work that is not in {record.base}. That work will be lost." if is_unmerged else ""
+    )
     text = printable(f"{loss} Its worktree and its branch are removed.".strip())
     title = printable(f"Discard {record.branch}?")
     await steps.confirm(tracker.workbench.window, title, text, "Discard")
@@ -64,8 +66,11 @@ async def _commit(
     workbench = tracker.workbench
     agents = agents_of(workbench, tracker.repository.host, record)
     if any(report.state in ("working", "waiting") for report in agents):
-        raise TeraxError("An agent is still at work on this task. Stop it, or let it finish.")
-    text = f"What is not yet committed gets this message. The task's {removed} will be removed."
+        raise TeraxError("An agent is still working on this task. Stop it, or let it finish.")
+    text = (
+        f"Uncommitted changes are committed with this message. The task's {removed} will be "
+        "removed."
+    )
     typed = await steps.write(workbench.window, title, text, verb, record.title or record.branch)
     message = typed.strip() or record.branch
 

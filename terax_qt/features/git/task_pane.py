@@ -51,7 +51,7 @@ class TaskPane(ComparePane):
         self._origin = Source(sources, self)
         self.since_split.hide()
         self.comments = QListWidget()
-        self.comments.setAccessibleName("Comments. Enter edits one")
+        self.comments.setAccessibleName("Comments. Press Enter to edit one")
         self.comments.itemActivated.connect(self._edit_comment)
         restyle(self.comments, look="flat")
         self.send = Button("", partial(self.act, "send"), icon="paper-plane-tilt")

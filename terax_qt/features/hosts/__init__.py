@@ -15,7 +15,11 @@ else:
 _ACTIONS = (
     ("host.new_space", "New space on a host…", commands.new_space),
     ("host.new_terminal", "New terminal on a host…", commands.new_terminal),
-    ("host.new_tmux_terminal", "New terminal that survives a lost link", commands.new_in_tmux),
+    (
+        "host.new_tmux_terminal",
+        "New terminal that survives a lost connection",
+        commands.new_in_tmux,
+    ),
     ("host.open_as_space", "Open this tab's folder as a space", commands.open_as_space),
     ("host.reconnect", "Reconnect", commands.reconnect),
 )

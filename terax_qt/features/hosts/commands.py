@@ -32,11 +32,13 @@ def new_terminal(window: Window) -> None:
 def new_in_tmux(window: Window) -> None:
     host, folder = _place_in_front(window)
     if not link_of(host):
-        raise TeraxError("This is for a tab on another host. This machine has no link to lose.")
+        raise TeraxError("This only works in a tab on another host.")
 
     def check(_: Cancel) -> None:
         if not host.which("tmux"):
-            raise TeraxError(f"{host.name} has no tmux, which would keep the terminal running.")
+            raise TeraxError(
+                f"tmux is needed to keep the terminal running, and {host.name} does not have it."
+            )
 
     window.workbench.tasks.run(
         check, lambda _: _open_terminal(window, host, folder, tmux=True), owner=window
@@ -50,7 +52,7 @@ def open_as_space(window: Window) -> None:
 def reconnect(window: Window) -> None:
     links = [link for link in map(link_of, hosts_in_front(window)) if link]
     if not links:
-        raise TeraxError("Everything in front is on this machine.")
+        raise TeraxError("The active tab and space are both on this machine.")
     tasks = window.workbench.tasks
     for link in links:
         if link.state == "up":

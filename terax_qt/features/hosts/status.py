@@ -15,7 +15,11 @@ _KEPT = "Unsaved edits are kept."
 # By the link's state: a word for the status bar, a tone, and the strip's text.
 _TROUBLE: dict[str, tuple[str, Tone, str]] = {
     "connecting": ("connecting", "accent", "Connecting to {}…"),
-    "retrying": ("reconnecting", "warning", f"The link to {{}} was lost. Reconnecting… {_KEPT}"),
+    "retrying": (
+        "reconnecting",
+        "warning",
+        f"The connection to {{}} was lost. Reconnecting… {_KEPT}",
+    ),
     "down": ("offline", "error", f"{{}} is not connected. {_KEPT}"),
 }
 _MENU = (

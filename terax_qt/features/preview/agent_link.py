@@ -72,7 +72,7 @@ class AgentLink:
             time.sleep(0.05)
         time.sleep(SETTLE_SECONDS)
         if pane.url.split("/")[:3] != allowed:  # permission was for the earlier address
-            raise TeraxError(f"The page went on to {pane.url}. Ask again to read that.")
+            raise TeraxError(f"The page has moved to {pane.url}. Ask again to read it.")
         if pane.problem:
             raise TeraxError(pane.problem)
         return pane

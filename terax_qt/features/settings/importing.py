@@ -39,4 +39,6 @@ def preview(window: Window, source: str) -> None:
 
 def undo(workbench: Workbench) -> None:
     kept = ", ".join(undo_import(workbench.settings))
-    workbench.toast("The import is undone." + f" Left as you changed them: {kept}" * bool(kept))
+    workbench.toast(
+        "The import is undone." + f" Kept, because you have changed them since: {kept}" * bool(kept)
+    )

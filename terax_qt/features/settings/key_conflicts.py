@@ -23,7 +23,7 @@ def conflicts(actions: Actions) -> dict[str, str]:
             ]:
                 found[action.id] = f"Also: {', '.join(rivals)}"
             elif re.fullmatch(rf"{_CONTROL}\+[A-Z]", text) and _reaches(action, "terminal"):
-                found[action.id] = "A focused terminal takes these keys"
+                found[action.id] = "These keys go to the terminal while it has focus"
     return found
 
 

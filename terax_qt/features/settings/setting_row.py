@@ -53,7 +53,7 @@ class SettingRow(Surface):
         self.error = Label(tone="error", size="small", wrap=True)
         self.reset = IconButton(
             "arrow-counter-clockwise",
-            "Back to the default",
+            "Reset to the default",
             partial(self._set, lambda: setting.default),
         )
         keeps_room = self.reset.sizePolicy()

@@ -22,7 +22,7 @@ TYPING_PAUSE_MS = 120
 _VERDICTS: dict[str | None, tuple[str, Tone]] = {
     "safe": ("Only reads", "success"),
     "ask": ("Changes something", "warning"),
-    "confirm": ("Hard to take back", "error"),
+    "confirm": ("Hard to undo", "error"),
     "block": ("Refused", "error"),
 }
 _EXAMPLE = "Such as: python files changed yesterday, what is using port 3000, 压缩这些文件"
@@ -156,7 +156,7 @@ class SuggestBox(Surface):
     def _present(self, found: Suggestion) -> None:
         self._found = found
         if found.command:
-            next_step = "Enter puts it on the line"
+            next_step = "Enter inserts it at the prompt"
         elif found.source:
             next_step = ""
         elif self._can_ask_model():

@@ -91,7 +91,7 @@ def confirm_paste(terminal: QWidget, text: str, proceed: Callable[[], object]) -
     dialogs.ask(
         terminal,
         "Paste this line?" if lines == 1 else f"Paste {lines:,} lines?",
-        "The program here takes a paste as typing, so each line may run at once.",
+        "This program treats pasted text as typing, so each line may run immediately.",
         dialogs.Choice("Paste", proceed),
         detail=text[:_SHOWN_PASTE_CHARS] + "…" * (len(text) > _SHOWN_PASTE_CHARS),
     )

@@ -189,7 +189,7 @@ class Launcher:
             if not self.host.stat(program):
                 raise TeraxError(f"The program {program} does not exist.")
             if not self.host.which(program):
-                raise TeraxError(f"{program} is not a program that you may run.")
+                raise TeraxError(f"{program} is not an executable program.")
         elif not self.host.which(program):
             folders = env.get("PATH", "").split(self._path_separator)
             if not any(self.host.which(paths.join(folder, program)) for folder in folders):

@@ -262,7 +262,10 @@ class TerminalPane(ShellPane):
             self._start_afresh()
             return
         if code == KEEPER_LOST:
-            title, cause = "The terminal ended", "The keeper process, which owned it, was ended."
+            title, cause = (
+                "The terminal ended",
+                "The background process that kept it running was ended.",
+            )
         elif code == _CONNECTION_LOST and self.host.name != "local":
             title, cause = "The connection ended", f"Its exit code was 255, on {self.host.name}."
         elif code == 0 or model.plan.argv or model.used:

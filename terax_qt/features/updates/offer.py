@@ -47,9 +47,11 @@ def look_for_update(workbench: Workbench, asked: bool) -> None:
         feed, version, asset = found
         if version and asset:
             download = partial(_download, workbench, feed, asset)
-            workbench.toast(f"Terax Qt {version} is out.", action=("Download", download))
+            workbench.toast(f"Terax Qt {version} is available.", action=("Download", download))
         elif version:
-            workbench.toast(f"Terax Qt {version} is out. Update it the way that you installed it.")
+            workbench.toast(
+                f"Terax Qt {version} is available. Update it the same way that you installed it."
+            )
         elif asked:
             workbench.toast(f"Terax Qt {__version__} is the latest release.", "success")
 
@@ -88,4 +90,4 @@ def _download(workbench: Workbench, feed: str, asset: Asset) -> None:
 
 def _hand_over(workbench: Workbench, path: Path) -> None:
     if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
-        workbench.toast(f"No program opens {path}. Install it by hand.", "warning")
+        workbench.toast(f"No program could open {path}. Install it manually.", "warning")

@@ -52,7 +52,9 @@ def install(workbench: Workbench) -> None:
     @register("app.restart", "Restart, and keep the terminals running", remote=True)
     def restart(_: Window) -> None:
         if not workbench.keeper:
-            raise TeraxError("Only the main instance can restart, since it alone is restored.")
+            raise TeraxError(
+                "Only the main instance can restart, because other instances are not restored."
+            )
         workbench.quit(restart=True)
 
 

@@ -21,7 +21,7 @@ def install(workbench: Workbench) -> None:
         elif side.current:
             window.show_panel(side.current, focus=False)
 
-    @register("view.toggle_dock", "Show or hide the dock of terminals", "Control+`")
+    @register("view.toggle_dock", "Show or hide the terminal dock", "Control+`")
     def toggle_dock(window: Window) -> None:
         """An empty dock takes the terminal that a file has hidden, or else a new one."""
         shell = window.shell
@@ -34,7 +34,7 @@ def install(workbench: Workbench) -> None:
         else:
             window.new_terminal(docked=True)
 
-    @register("view.move_dock", "Put the dock below, or beside")
+    @register("view.move_dock", "Move the dock below or beside the tabs")
     def move_dock(_: Window) -> None:
         is_below = workbench.settings[ui_settings.DOCK] == "bottom"
         workbench.settings.set(ui_settings.DOCK, "right" if is_below else "bottom")

@@ -52,7 +52,10 @@ class Keeper:
                 self.unclaimed = {each.id: each for each in found}
                 return
             if system.was_killed(self._address):
-                self.problem = "The keeper process was killed, and with it what was left running."
+                self.problem = (
+                    "The keeper process was killed, which ended the terminals that were left "
+                    "running."
+                )
                 os.unlink(self._address)
             if start:
                 self._start()

@@ -115,7 +115,10 @@ class Server:
         if request["verb"] in ("list", "end"):
             return None
         if request["verb"] not in ("start", "attach"):
-            raise TeraxError(f"The keeper speaks version {VERSION}, without {request['verb']!r}")
+            raise TeraxError(
+                f"The keeper process uses protocol version {VERSION}, which does not support "
+                f"{request['verb']!r}"
+            )
         if program := self._programs.get(request["id"]):
             return program
         if request["verb"] == "attach":

@@ -140,7 +140,7 @@ def _normalised(data: bytes) -> str:
 
 def compile_query(query: FindQuery, backwards: bool = False) -> regex.Pattern[str]:
     if len(query.text) > MAX_PATTERN:
-        raise TeraxError(f"A search takes at most {MAX_PATTERN:,} characters")
+        raise TeraxError(f"A search can have at most {MAX_PATTERN:,} characters")
     source = query.text if query.is_regex else regex.escape(query.text)
     if query.whole_word:
         source = rf"(?<!\w)(?:{source})(?!\w)"

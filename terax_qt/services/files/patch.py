@@ -63,7 +63,7 @@ def parse_patch(text: str) -> list[FilePatch]:
         r"(?ms)^\*\*\* Begin Patch *\n(.*)^\*\*\* End Patch", text.replace("\r\n", "\n")
     )
     if not found:
-        raise TeraxError("A patch stands between `*** Begin Patch` and `*** End Patch`")
+        raise TeraxError("A patch must be between `*** Begin Patch` and `*** End Patch`")
     files: list[FilePatch] = []
     for line in found[1].split("\n")[:-1]:
         if header := _FILE.match(line):

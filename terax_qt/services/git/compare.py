@@ -100,7 +100,7 @@ def _contents(repository: Repository, change: Change) -> tuple[bytes, bytes]:
     if info and info.is_link and change.letter != "M":
         raise _NotShown(f"Symbolic link to {repository.host.resolve(path)}")
     if info and not info.is_link and info.kind != "file":
-        raise _NotShown("A repository of its own" if info.kind == "folder" else "A special file")
+        raise _NotShown("A nested repository" if info.kind == "folder" else "A special file")
     if info and not info.is_link and info.size > MAX_BYTES:
         raise _too_large()
     if change.letter != "M":

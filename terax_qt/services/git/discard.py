@@ -160,7 +160,10 @@ def _as_on_disk(repository: Repository, comparison: Comparison, on_disk: bytes, 
             repository, content, "--no-filters"
         ):
             return merged
-    raise GitError(f"This change to {name} cannot be parted from what its filter leaves out.")
+    raise GitError(
+        f"This change to {name} cannot be discarded separately, because a git filter hides "
+        "part of the file."
+    )
 
 
 def _checked_out(repository: Repository, name: str, content: bytes) -> bytes:

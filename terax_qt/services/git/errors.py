@@ -69,7 +69,7 @@ def failure(command: str, exit_code: int, output: str) -> GitError:
     if re.search(r"^fatal: (not a git repository|this operation must be run in a work)", output):
         return NotARepository("This folder is not in a git repository.", output)
     if re.search(r"Not possible to fast-forward|\(fetch first\)|\(non-fast-forward\)", output):
-        return Diverged("The remote has commits that this branch lacks.", output)
+        return Diverged("The remote has commits that are not in this branch.", output)
     for sign, explanation in _EXPLANATIONS.items():
         if sign in output:
             return GitError(explanation, output)

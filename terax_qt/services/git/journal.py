@@ -83,7 +83,7 @@ def settle(repository: Repository) -> None:
 def latest(repository: Repository) -> Entry:
     """What `undo` would take back."""
     if operation := operation_in(repository):
-        raise GitError(f"The {operation.command} is still in progress. Abort it to take it back.")
+        raise GitError(f"The {operation.command} is still in progress. Abort it to undo it.")
     entries = _read(repository)
     while entries and (before := entries[-1].before) and not entries[-1].after:
         if _resolve(repository, _ref(before)) != before.commit:

@@ -45,7 +45,9 @@ def commit_work(job: Job, task: TaskRecord, message: str) -> None:
     if operation := operation_in(worktree):
         raise GitError(f"A {operation.command} is in progress in the task. Finish it first.")
     if worktree.line("branch", "--show-current") != task.branch:
-        raise GitError(f"The task's worktree has left {task.branch}. Switch back to it first.")
+        raise GitError(
+            f"The task's worktree is no longer on {task.branch}. Switch back to it first."
+        )
     job.run("add", "--all")
     if worktree.git.read("diff-index", "--cached", "--name-only", "HEAD", "--"):
         job.run("commit", "--file=-", stdin=message.encode(errors="replace"))

@@ -49,10 +49,10 @@ def rewrite(job: Job, before: list[PlannedCommit], plan: list[PlannedCommit]) ->
         raise GitError("The branch has moved since this list was made. Open it again.")
     same = len(list(takewhile(bool, map(PlannedCommit.__eq__, before[::-1], plan[::-1]))))
     if same == len(plan):
-        raise GitError("Nothing is changed yet.")
+        raise GitError("You have not changed anything yet.")
     kept = [each for each in reversed(plan) if each.verb != "drop"]
     if kept and kept[0].verb != "pick":
-        raise GitError("The oldest commit has none before it to be joined to.")
+        raise GitError("The oldest commit cannot be joined to an earlier one.")
     oldest = before[-max(same, 1)].id  # one that stays, for a later one to be joined to
     parent = repository.line("rev-parse", "--quiet", "--verify", f"{oldest}^", ok=(0, 1))
     if not (parent or kept):

@@ -123,17 +123,26 @@ class GitRunner:
         if self.trusted:
             return
         if key := guard.first_unusual_key(self._folder_config()):
-            raise Untrusted(f"The git config of this folder sets {key}. Trust the folder first.")
+            raise Untrusted(
+                f"This folder's git config sets {key}, which might make git run a program. Trust "
+                "the folder first."
+            )
         paths = self.host.paths
         found = self._plain("rev-parse", "--git-path", "hooks", ok=(0, 128))
         if name := decode(found).removesuffix("\n"):
             with contextlib.suppress(FileNotFoundError, NotADirectoryError):
                 entries = self.host.list_folder(paths.join(self.folder, name))
                 if any(not entry.name.endswith(".sample") for entry in entries):
-                    raise Untrusted(f"This folder has git hooks, in {name}. Trust it first.")
+                    raise Untrusted(
+                        f"This folder has git hooks in {name}, which run programs. Trust the "
+                        "folder first."
+                    )
         # A nested repository brings a config of its own, which `add` and `commit` would obey.
         if b"\x00160000 " in b"\0" + self.read("ls-files", "--stage", "-z", ok=(0, 128)):
-            raise Untrusted("This folder has git submodules. Trust it first.")
+            raise Untrusted(
+                "This folder has git submodules, whose settings can run programs. Trust the "
+                "folder first."
+            )
 
     def _start_reading(self, arguments: Sequence[str]) -> Process:
         command, *rest = arguments

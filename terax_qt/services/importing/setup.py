@@ -39,7 +39,7 @@ class Setup:
                 value = round(value) if setting.shape is int else round(value, 2)
             self.settings[setting] = setting.validate(value)
         except (TeraxError, ValueError, TypeError, LookupError, AttributeError, OverflowError):
-            self.skip(name, "its value has no counterpart")
+            self.skip(name, "Terax Qt has no equivalent for its value")
 
     def take_all(self, options: Mapping[str, Any], table: "Table") -> None:
         """Take the options that are in `table`, and list the others."""

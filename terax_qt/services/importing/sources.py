@@ -51,7 +51,7 @@ def read(source: str, path: Path) -> Setup:
         setup = PROGRAMS[source].read(path)
     except (AttributeError, TypeError, LookupError, ValueError, RecursionError) as error:
         title = PROGRAMS[source].title
-        raise TeraxError(f"{path} is not laid out as a file of {title}'s: {error}") from None
+        raise TeraxError(f"{path} is not a valid {title} file: {error}") from None
     setup.schemes = [scheme for scheme in setup.schemes if scheme]
     return setup
 

@@ -177,7 +177,7 @@ def server_for(file: ServedFile, ability: str, cancel: Cancel) -> LanguageServer
         if server.can(f"{ability}Provider", cancel):
             return server
     down = (f"{each.spec.name} is down. {each.problem}" for each in file.servers if each.problem)
-    raise Unsupported(next(down, "No language server of this file can do that"))
+    raise Unsupported(next(down, "No language server for this file supports that"))
 
 
 def ask_at(file: ServedFile, ability: str, at: Position, cancel: Cancel, **more: object) -> Any:

@@ -86,7 +86,7 @@ class RpcConnection:
             while (length := self._read_header()) is not None:
                 self._dispatch(json.loads(self.process.stdout.read(length)))
         except (OSError, ValueError, TypeError, AttributeError, RecursionError) as error:
-            self._complaints.append(f"It sent something other than the protocol: {error}")
+            self._complaints.append(f"It sent an invalid message: {error}")
         finally:
             self.ended.set()
             for answer in list(self._waiting.values()):

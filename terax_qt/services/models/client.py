@@ -55,7 +55,10 @@ class Gateway:
             )
         provider_id, _, model = name.partition("/")
         if provider_id.lower() == "acp":
-            raise ModelError(f"{name} only chats. Set models.quick to a model for this.", "setup")
+            raise ModelError(
+                f"{name} can only be used in the chat. Set models.quick to a model for this.",
+                "setup",
+            )
         if not model:
             raise ModelError(f"Write the model as PROVIDER/NAME, not {name!r}.", "setup")
         return _GatewayModel(self, self.provider(provider_id, base_url), model, priority)
@@ -207,5 +210,7 @@ def _tidy_url(provider: Provider) -> str:
 def _checked_key(key: str) -> str:
     key = key.strip()
     if not re.fullmatch(r"[!-~]{0,4096}", key):
-        raise ModelError("A key is one word of ASCII characters. Copy it again.", "key")
+        raise ModelError(
+            "A key cannot contain spaces or non-ASCII characters. Copy it again.", "key"
+        )
     return key

@@ -73,5 +73,5 @@ def expand_globs(globs: Sequence[str]) -> list[str]:
             glob = "**" if glob in ("", ".") else glob if anchored else f"**/{glob}"
             plain += [glob, f"{glob}/**"]
         if len(pending) + len(plain) > 2 * MAX_GLOBS:
-            raise BadQuery(f"A search takes at most {MAX_GLOBS} file patterns")
+            raise BadQuery(f"A search can have at most {MAX_GLOBS} file patterns")
     return plain

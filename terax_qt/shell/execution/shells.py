@@ -85,7 +85,9 @@ class Shells:
         """Start `words` in the background. `command` is what lists show of it."""
         finished = [shell for shell in self.background() if not shell.running]
         if len(self.background()) - len(finished) >= MAX_BACKGROUND:
-            raise TeraxError(f"{MAX_BACKGROUND} background commands run already; end one first")
+            raise TeraxError(
+                f"{MAX_BACKGROUND} background commands are already running; end one first"
+            )
         launcher = self._launcher
         absent = self.sandbox.absent_guarded() if launch.confinement == "workspace" else []
         process = launcher.spawn(words, launch, launcher.mounts(launch))

@@ -36,7 +36,7 @@ def by_rules(text: str, context: Context, rules: Rules) -> Suggestion:
         raise TeraxError("Say what the command should do")
     quoter = Quoter(context)
     if not quoter.dialect:
-        return Suggestion(None, f"There are no rules for {context.shell}.")
+        return Suggestion(None, f"There are no offline rules for {context.shell}.")
     phrase = Phrase(text, library.load(), context)
     best = None
     for match in matches(phrase) if phrase.size <= MAX_TOKENS else ():
@@ -73,5 +73,5 @@ def judged(
 
 def _why_not(phrase: Phrase) -> str:
     if "these" in phrase.present and not phrase.recent.files:
-        return "None of the last five commands here listed files for that to refer to."
-    return "No rule covers all of that."
+        return "That refers to earlier files, but none of the last five commands here listed any."
+    return "No offline rule matches the whole request."

@@ -104,7 +104,7 @@ class _Visitor:
         elif kind == "ERROR":
             self._salvage(node)
         elif kind != "comment":
-            survey.note(model.UNKNOWN, "Uses shell syntax whose effect shows only when it runs")
+            survey.note(model.UNKNOWN, "Uses shell syntax that cannot be checked before it runs")
             self.nested(node, stdin)
         return UNSEEN
 
@@ -213,7 +213,7 @@ class _Visitor:
         end = text_of(parts["heredoc_end"]) if "heredoc_end" in parts else ""
         delimiter = start.strip("'\"\\")
         if end != delimiter or not delimiter.replace("_", "").replace("-", "").isalnum():
-            self._survey.note(model.UNKNOWN, "Holds a here-document whose end is unclear")
+            self._survey.note(model.UNKNOWN, "Contains a here-document whose end is unclear")
         if start == delimiter:
             self._words.scan(body)
             if "${" in body or "$[" in body or "\\\n" in body:
@@ -282,7 +282,7 @@ class _Visitor:
         text = text_of(node).lstrip()
         if text.startswith("`") and ("`" in text[1:-1] or "\\" in text):
             # Nested and neighbouring backticks are parsed as one command.
-            self._survey.note(model.UNKNOWN, "Holds a substitution that cannot be fully parsed")
+            self._survey.note(model.UNKNOWN, "Contains a substitution that cannot be fully parsed")
             for script in text.replace("\\`", "`").split("`"):
                 self._survey.script(script, UNSEEN)
             return UNSEEN

@@ -33,7 +33,7 @@ def check(
     survey = Survey(cwd, home, visit_script, run_program)
     if hidden := sorted(filter(is_hidden, set(command))):
         shown = visible(" ".join(hidden[:8]))
-        survey.note(model.RISKY, f"Holds characters that do not show on screen: {shown}")
+        survey.note(model.RISKY, f"Contains characters that do not show on screen: {shown}")
     try:
         _visit(survey, command, shell.replace("\\", "/").rpartition("/")[2].lower())
     except (TooComplex, RecursionError) as error:

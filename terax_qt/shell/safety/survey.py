@@ -83,7 +83,7 @@ class Survey:
         self.folders = list(dict.fromkeys(self.folders + folders))
         if len(self.folders) > MAX_FOLDERS:
             del self.folders[MAX_FOLDERS:]
-            self.note(model.UNKNOWN, "Changes folder too often to follow")
+            self.note(model.UNKNOWN, "Changes folder too often to be checked")
 
     def locate(self, text: str) -> list[str]:
         """Every place that a path may mean, likeliest first."""
@@ -125,7 +125,7 @@ class Survey:
         elif path.startswith(_SYSTEM_FOLDERS):
             self.note(model.DESTROYS, f"Writes to the system file {path}", step)
         elif path.endswith(_STARTUP_FILES) or "/.git/hooks/" in f"/{path}":
-            self.note(model.RISKY, f"Writes to {shown}, which is run later on its own")
+            self.note(model.RISKY, f"Writes to {shown}, which is run automatically later")
         else:
             self.note(model.CHANGES, f"Writes to {shown}", step)
 

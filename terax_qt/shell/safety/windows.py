@@ -73,7 +73,10 @@ def visit_windows(survey: Survey, command: str, cmd: bool) -> None:
     special = "%!^()" if cmd else "$`(){}@#‘’‚‛“”„–—―"
     unclosed = re.search('"' if cmd else "['\"]", re.sub(quoted, "", command))
     if unclosed or any(c in bare for c in special) or any(c in command for c in "‘’‚‛"):
-        survey.note(model.UNKNOWN, "Uses variables, blocks or escapes, which are not followed here")
+        survey.note(
+            model.UNKNOWN,
+            "Uses variables, blocks or escapes, which cannot be checked in this shell",
+        )
     tokens = re.findall(
         rf"""(?:{quoted}|[^\s;|&(){{}}<>,"])+|\d?>>?(?:&\d)?|[;|&(){{}}\n]""", command
     )
@@ -177,6 +180,6 @@ def _statement(survey: Survey, words: list[Word], cmd: bool, piped: bool) -> Non
             "set",
             "doskey",
         ) or name.startswith("$env:")
-        call.note(model.UNKNOWN, f"Runs {words[0].text}, which is not known to only read")
+        call.note(model.UNKNOWN, f"Runs {words[0].text}, which may change things")
         call.may_touch(operands)
     call.step.score = max((finding.score for finding in survey.findings[first:]), default=0)

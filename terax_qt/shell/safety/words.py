@@ -44,7 +44,7 @@ class WordReader:
     def scan(self, text: str) -> None:
         """Visit what bash would run in text that the grammar did not look into."""
         for script in hidden_scripts(text):
-            self._survey.note(model.UNKNOWN, "Holds a substitution that cannot be fully parsed")
+            self._survey.note(model.UNKNOWN, "Contains a substitution that cannot be fully parsed")
             self._survey.script(script, UNSEEN)
 
     def _piece(self, node: Node, quoted: bool) -> list[Word]:
@@ -81,7 +81,7 @@ class WordReader:
         if kind == "arithmetic_expansion" and not text[1:].strip("0123456789+-*/%()<> \t"):
             return [Word("0", glob=True)]
         # Arithmetic on a variable runs any substitution that the variable's value holds.
-        self._survey.note(model.UNKNOWN, f"Uses {text}, whose effect shows only when it runs")
+        self._survey.note(model.UNKNOWN, f"Uses {text}, which cannot be checked before it runs")
         self.scan(text)
         return [Word(text, unknown=True)]
 
@@ -114,7 +114,7 @@ class WordReader:
         if node.type == "expansion" and (
             any(operator not in _HARMLESS_OPERATORS for operator in operators) or "[" in name
         ):
-            self._survey.note(model.UNKNOWN, f"Uses {text}, whose effect shows only when it runs")
+            self._survey.note(model.UNKNOWN, f"Uses {text}, which cannot be checked before it runs")
             self.scan(name)
         fallback = [word for child in named[1:] for word in self._piece(child, quoted)]
         if "'" in text:

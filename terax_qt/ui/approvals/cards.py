@@ -136,7 +136,7 @@ class ApprovalCard(Card):
             parts.append(granted := TextBlock(f"“Always allow” covers, in this project:{rules}"))
             restyle(granted, tone="muted", text_size="small")
         if request.word:
-            parts += [Label(f"To go ahead, type: {request.word}", "error"), self.word]
+            parts += [Label(f"To confirm, type: {request.word}", "error"), self.word]
         if self.always:
             restyle(self.always, look="flat")
         answers = row(*filter(None, [self.always]), STRETCH, self.no, self.yes, spacing=6)

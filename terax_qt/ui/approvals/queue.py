@@ -36,7 +36,7 @@ class ApprovalQueue(QObject):
     def add(self, build: Builder[T], on_answer: Callable[[T], object]) -> Callable[[], object]:
         """Queue a question, and return the function that withdraws it."""
         if len(self._waiting) >= MAX_WAITING:
-            raise TeraxError(f"{MAX_WAITING} questions wait for the user already")
+            raise TeraxError(f"{MAX_WAITING} questions are already waiting for the user")
         self._waiting.append(question := _Question(build, on_answer))
         if not self._pause.isActive():
             self._show_next()

@@ -226,7 +226,7 @@ class McpConnection:
             error = error.exceptions[0]
         said = describe(error) if isinstance(error, OSError) else str(error) or describe(error)
         if self._was_refused:
-            said = f"it refused the request for want of a sign-in or a good token. {said}"
+            said = f"it needs a sign-in or a valid token. {said}"
         return self.credentials.hide((self._peer and self._peer.last_words()) or said)
 
 

@@ -138,7 +138,7 @@ class Mount:
 
     def _is_ready(self, connection: McpConnection) -> bool:
         if not connection.settled.is_set():
-            trouble = f"was not ready within {self._patience:g} s, and may join at a later message"
+            trouble = f"was not ready within {self._patience:g} s, and will be added once it is"
         elif connection.problem:
             trouble = f"is not available: {connection.problem.rstrip('.')}"
         elif url := connection.sign_in_url:

@@ -92,7 +92,7 @@ class Sessions:
                 held.shell.lock.release()
             call.check()
             if time.monotonic() > deadline:
-                raise Busy("The session still runs another command, so this one was not run.")
+                raise Busy("The session is still running another command, so this one was not run.")
 
     def _make_room(self, id: str) -> None:
         """Clients over HTTP often leave without a word, and their own shells stay behind."""

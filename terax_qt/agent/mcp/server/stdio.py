@@ -70,7 +70,9 @@ async def _requests(refuse: Refuse) -> AsyncIterator[str]:
     while line := await lines.get():
         room.release()
         if len(line) > MAX_REQUEST_BYTES:
-            await refuse(types.INVALID_REQUEST, f"A request may have {MAX_REQUEST_BYTES:,} bytes")
+            await refuse(
+                types.INVALID_REQUEST, f"A request may be at most {MAX_REQUEST_BYTES:,} bytes"
+            )
         elif line.strip():
             try:
                 text = line.decode("utf-8-sig")

@@ -25,7 +25,9 @@ from terax_qt.ui.widgets import STRETCH, Button, IconButton, Surface, column, re
 from terax_qt.ui.workbench import Window
 
 MAX_ATTACHMENTS = 40
-_NO_SANDBOX = "Commands are not confined on this system, so those that change things always ask."
+_NO_SANDBOX = (
+    "This system has no sandbox, so commands that change things always need your approval."
+)
 
 
 class Composer(QWidget):
@@ -77,7 +79,7 @@ class Composer(QWidget):
 
     def add(self, attachment: Attachment) -> None:
         if len(self.attachments) >= MAX_ATTACHMENTS:
-            self.show_problem(f"A message takes at most {MAX_ATTACHMENTS} attachments.")
+            self.show_problem(f"A message can have at most {MAX_ATTACHMENTS} attachments.")
         else:
             self._set_attachments([*self.attachments, attachment])
 
@@ -219,5 +221,5 @@ def _from_local_file(path: str, project_is_local: bool, _cancel: object) -> Atta
     if path.lower().endswith(attachments.IMAGE_SUFFIXES):
         return attachments.from_image(QImage(path), Path(path).name)
     if not project_is_local:
-        raise TeraxError(f"{path} is on this machine, and the project is not.")
+        raise TeraxError(f"{path} is on this machine, but the project is on another host.")
     return Attachment("file", path)

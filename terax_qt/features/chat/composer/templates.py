@@ -19,11 +19,11 @@ NAME = r"\w[\w-]*"
 MAX_BYTES = 1_000_000
 MAX_MENTIONS = 100
 BUILT_IN = {
-    "plan": "Switch to plan mode, and plan what follows",
-    "team": "Have a planner, coders and a reviewer work on what follows",
+    "plan": "Switch to plan mode, and plan the task that you type",
+    "team": "Give the goal that you type to a planner, coders and a reviewer",
     "compact": "Replace the chat so far with a summary",
-    "undo": "Take back the agent's last changes to files",
-    "redo": "Bring back the changes that were last undone",
+    "undo": "Undo the agent's last changes to files",
+    "redo": "Redo the changes that were last undone",
     "new": "Start a new chat",
 }
 _STARTERS: dict[Kind, str] = {

@@ -22,7 +22,7 @@ _WAYS = (
     Item("OpenAI", "openai/gpt-4o-mini-transcribe", "Sends the recording, with your OpenAI key"),
     Item("Groq", "groq/whisper-large-v3-turbo", "Sends the recording, with your Groq key"),
     Item("Mistral", "mistral/voxtral-mini-latest", "Sends the recording, with your Mistral key"),
-    Item("whisper.cpp", "whisper.cpp", "Your own server, at the setting voice.server"),
+    Item("whisper.cpp", "whisper.cpp", "Your own server, set in voice.server"),
     Item("This machine", "local/base", "Needs the voice extra; downloads a model once"),
 )
 
@@ -92,7 +92,7 @@ class VoiceButton(Button):
         sound = self.recorder.finish() if self.recorder else None
         self._rest()
         if sound is None:
-            self.failed.emit("The microphone heard nothing. Is it muted?")
+            self.failed.emit("No sound was recorded. Is the microphone muted?")
             return
         self.set_label("Transcribing…")
         self._transcribing = self._window.workbench.tasks.run(

@@ -43,7 +43,7 @@ class SetupPage(QScrollArea):
             column(
                 self._back,
                 Label("Choose a model", size="title"),
-                Label("Use one that runs here, or bring a key.", "muted", wrap=True),
+                Label("Use a local model, or enter an API key.", "muted", wrap=True),
                 row(Label("On this machine", size="heading"), STRETCH, again, margins=(0, 8, 0, 0)),
                 self.search_note,
                 self._servers,

@@ -107,7 +107,7 @@ class ProviderForm(Surface):
         source = status.sources.get(provider.id) if status and provider else None
         needed = provider and provider.needs_key
         self.key.setPlaceholderText(
-            "Replace the key" if source else "API key" if needed else "API key, if it wants one"
+            "Replace the key" if source else "API key" if needed else "API key, if needed"
         )
         variable = provider.key_variables[0] if provider and provider.key_variables else ""
         self.where.set_text(_where(status, source, variable) if status else "")
@@ -148,7 +148,9 @@ class ProviderForm(Surface):
         self.select(provider.id)
         found = f"Connected: {count(len(names), 'model')}."
         if not names:
-            found = "It answers, but lists no models. Check the URL, or type a model's name."
+            found = (
+                "The server answered, but lists no models. Check the URL, or type a model's name."
+            )
         lasting = "" if kept else " The key is kept until you quit."
         self._say(found + lasting, "success" if names else "warning")
         self.choice.offer(names)
@@ -197,6 +199,6 @@ def _where(status: KeyStatus, source: str | None, variable: str) -> str:
     if source == "environment":
         return "Its key comes from the environment."
     if status.keychain:
-        return f"The key is kept in {status.keychain}, and in no file."
+        return f"The key is stored in {status.keychain}, never in a file."
     lasting = f" To keep it, set {variable}." if variable else ""
     return f"This system has no keychain, so a key is kept in memory until you quit.{lasting}"

@@ -15,13 +15,13 @@ class Controls(QWidget):
     def __init__(self, run: Callable[[str], object]) -> None:
         """`run` takes the id of an action."""
         super().__init__()
-        tip = "What has begun finishes; no request or check begins"
+        tip = "Let running steps finish, and start no new ones"
         self._pause = Button("Pause", partial(run, "team.pause"), icon="pause", tip=tip)
         self._resume = Button("Resume", partial(run, "team.resume"), icon="play")
         tip = "Stop now. You can resume it later"
         self._cancel = Button("Cancel", partial(run, "chat.stop"), icon="stop", tip=tip)
         tip = "End the run, and review the changes of the tasks that are done"
-        self._deliver = Button("Take what is done", partial(run, "team.deliver"), tip=tip)
+        self._deliver = Button("Apply finished tasks", partial(run, "team.deliver"), tip=tip)
         self.setLayout(row(self._pause, self._resume, self._cancel, self._deliver, spacing=6))
 
     def show_state(self, state: TeamState) -> None:

@@ -67,7 +67,7 @@ class LessonsPane(Pane):
         self.list.addItems([one_line(one.problem.partition("\n")[0]) for one in lessons])
         self.list.setCurrentRow(position)
         self._delete.setEnabled(bool(lessons))
-        self._empty.title.setText("No lesson is found" if self.search.text() else "No lessons yet")
+        self._empty.title.setText("No lessons found" if self.search.text() else "No lessons yet")
         self._pages.setCurrentWidget(self._found if lessons else self._empty)
 
     def _read(self, position: int) -> None:

@@ -78,7 +78,9 @@ class PlanCard(Card):
         self._tasks, fault = tasks, fault_of(tasks)
         self._plan.set_text(visible(graph.describe(tasks)))
         checks = count(len({command for task in tasks for command in task.checks}), "check")
-        facts = f"{count(len(tasks), 'task')}. Approving lets their {checks} run as in auto mode."
+        facts = (
+            f"{count(len(tasks), 'task')}. If you approve, their {checks} will run as in auto mode."
+        )
         self._facts.setText(visible(fault or refusal or facts))
         restyle(self._facts, tone="error" if fault or refusal else "muted")
         self.yes.setEnabled(not fault)

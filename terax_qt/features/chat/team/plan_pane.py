@@ -88,8 +88,8 @@ class PlanPane(Pane):
     def _build_form(self) -> QWidget:
         self.name = QLineEdit(maxLength=1 << 20)
         self.details, self.checks, self.needs = QPlainTextEdit(), QPlainTextEdit(), QListWidget()
-        self.details.setPlaceholderText("What its coder must know")
-        self.checks.setPlaceholderText("One command a line; all must exit with 0")
+        self.details.setPlaceholderText("Details for the coder")
+        self.checks.setPlaceholderText("One command per line. All must exit with 0")
         self.details.setTabChangesFocus(True)
         self.checks.setTabChangesFocus(True)
         restyle(self.checks, mono=True)

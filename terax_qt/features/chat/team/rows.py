@@ -97,7 +97,9 @@ class LessonRow(QWidget):
         super().__init__()
         self._offer = offer
         self._fold = Fold("graduation-cap", "", self._build)
-        self._keep = Button("Keep", handlers.keep_lesson, tip="Similar tasks will be told of it")
+        self._keep = Button(
+            "Keep", handlers.keep_lesson, tip="It will be shown to the agent in similar tasks"
+        )
         self._all = Button("Lessons", partial(handlers.run, "team.lessons"), look="flat")
         self.setLayout(line := row(self._fold))
         line.setStretch(0, 1)

@@ -69,7 +69,7 @@ class CodeCard(Surface):
         self._coloured = False
         self.code = GrowingText(mono=True)
         self._language = ElidedLabel("", "muted", "small")
-        self.insert = IconButton("terminal", "Put on the terminal's line", self._insert)
+        self.insert = IconButton("terminal", "Insert at the terminal's prompt", self._insert)
         self.copy = IconButton("copy", "Copy", self._copy)
         head = row(self._language, STRETCH, self.insert, self.copy, spacing=0)
         body = column(self.code, margins=(0, 0, 6, 0))

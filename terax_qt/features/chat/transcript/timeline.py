@@ -213,7 +213,9 @@ class Timeline:
                 self.entries.append(Remark(_undo_report(event), "arrow-counter-clockwise"))
             case events.Pruned(calls):
                 removed = count(len(calls), "old result")
-                self.entries.append(Remark(f"To make room, the model goes on without {removed}."))
+                self.entries.append(
+                    Remark(f"To make room, {removed} will no longer be sent to the model.")
+                )
             case events.Notice(text, retry):
                 if retry and self._answer:  # it starts again
                     self._streamed_answer().text = ""

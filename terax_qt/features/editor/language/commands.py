@@ -46,7 +46,7 @@ def caret_position(pane: EditorPane) -> Position:
 
 def hover(pane: EditorPane) -> None:
     served(pane)
-    _explain(pane, "Nothing is known about this")
+    _explain(pane, "The language server has no information here")
 
 
 def definition(pane: EditorPane) -> None:

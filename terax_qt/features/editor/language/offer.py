@@ -59,8 +59,9 @@ def _offer(pane: EditorPane, action_id: str, plan: Plan) -> None:
     is_on = workbench.settings[lsp_settings.ENABLED]
     if plan.untrusted:
         text = (
-            f"A language server needs your trust in {shorten(plan.host, plan.project)}."
-            " That lets its configuration start programs: servers, formatters and git filters."
+            f"To start a language server, trust {shorten(plan.host, plan.project)}. The "
+            "folder's configuration can then start programs: servers, formatters and git "
+            "filters."
         )
         workbench.toast(text, "accent", ("Trust and start", trust))
     elif is_on and plan.launches:

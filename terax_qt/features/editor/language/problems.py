@@ -152,9 +152,9 @@ class ProblemsPanel(QWidget):
         if remark is None:
             self.start.show()
             self.status.setText(
-                f"Problems come from language servers, which need your trust in "
-                f"{shorten(self._window.host, self._window.root)}. That lets its configuration "
-                "start programs: servers, formatters and git filters."
+                "Problems come from language servers. To start them, trust "
+                f"{shorten(self._window.host, self._window.root)}. The folder's configuration "
+                "can then start programs: servers, formatters and git filters."
             )
 
     def _turn_on(self) -> None:

@@ -127,7 +127,7 @@ class WebView(QWebEngineView):
             self.load(request.requestedUrl())
 
     def _refuse_download(self) -> None:
-        self.refused.emit("The preview saves no downloads. Open the page in the browser.")
+        self.refused.emit("The preview cannot save downloads. Open the page in your browser.")
 
     def _crashed(self) -> None:
         self._has_crashed = True

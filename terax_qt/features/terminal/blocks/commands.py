@@ -38,7 +38,7 @@ class BlockCommands:
     def rerun(self, block: Block) -> None:
         model = self._model
         if block.machine != model.tracker.machine:
-            raise TeraxError("That command ran on another machine than this prompt's.")
+            raise TeraxError("That command ran on a different machine from this prompt.")
         if not model.tracker.at_prompt:
             raise TeraxError("This terminal is busy. Wait for its prompt, or stop the command.")
         model.clear_line()

@@ -62,7 +62,7 @@ class BlockOverlay(QObject):
             return block
         if self._model.tracker.cwd:
             raise TeraxError("No command has run in this terminal yet.")
-        raise TeraxError("Blocks need shell.integration, and a shell that it knows.")
+        raise TeraxError("Blocks need a supported shell, with shell.integration turned on.")
 
     def select(self, block: Block | None) -> None:
         self.selected = block

@@ -32,7 +32,7 @@ class LauncherForm(Dialog):
         self.command = QLineEdit(placeholderText="As you would type it")
         self.folder = QLineEdit(shorten(self._host, self._root))
         self.task = QPlainTextEdit(tabChangesFocus=True)
-        self.task.setPlaceholderText("Optional. Every pane gets the same one.")
+        self.task.setPlaceholderText("Optional. Every pane gets the same task.")
         self.task.setFixedHeight(window.workbench.themes.px(84))
         self.worktrees = QCheckBox("Give each its own git worktree")
         body = QWidget()

@@ -36,7 +36,7 @@ def _describe(workbench: Workbench, pane: TerminalPane) -> AgentReport:
 def _send(pane: TerminalPane, text: str) -> None:
     run, activity = pane.terminal.agent, pane.model.activity
     if not (run and run.running) or activity.status.asking:
-        raise TeraxError(f"{pane.title()} cannot take a message now.")
+        raise TeraxError(f"{pane.title()} cannot receive a message now.")
 
     def enter() -> None:
         if run.running and not activity.status.asking:

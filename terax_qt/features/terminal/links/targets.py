@@ -90,7 +90,7 @@ def open_target(workbench: Workbench, host: Host, target: LinkTarget) -> None:
         dialogs.ask(
             workbench.window,
             "Open this link?",
-            "It is not a web address, so another program will act on it.",
+            "This is not a web address, so another program will open it.",
             dialogs.Choice("Open", partial(QDesktopServices.openUrl, QUrl(target.url)), "danger"),
             detail=target.url,
         )

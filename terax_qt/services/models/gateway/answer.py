@@ -46,7 +46,7 @@ class ReplyBuilder:
     def add(self, chunk: Any) -> Iterator[StreamEvent]:
         if self._size > MAX_CHARACTERS:
             limit = f"{MAX_CHARACTERS:,} characters"
-            raise ModelError(f"The model's answer went on past {limit}, so it was stopped.")
+            raise ModelError(f"The model's answer was longer than {limit}, so it was stopped.")
         self._size += 1
         self.usage = getattr(chunk, "usage", None) or self.usage
         for choice in chunk.choices[:1]:

@@ -40,12 +40,12 @@ def run_program(survey: Survey, words: list[Word], stdin: Flow) -> Flow:
     if program.fetched or (slash and name in survey.downloads):
         survey.note(model.SEVERE, "Runs downloaded or decoded code that nobody has read")
     elif not program.literal:
-        survey.note(model.RISKY, f"Runs {program.text}, a program known only when it runs")
+        survey.note(model.RISKY, f"Runs {program.text}, whose value is not known in advance")
     elif slash and (not folder or folder not in _SYSTEM_FOLDERS):
         call.note(model.UNKNOWN, f"Runs the file {survey.shown(program.text)}")
         survey.name(program)
     elif name != call.name:
-        call.note(model.UNKNOWN, f"Runs {name}, which is not known to only read")
+        call.note(model.UNKNOWN, f"Runs {name}, which may change things")
     flow = _rule_for(call)(call)
     call.step.score = max((finding.score for finding in survey.findings[first:]), default=0)
     fetched = stdin.fetched or any(word.fetched for word in words)

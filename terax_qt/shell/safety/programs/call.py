@@ -89,7 +89,8 @@ class Call:
         """Record a risk if an argument is known only later, since it could be any flag or file."""
         if unknown := next((word for word in words if word.unknown), None):
             self.survey.note(
-                model.UNKNOWN, f"Gives {self.name} {unknown.text}, known only when it runs"
+                model.UNKNOWN,
+                f"Passes {unknown.text} to {self.name}, and its value is not known in advance",
             )
 
     def may_touch(

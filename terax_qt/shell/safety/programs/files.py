@@ -95,7 +95,7 @@ def _tee(call: Call) -> None:
 def _permissions(call: Call) -> None:
     options = Options(call.args)
     call.may_touch(options.operands[1:] or options.operands)
-    call.note(model.CHANGES, "Changes who may use files")
+    call.note(model.CHANGES, "Changes the permissions or owners of files")
     if options.find("-R --recursive"):
         call.note(model.RISKY, "Changes permissions or owners throughout a folder")
         for target in options.operands:

@@ -48,7 +48,9 @@ def _find(call: Call) -> Flow:
     found = [_below_homes(call, word) for word in _found(roots, texts)]
     for index, text in enumerate(texts):
         if text in (*_WRITES, "-files0-from"):
-            call.exceeds(f"{text} makes find write, or use more than it names")
+            call.exceeds(
+                f"{text} lets find write files, or use files that the command does not name"
+            )
             call.writes(tests[index + 1 : index + 2])
     if "-delete" in texts:
         call.exceeds("-delete makes find delete")

@@ -32,9 +32,9 @@ _DESTROYS = {
     ),
     "checkout": (_FORCE, "Throws away uncommitted changes"),
     "switch": (f"{_FORCE} --discard-changes", "Throws away uncommitted changes"),
-    "branch": ("-D -M", "Drops a branch, merged or not"),
+    "branch": ("-D -M", "Deletes a branch, even if it is not merged"),
     "stash": ("drop clear", "Drops stashed work"),
-    "reflog": ("expire delete", "Erases the record that lost commits are found by"),
+    "reflog": ("expire delete", "Erases the reflog, which is how lost commits are recovered"),
     "gc": ("--prune", "Deletes unreachable commits for good"),
     "prune": ("", "Deletes unreachable commits for good"),
     "filter-branch": ("", "Rewrites the whole history"),
@@ -42,7 +42,7 @@ _DESTROYS = {
     "update-ref": ("-d", "Deletes a reference"),
     "worktree": (_FORCE, "Throws away a worktree's uncommitted changes"),
     "submodule": (_FORCE, "Throws away a submodule's uncommitted changes"),
-    "rm": (f"-r {_FORCE}", "Deletes files, changed or not"),
+    "rm": (f"-r {_FORCE}", "Deletes files, even if they have uncommitted changes"),
     "read-tree": ("--reset", "Throws away uncommitted changes"),
 }
 

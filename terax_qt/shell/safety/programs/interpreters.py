@@ -29,9 +29,9 @@ def _shell(call: Call) -> Flow:
     if script.fetched:
         survey.note(model.SEVERE, _FETCHED)
     elif not script.literal:
-        survey.note(model.RISKY, "Runs shell code that is known only when it runs")
+        survey.note(model.RISKY, "Runs shell code that is not known in advance")
     elif call.name not in ("sh", "bash", "dash", "zsh") or not plain:
-        survey.note(model.UNKNOWN, f"Runs code with {call.name} in a way that is not followed")
+        survey.note(model.UNKNOWN, f"Runs code with {call.name} in a way that cannot be checked")
 
     def visit() -> Flow:
         # The child sees only exported variables, so what is known of the others no longer holds.

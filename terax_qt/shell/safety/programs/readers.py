@@ -36,7 +36,9 @@ class Reader(NamedTuple):
         if self.output_after:
             outputs += operands[self.output_after :] or [word for word in operands if word.glob]
         if flag := options.find(f"{self.writes} {self.unsafe}"):
-            call.exceeds(f"{flag} makes {call.name} write, or use more than it names")
+            call.exceeds(
+                f"{flag} lets {call.name} write files, or use files that the command does not name"
+            )
         elif outputs:
             call.exceeds(f"{call.name} writes to its last operand")
         call.writes(outputs)
@@ -124,7 +126,9 @@ def _cd(call: Call) -> None:
     call.step.glue = True
     survey.name(target)
     if not target.literal or target.text == "-" or len(operands) > 1:
-        survey.note(model.UNKNOWN, f"Moves to {target.text}, a folder known only when it runs")
+        survey.note(
+            model.UNKNOWN, f"Changes to the folder {target.text}, which is not known in advance"
+        )
     survey.folders = survey.locate(target.text)
 
 

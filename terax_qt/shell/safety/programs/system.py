@@ -69,7 +69,7 @@ def _crontab(call: Call) -> None:
 
 def _screen(call: Call) -> None:
     if call.texts not in (["-ls"], ["-list"], ["-v"], ["--version"]):
-        call.exceeds("Starts or steers a screen session", model.UNKNOWN)
+        call.exceeds("Starts or controls a screen session", model.UNKNOWN)
         call.may_touch(call.args)
 
 
@@ -88,7 +88,7 @@ def _severe(reason: str) -> Rule:
 
 
 def _raw_writer(call: Call) -> None:
-    call.note(model.UNKNOWN, f"Runs {call.name}, which is not known to only read")
+    call.note(model.UNKNOWN, f"Runs {call.name}, which may change things")
     call.may_touch(call.args)
     if call.texts and is_disk(call.texts[-1]):
         call.note(model.FATAL, f"Overwrites the disk {call.texts[-1]}")

@@ -47,12 +47,14 @@ class Tool(NamedTuple):
             flags = {text.partition("=")[0] for text in call.texts}
             flags &= {*_REDIRECTING.split(), *_UNSAFE_LETTERS.get(call.name, "").split()}
             if flags:
-                call.exceeds(f"{min(flags)} makes {call.name} do more than look", model.UNKNOWN)
+                call.exceeds(f"{min(flags)} lets {call.name} do more than read", model.UNKNOWN)
             return None
         action = " ".join([call.name, *operands[:depth]])
         call.note(model.UNKNOWN, f"Runs {action}, which may change things")
         if destroys := matches(self.destroys) or _destroying_flag(call, operands):
-            call.note(model.DESTROYS, f"Destroys what is hard to get back: {call.name} {destroys}")
+            call.note(
+                model.DESTROYS, f"Deletes something that is hard to recover: {call.name} {destroys}"
+            )
         if runs := matches(self.runs):
             rest = call.args[call.texts.index(runs.split()[-1]) + 1 :]
             return _run_inner(call, Options(rest, _RUN_FLAGS, stop_at_operand=True))
@@ -106,13 +108,15 @@ def unknown(call: Call) -> None:
     if call.name in _VERSIONED.split() and call.texts in (["--version"], ["-version"]):
         return
     if "/" not in program.text:
-        call.note(model.UNKNOWN, f"Runs {program.text}, which is not known to only read")
+        call.note(model.UNKNOWN, f"Runs {program.text}, which may change things")
     if call.name in ("make", "just", "task") and call.texts:
         call.step.prefix = 2
     call.may_touch(call.args)
     if not program.literal and Options(call.args).find("-r -R"):
         for vital in filter(None, map(call.survey.vital, call.args)):
-            call.survey.note(model.SEVERE, f"Gives {vital} to a program that could be rm")
+            call.survey.note(
+                model.SEVERE, f"Passes {vital} to an unknown program, which could be rm"
+            )
 
 
 _DOCKER = Tool(

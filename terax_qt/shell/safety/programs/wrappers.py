@@ -23,7 +23,7 @@ class Wrapper(NamedTuple):
         call.step.glue = True
         call.needs_known(own)
         if flag := options.find(self.unsafe):
-            call.exceeds(f"{flag} makes {call.name} write or act on its own")
+            call.exceeds(f"{flag} lets {call.name} write files or run other commands")
             call.may_touch(options.values(self.unsafe))
         if self.effect:
             call.note(model.CHANGES, self.effect)
@@ -90,7 +90,7 @@ RULES: dict[str, Rule] = {
     **for_each("xargs parallel", _xargs),
     **for_each("builtin noglob nocorrect", Wrapper()),
     **for_each("busybox toybox", Wrapper(unsafe="--install")),
-    **for_each("nohup setsid coproc", Wrapper(effect="Leaves a program running on its own")),
+    **for_each("nohup setsid coproc", Wrapper(effect="Leaves a program running in the background")),
     **for_each("strace ltrace", Wrapper("-o -e -p -s", effect="Traces a program")),
     **for_each("chroot flock taskset chrt", Wrapper("-w", 1, effect="Changes how a program runs")),
     **for_each("unshare nsenter caffeinate", Wrapper("-t", effect="Changes how a program runs")),

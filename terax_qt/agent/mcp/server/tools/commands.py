@@ -41,7 +41,7 @@ _TYPES: dict[str, ErrorType] = {
     "port_in_use": "port_in_use",
     "timeout": "timeout",
 }
-_NO_STATE = "This connection has no identity, so nothing lasts unless you name a session."
+_NO_STATE = "This connection has no session id. Name a session to keep state between commands."
 MAX_WAIT_SECONDS = 300
 
 
@@ -105,7 +105,9 @@ class ExecuteCommand(_InSession):
         outcome = runtime.commands.run(need, decision, seconds, call, session=call.session.shell)
         notes = [*outcome.notes]
         if outcome.exit_code is None:
-            notes.append(f"It was ended after {seconds:g} s. Use start_stream for what goes on.")
+            notes.append(
+                f"It was stopped after {seconds:g} s. Use start_stream for long-running commands."
+            )
         notes += [] if self.session or call.client else [_NO_STATE]
         text = mask_result(
             runtime.workspace, outcome.output, may_have_written=not decision.only_reads
