@@ -31,8 +31,8 @@ class OpenChats(QWidget):
     activity_changed = Signal()
     show_requested = Signal(object)  # a ChatInfo, or None for a new chat
 
-    def __init__(self, window: Window, space: Space, links: Links) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, window: Window, space: Space, links: Links) -> None:
+        super().__init__(parent)
         self._window, self._space, self._links = window, space, links
         self.views: list[ChatView] = []
         self._stack, self.chips = QStackedWidget(), ChipRow()
@@ -114,7 +114,7 @@ class OpenChats(QWidget):
     def _add(self) -> ChatView:
         if len(self.views) >= MAX_OPEN:
             raise TeraxError(f"A space can have at most {MAX_OPEN} open chats. Close one first.")
-        self.views.append(view := ChatView(self._window, self._space, self._links))
+        self.views.append(view := ChatView(self._stack, self._window, self._space, self._links))
         self._stack.addWidget(view)
         view.kept_changed.connect(self._changed)
         view.show_requested.connect(self.show_requested)

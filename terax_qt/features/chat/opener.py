@@ -1,11 +1,13 @@
 """Opens what a transcript points to: web pages, files at a line, and diffs."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QUrl
 
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.features.chat.session import ChatController
-from terax_qt.features.chat.transcript.file_links import FileLink, find_files, from_address
 from terax_qt.hosts.base import shorten
 from terax_qt.ui.picker import Item, Picker
 from terax_qt.ui.space import Space
@@ -13,6 +15,9 @@ from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
     from terax_qt.agent.checkpoints import FileChange
+    from terax_qt.features.chat.transcript import file_links
+else:
+    [file_links] = lazy_modules(__package__, "transcript.file_links")
 
 
 class Opener(QObject):
@@ -27,7 +32,7 @@ class Opener(QObject):
         if url.scheme() in ("http", "https"):
             self._workbench.requests.open_url.emit(url.toString())
         elif url.isRelative() and url.path() and not url.host():
-            self._open_file(from_address(url.path(), url.fragment()))
+            self._open_file(file_links.from_address(url.path(), url.fragment()))
         else:
             self._workbench.toast(f"Only web links and files are opened: {url.toString()[:200]}")
 
@@ -40,13 +45,13 @@ class Opener(QObject):
     def _open_diffs(self, checkpoints: list[str], call_id: str, first: str) -> None:
         from terax_qt.ui.diff.changes import ChangesPane
 
-        def show(changes: "list[FileChange]") -> None:
+        def show(changes: list[FileChange]) -> None:
             if changes:
                 self._window.add_pane(
                     ChangesPane(self._workbench, self._space.host, changes, first)
                 )
             elif first:  # changes are kept for a month, and files for longer
-                self._open_file(FileLink(first))
+                self._open_file(file_links.FileLink(first))
             else:
                 self._workbench.toast("There is no record of these changes to show.")
 
@@ -55,7 +60,7 @@ class Opener(QObject):
                 lambda _: chat.changes(checkpoints, call_id), show, owner=self
             )
 
-    def _open_file(self, link: FileLink) -> None:
+    def _open_file(self, link: file_links.FileLink) -> None:
         """Models often write only the end of a path. If several files end so, the user picks."""
         chat, host = self._session.chat, self._space.host
         folders = [*([chat.workspace.root] if chat else []), self._window.root]
@@ -71,4 +76,6 @@ class Opener(QObject):
                 items = [Item(shorten(host, path), path, icon="file") for path in paths]
                 Picker(self._window, f"Which {link.path}?", show, items)
 
-        self._workbench.tasks.run(lambda _: find_files(host, folders, link.path), found, owner=self)
+        self._workbench.tasks.run(
+            lambda _: file_links.find_files(host, folders, link.path), found, owner=self
+        )

@@ -55,7 +55,7 @@ class ChatPanel(QStackedWidget):
         window = self._window
         for space in window.spaces:
             if space not in self._spaces and (space is window.space or OPEN_CHATS in space.kept):
-                chats = self._spaces[space] = OpenChats(window, space, self._links)
+                chats = self._spaces[space] = OpenChats(self, window, space, self._links)
                 chats.activity_changed.connect(self._announce)
                 chats.show_requested.connect(self._show)
                 self.addWidget(chats)

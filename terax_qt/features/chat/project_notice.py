@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QWidget
 from terax_qt.core.cancel import Cancel
 from terax_qt.features.chat.session import ChatController
 from terax_qt.hosts.base import shorten
-from terax_qt.shell.safety import visible
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import ElidedLabel, Glyph, row, tooltip
 from terax_qt.ui.workbench import Window
@@ -40,6 +39,8 @@ class ProjectNotice(QWidget):
         host, root, find = self._space.host, roots[0], self._session.project_finder()
 
         def show(other: str) -> None:
+            from terax_qt.shell.safety import visible
+
             self.label.setText(visible(f"Another project: {other}") if other else "")
             self.setToolTip(tooltip(f"This chat reads and changes files in {root}"))
             self.setVisible(bool(other))

@@ -1,20 +1,27 @@
 """Where the agent's questions appear, above the composer. This is the window's `Approver`."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
 from terax_qt.core.cancel import Cancel
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.features.chat.bridge import WindowBridge
-from terax_qt.ui.approvals.cards import ApprovalCard, Card, QuestionCard, ReviewCard
 from terax_qt.ui.approvals.queue import ApprovalQueue, Builder
 from terax_qt.ui.space import Space
 from terax_qt.ui.widgets import column
 from terax_qt.ui.workbench import Window
+
+if TYPE_CHECKING:
+    from terax_qt.ui.approvals import cards
+else:
+    [cards] = lazy_modules("terax_qt.ui.approvals", "cards")
 
 T = TypeVar("T")
 
@@ -48,7 +55,7 @@ class Questions(QWidget):
         finally:
             self._tasks.post(lambda: [withdraw() for withdraw in added], self)
 
-    def _put_up(self, card: Card) -> None:
+    def _put_up(self, card: cards.Card) -> None:
         self._column.addWidget(card)
         self.show()
         self.changed.emit()
@@ -71,9 +78,11 @@ class WindowApprover:
         self._questions, self._bridge = questions, bridge
 
     def approve(self, request: Request, cancel: Cancel) -> Answer:
-        build: Builder[Answer] = partial(ApprovalCard, self._window, self._space.host, request)
+        build: Builder[Answer] = partial(
+            cards.ApprovalCard, self._window, self._space.host, request
+        )
         if request.kind == "question":
-            build = partial(QuestionCard, self._window, request)
+            build = partial(cards.QuestionCard, self._window, request)
         elif request.tasks:
             from terax_qt.features.chat.team.plan_card import PlanCard
 
@@ -84,5 +93,5 @@ class WindowApprover:
         return answer
 
     def review(self, changes: list[ProposedChange], cancel: Cancel) -> Review:
-        build: Builder[Review] = partial(ReviewCard, self._window, self._space, changes)
+        build: Builder[Review] = partial(cards.ReviewCard, self._window, self._space, changes)
         return self._questions.ask(build, cancel)

@@ -1,6 +1,7 @@
 """One space's chat: its header, the transcript or the setup page, questions and the composer."""
 
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -26,7 +27,6 @@ from terax_qt.features.chat.sending import TEAM, Sender
 from terax_qt.features.chat.session import ChatController
 from terax_qt.features.chat.tabs import Tabs
 from terax_qt.features.chat.transcript.handlers import Handlers
-from terax_qt.features.chat.transcript.segments import load_parser
 from terax_qt.features.chat.transcript.timeline import UserEntry
 from terax_qt.features.chat.transcript.view import Transcript
 from terax_qt.features.chat.trays import Trays
@@ -39,7 +39,7 @@ from terax_qt.ui.workbench import Window
 if TYPE_CHECKING:
     from terax_qt.features.chat.setup.page import SetupPage
 
-PARSER_DELAY_MS = 150  # the panel is drawn first
+LOAD_DELAY_MS = 150  # the panel is drawn first
 _MENU = (
     *("chat.new_in_worktree", "agents.overview", "git.review_task", ""),
     *("chat.find", "chat.rename", "chat.export", "chat.close", "chat.delete", ""),
@@ -58,8 +58,8 @@ class ChatView(QWidget):
     kept_changed = Signal()  # `kept` may have changed
     show_requested = Signal(object)  # a ChatInfo to open, or None for a new chat
 
-    def __init__(self, window: Window, space: Space, links: Links) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, window: Window, space: Space, links: Links) -> None:
+        super().__init__(parent)  # now, since Qt styles every child again at each new parent
         self._window, self._space = window, space
         self._workbench = workbench = window.workbench
         self.activity = ""
@@ -75,8 +75,8 @@ class ChatView(QWidget):
         self.choices = Choices(window, self.session)
         self.outbox = Sender(window, self.session, self.composer, self.library)
         self.transcript = Transcript(self._handlers())
-        load = partial(workbench.tasks.run, lambda _: load_parser(), owner=self)
-        QTimer.singleShot(PARSER_DELAY_MS, self, load)
+        load = partial(workbench.tasks.run, lambda _: _load_the_rest(), owner=self)
+        QTimer.singleShot(LOAD_DELAY_MS, self, load)
         self.trays = Trays(workbench, self.session)
         self.setup: SetupPage | None = None
         self._in_setup = False
@@ -273,3 +273,12 @@ class ChatView(QWidget):
                 self._pages.addWidget(self.setup)
             return self.setup
         return self.transcript if started else self._empty
+
+
+def _load_the_rest() -> None:
+    """Import what an empty chat does without, before its first message needs it. Blocks."""
+    from terax_qt.features.chat.transcript.segments import load_parser
+
+    load_parser()
+    for module in ("features.chat.transcript.rows", "ui.approvals.cards", "services.models.client"):
+        import_module(f"terax_qt.{module}")

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from terax_qt.core.errors import TeraxError
-from terax_qt.ui.approvals.cards import Card
+
+if TYPE_CHECKING:
+    from terax_qt.ui.approvals.cards import Card
 
 T = TypeVar("T")
-Builder = Callable[[Callable[[T], None]], Card]  # is given the function to answer with
+Builder = Callable[[Callable[[T], None]], "Card"]  # is given the function to answer with
 MAX_WAITING = 100
 
 

@@ -38,7 +38,7 @@ class Composer(QWidget):
 
     def __init__(self, window: Window) -> None:
         super().__init__()
-        self._window, self._gateway = window, window.workbench.gateway
+        self._window = window
         self._tasks = window.workbench.tasks
         self.attachments: list[Attachment] = []
         self._editing: tuple[int, MessageDraft] | None = None  # the turn, and what was typed before
@@ -162,7 +162,9 @@ class Composer(QWidget):
         chosen = self._window.workbench.settings[models.DEFAULT]
         was_empty, self._empty = self._empty, self.field.document().isEmpty()
         if chosen and was_empty and not self._empty and not is_outside(chosen):
-            self._tasks.run(self._gateway.warm_up, None, self.show_problem, owner=self)
+            self._tasks.run(
+                self._window.workbench.gateway.warm_up, None, self.show_problem, owner=self
+            )
 
     def _show_send(self) -> None:
         ready = not self.field.document().isEmpty() or bool(self.attachments)

@@ -1,13 +1,18 @@
 """Describes the file in front for the model: its path, cursor, selection and diagnostics."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.core.records import Attachment
 from terax_qt.hosts.base import Host
-from terax_qt.shell.safety.secret_paths import secret_reason
 from terax_qt.ui.editors import TextPane
 from terax_qt.ui.pane import Pane
+
+if TYPE_CHECKING:
+    from terax_qt.shell.safety import secret_paths
+else:
+    [secret_paths] = lazy_modules("terax_qt.shell.safety", "secret_paths")
 
 EXCERPT_BYTES = 6000  # around the cursor; a shorter file goes whole
 MAX_SELECTION_BYTES = 100_000
@@ -54,7 +59,9 @@ class EditorState(NamedTuple):
 
         Blocks. None for a secret file. Text that is in `already_sent` is not repeated.
         """
-        if secret_reason(self.path) or secret_reason(self.host.resolve(self.path)):
+        if secret_paths.secret_reason(self.path) or secret_paths.secret_reason(
+            self.host.resolve(self.path)
+        ):
             return None
         parts = [self.summary]
         if self.diagnostics:
@@ -77,7 +84,11 @@ def shareable_path(pane: Pane | None, host: Host) -> str | None:
     if pane is None or pane.private or pane.host is not host or not (path := pane.path()):
         return None
     real = pane.real_path() if isinstance(pane, TextPane) else None
-    return None if secret_reason(path) or secret_reason(real or path) else path
+    return (
+        None
+        if secret_paths.secret_reason(path) or secret_paths.secret_reason(real or path)
+        else path
+    )
 
 
 def selected_lines(pane: TextPane) -> tuple[int, int]:

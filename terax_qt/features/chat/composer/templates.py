@@ -3,16 +3,21 @@
 import contextlib
 import re
 from collections.abc import Collection
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from terax_qt.core import paths
 from terax_qt.core.errors import TeraxError
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.core.records import Attachment
 from terax_qt.hosts import open_host
 from terax_qt.hosts.base import Host, is_inside
 from terax_qt.services.files import read_text
 from terax_qt.services.files.front_matter import parse_header, split_header
-from terax_qt.shell.safety.secret_paths import secret_reason
+
+if TYPE_CHECKING:
+    from terax_qt.shell.safety import secret_paths
+else:
+    [secret_paths] = lazy_modules("terax_qt.shell.safety", "secret_paths")
 
 Kind = Literal["commands", "snippets"]
 NAME = r"\w[\w-]*"
@@ -127,7 +132,8 @@ def _read_folder(host: Host, folder: str, within: str | None = None) -> dict[str
         path = host.resolve(host.paths.join(folder, entry.name))
         # A repository could link its "command" to a file that it wants sent to a model.
         if within and (
-            secret_reason(path) or not is_inside(host.paths, path, host.resolve(within))
+            secret_paths.secret_reason(path)
+            or not is_inside(host.paths, path, host.resolve(within))
         ):
             continue
         try:

@@ -36,7 +36,7 @@ class VoiceButton(Button):
     def __init__(self, window: Window) -> None:
         tip = window.workbench.actions.with_hint("Dictate", "chat.dictate")
         super().__init__("", self.toggle, icon="microphone", look="flat", tip=tip)
-        self._window, self._gateway = window, window.workbench.gateway
+        self._window = window
         self.recorder: Recorder | None = None
         self._transcribing: Cancel | None = None
         self._clock = QTimer(self, interval=250)
@@ -96,7 +96,10 @@ class VoiceButton(Button):
             return
         self.set_label("Transcribing…")
         self._transcribing = self._window.workbench.tasks.run(
-            partial(transcribe, self._gateway, sound), self._done, self._failed, owner=self
+            partial(transcribe, self._window.workbench.gateway, sound),
+            self._done,
+            self._failed,
+            owner=self,
         )
 
     def _done(self, text: str) -> None:

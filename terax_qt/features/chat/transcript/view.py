@@ -1,17 +1,26 @@
 """The scrolling transcript. Only the latest entries are widgets, however long the chat is."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.features.chat.transcript.fold import Fold
 from terax_qt.features.chat.transcript.handlers import Handlers
-from terax_qt.features.chat.transcript.rows import Row, row_for
 from terax_qt.features.chat.transcript.timeline import Entry, Timeline
 from terax_qt.ui.text import TextBlock
 from terax_qt.ui.widgets import STRETCH, Button, Glyph, Label, column, row
+
+if TYPE_CHECKING:
+    from terax_qt.features.chat.transcript import rows
+    from terax_qt.features.chat.transcript.rows import Row
+else:
+    [rows] = lazy_modules(__package__, "rows")
 
 PAGE = 30
 LAYOUT_MS = 100  # that new rows get to reach their height
@@ -124,7 +133,7 @@ class Transcript(QScrollArea):
             self._sweep.stop()
 
     def _insert(self, entry: Entry, position: int) -> None:
-        widget = self.rows[entry] = row_for(entry, self._handlers)
+        widget = self.rows[entry] = rows.row_for(entry, self._handlers)
         self._column.insertWidget(position, widget)
         widget.refresh()
 
