@@ -94,8 +94,14 @@ class App:
         return self.display.run("xdotool", *words)
 
     def window_id(self, title="Terax Qt"):
-        found = self.display.run("xdotool", "search", "--sync", "--onlyvisible", "--name", title)
-        return found.split()[-1]
+        return wait_for(lambda: self.windows(title), timeout=60)[-1]
+
+    def windows(self, title):
+        """xdotool fails if there is none, and also if any window closes while it looks."""
+        try:
+            return self.display.run("xdotool", "search", "--onlyvisible", "--name", title).split()
+        except subprocess.CalledProcessError:
+            return []
 
     def focus(self, title="Terax Qt"):
         """There is no window manager, so give a new window or dialog the keyboard with this."""

@@ -7,7 +7,6 @@ import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from subprocess import CalledProcessError
 from types import SimpleNamespace
 
 import pytest
@@ -64,14 +63,8 @@ def asks_for_trust(app):
     app.run("lsp.status")
     app.type("Trust\n")
     with suppress(AssertionError):  # The keys take a while, and Escape would close a late dialog.
-        return wait_for(partial(trust_dialog, app), timeout=5)
+        return wait_for(lambda: app.windows("Trust"), timeout=5)
     app.key("Escape")
-    return None
-
-
-def trust_dialog(app):
-    with suppress(CalledProcessError):
-        return app.display.run("xdotool", "search", "--name", "Trust")
     return None
 
 
