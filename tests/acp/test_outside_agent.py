@@ -117,7 +117,7 @@ def test_an_agent_that_cannot_start_says_why(outside, monkeypatch):
     outside.answers.append(Answer(False))
     assert "sign in to it in a terminal first. Run `sdk-agent" in outside.chat.send("a").message
     outside.chat.model = "acp/other"
-    assert "There is no acp/other" in outside.chat.send("b").message
+    assert "no outside agent acp/other" in outside.chat.send("b").message
 
 
 @pytest.mark.parametrize(("key", "way"), [("Zq8vLm2Xr7Kp4Tw9", "api-key"), (None, "login")])
@@ -203,6 +203,6 @@ def test_the_sandbox_binds_an_agent_that_does_not_ask(outside, tmp_path, mode, m
 
 def test_a_mode_that_cannot_be_kept_is_refused(outside, settings):
     settings.override(agent.SANDBOX, False)
-    assert "cannot be held to the mode ask" in outside.chat.send("a").message
+    assert "cannot be used in ask mode" in outside.chat.send("a").message
     settings.override(acp.ASKING_MODES, {"sdk": "careful"})
-    assert "refused its own mode careful" in outside.chat.send("b").message
+    assert "switch to its own mode careful" in outside.chat.send("b").message

@@ -273,16 +273,18 @@ def test_a_limit_pauses_the_run_and_continue_keeps_the_coder_s_edits(talk, cast,
     assert talk.read("a.txt") == "one"
 
 
-def test_the_limits_on_time_and_cost(talk, cast, model_server):
+def test_the_limit_on_time(talk, cast):
     talk.settings.override(team.MAX_MINUTES, 0.001)
     cast["planner"] += [say("Let me think", hold=threading.Event())]
     assert "team.max_minutes" in talk.chat.send_team("Write").message
-    talk.settings.override(team.MAX_MINUTES, None)
+
+
+def test_the_limit_on_cost(talk, cast, model_server):
     talk.settings.override(team.MAX_COST, 0.01)
     talk.settings.override(routing.PLANNER, "openai/gpt-4o")
     talk.settings.override(models.URLS, model_server.urls | {"openai": model_server.url})
     cast["planner"] = [Reply(calls=plan(A).calls, input_tokens=50_000)]
-    assert "team.max_cost" in talk.chat.resume().message
+    assert "team.max_cost" in talk.chat.send_team("Write").message
 
 
 def test_pause_holds_the_next_request_and_stop_can_be_resumed(talk, cast):

@@ -57,7 +57,7 @@ def test_bad_requests_are_explained_and_the_window_goes_on(launch, tmp_path):
     app = launch()
     for words, told in [
         (["run", "no.such"], "There is no action 'no.such'"),
-        (["run", "theme.import"], "from the window alone"),
+        (["run", "theme.import"], "only be run from the window"),
         (["open", tmp_path / "gone.txt"], "No such file or folder"),
         (["screenshot", tmp_path / "gone" / "a.png"], "No such file or directory"),
     ]:

@@ -47,7 +47,7 @@ def test_a_shell_without_marks_is_followed_and_split_too(desk):
     desk.act("pane.split_right")
     desk.wait(lambda: desk.pane.folder() == first.folder() == "/usr")
     desk.act("block.rerun")
-    assert "Blocks need shell.integration" in desk.toasts
+    assert "Blocks need a supported shell" in desk.toasts
 
 
 def test_closing_asks_about_a_job_and_leaves_no_orphan(desk):
@@ -82,7 +82,7 @@ def test_an_idle_shell_closes_at_once_and_exit_closes_its_pane(desk):
     [
         (["no-such-shell"], "no-such-shell was not found"),
         (["/no/such/shell"], "/no/such/shell does not exist"),
-        (["/etc/passwd"], "not a program that you may run"),
+        (["/etc/passwd"], "not an executable program"),
         (["sh", "-c", "echo bad rc; exit 4"], "exit code 4 before it was used.\n\nbad rc"),
     ],
 )

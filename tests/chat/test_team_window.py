@@ -144,7 +144,7 @@ def test_pause_cancel_and_resume_from_the_stored_chat(chat, cast, tmp_path):
 
 def test_a_run_that_fails_says_why_and_its_finished_tasks_can_be_taken(chat, cast, tmp_path):
     chat.send("/team ")
-    chat.see("Say after /team")
+    chat.see("goal after /team")
     chat.view.session.set_mode("auto")
     cast["planner"] += [plan(A, B)]
     cast["coder a"] += writes(a_txt="one")

@@ -158,7 +158,7 @@ def test_one_click_starts_the_first_server(workbench, settings, edit, folder, pr
     status = workbench.window.findChild(EditorStatus).parts["servers"]
     press("F12")
     [offer] = workbench.window.toasts.shown.values()
-    assert "trust in ~/p" in offer.accessibleName() and not (folder / "p/starts").exists()
+    assert "trust ~/p" in offer.accessibleName() and not (folder / "p/starts").exists()
     click_button(offer, "Trust and start")
     until(lambda: status.text() == "1 error")
     [server] = pane.file.servers.file.servers

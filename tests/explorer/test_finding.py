@@ -89,7 +89,7 @@ def test_the_limit_is_stated_and_a_search_can_be_cancelled(explorer, monkeypatch
     monkeypatch.setattr(import_module("terax_qt.features.explorer.search_panel"), "MAX_HITS", 5)
     explorer.write("a", text="x\n" * 6)
     panel = search(explorer, "x")
-    assert panel.status.text().startswith("The first 5 lines in 1 file.")
+    assert panel.status.text().startswith("Showing the first 5 lines in 1 file.")
     explorer.press("Return", "Escape")
     assert panel.status.text().startswith("Cancelled")
     explorer.wait(lambda: explorer.workbench.tasks.idle)

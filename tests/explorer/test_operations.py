@@ -88,10 +88,10 @@ def test_a_folder_does_not_go_inside_itself(explorer):
     explorer.write("a/b/c")
     explorer.show().click("a")
     for keys in ("Ctrl+X", "Ctrl+C"):
-        explorer.window.toasts.dismiss("a cannot go inside itself")
+        explorer.window.toasts.dismiss("a cannot be put inside itself")
         explorer.select("a")
         explorer.press(keys, "Down", "Ctrl+V")
-        explorer.wait(lambda: "a cannot go inside itself" in explorer.window.toasts.shown)
+        explorer.wait(lambda: "a cannot be put inside itself" in explorer.window.toasts.shown)
 
 
 @everywhere

@@ -250,7 +250,7 @@ def test_without_tmux_the_setting_gives_a_plain_terminal_and_the_action_says_why
     pane.send_text("echo [$TMUX]\r")
     desk.wait(lambda: "[]" in pane.text())
     desk.act("host.new_tmux_terminal")
-    desk.wait(lambda: "docker:web has no tmux" in desk.toasts)
+    desk.wait(lambda: "docker:web does not have it" in desk.toasts)
 
 
 def test_a_host_that_nothing_uses_is_let_go(desk, machine, monkeypatch):

@@ -69,7 +69,7 @@ def test_the_command_line_previews_imports_and_undoes(save):
     assert stored()[terminal.FONT_SIZE] == 20 and "deep" not in catalogue.theme_paths()
     cli("Windows-Terminal")
     stored().set(terminal.PADDING_X, 3)
-    assert "Left as you changed them: terminal.padding_x" in cli("--undo")
+    assert "changed them since: terminal.padding_x" in cli("--undo")
     settings = stored()
     assert [settings[it] for it in (terminal.FONT_SIZE, terminal.PADDING_X)] == [20, 3]
     assert settings[theme.NAME] == "terax" and "deep" not in catalogue.theme_paths()
@@ -82,7 +82,7 @@ def test_the_command_line_previews_imports_and_undoes(save):
     [
         ("alacritty", "[font\n", "line 1"),
         ("vscode", '{\n"a" 1}', "line 2"),
-        ("windows-terminal", "[1]", "not laid out"),
+        ("windows-terminal", "[1]", "wrong type"),
         ("iterm2", "<plist", "not a property list"),
         ("kitty", "font_size huge\n", "no colour, font or shortcut"),
     ],

@@ -98,7 +98,9 @@ def test_after_a_crash_it_restarts_with_the_current_text(pool, tmp_path):
     assert len(starts(tmp_path)) == 2
 
 
-@pytest.mark.parametrize(("text", "why"), [("crash", "out of cheese"), ("garbage", "protocol")])
+@pytest.mark.parametrize(
+    ("text", "why"), [("crash", "out of cheese"), ("garbage", "invalid message")]
+)
 def test_one_that_keeps_failing_stays_down_and_says_why(pool, tmp_path, text, why):
     file = serve(pool, tmp_path / "a.lua", text)
     wait_for(lambda: file.servers[0].state == "failed")

@@ -87,7 +87,7 @@ def test_a_header_is_sent_and_a_refusal_is_reported(setup):
         setup.use(chat := setup.chat(), "list_directory")
         server.shutdown()
     assert set(heard) == {"Bearer expired"}
-    assert "remote is not available: it refused the request for want of a sign-in" in chat.notices
+    assert "remote is not available: it needs a sign-in" in chat.notices
 
 
 def test_each_failure_is_said_and_the_global_tools_remain(setup):

@@ -93,7 +93,7 @@ def test_two_http_clients_share_a_session_only_by_naming_it(http_server):
                 piece = await client.call_tool("read_stream", {"stream_id": 1, "wait": 30})
                 assert piece.structured_content["chunks"] == [{"number": 1, "text": "line"}]
         async with over_http(http_server, mode="2026-07-28") as stateless:
-            assert "name a session" in (await run(stateless, "who=lost"))["notes"][0]
+            assert "Name a session" in (await run(stateless, "who=lost"))["notes"][0]
             assert (await run(stateless, "echo $who"))["output"] == "\n"
             assert (await run(stateless, "echo $who", session="team"))["output"] == "shared\n"
 

@@ -123,7 +123,7 @@ def test_in_the_real_window_with_a_stripped_environment(launch, connect, project
             control_socket.request(address, verb)
     with pytest.raises(TeraxError, match="ask: Expected `array"):
         control_socket.request(address, "ask", id="", client="", host="", changes="x")
-    with pytest.raises(TeraxError, match="from the window alone"):
+    with pytest.raises(TeraxError, match="only be run from the window"):
         app.run("mcp.approve")
     wait_for(lambda: app.key("ctrl+shift+alt+Return") or call.done())
     assert content(call)["exit_code"] == 0 and (project / "made").exists()

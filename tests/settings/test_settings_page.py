@@ -73,4 +73,6 @@ def test_a_recorded_shortcut_works_and_shows_its_conflict(workbench, qtbot):
 
 def test_a_binding_that_names_nothing_is_reported(workbench):
     workbench.settings.set(keys.BINDINGS, {"tab.close": ["Ctrl+Banana"]})
-    assert "'Ctrl+Banana', for tab.close, names no key" in str(list(workbench.window.toasts.shown))
+    assert "'Ctrl+Banana', for tab.close, is not a valid" in str(
+        list(workbench.window.toasts.shown)
+    )

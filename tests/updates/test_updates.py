@@ -88,7 +88,7 @@ def test_an_older_release_is_no_news(publish):
     ("changes", "told"),
     [
         ({"served": PACKAGE[:-1] + bytes([PACKAGE[-1] ^ 1])}, "does not match its checksum"),
-        ({"served": PACKAGE * 2}, "larger than it may be"),
+        ({"served": PACKAGE * 2}, "larger than the limit"),
         ({"name": "../t.deb"}, r"assets\[0\].name"),
         ({"name": "gone.deb"}, "404"),
         ({"version": "next"}, "not a release feed"),
@@ -110,7 +110,7 @@ def test_a_redirect_to_plain_http_is_not_followed(monkeypatch):
     monkeypatch.setattr(
         httpx, "Client", partial(httpx.Client, transport=httpx.MockTransport(answer))
     )
-    with pytest.raises(TeraxError, match="https alone"):
+    with pytest.raises(TeraxError, match="must use https"):
         updates.newer_release("https://releases.example/feed.json", Cancel())
     assert asked == ["https://releases.example/feed.json"]
 

@@ -51,7 +51,9 @@ def read(source: str, path: Path) -> Setup:
         setup = PROGRAMS[source].read(path)
     except (AttributeError, TypeError, LookupError, ValueError, RecursionError) as error:
         title = PROGRAMS[source].title
-        raise TeraxError(f"{path} is not a valid {title} file: {error}") from None
+        is_shape = isinstance(error, AttributeError | TypeError)
+        cause = "a value in it has the wrong type" if is_shape else error
+        raise TeraxError(f"{path} is not a valid {title} file: {cause}") from None
     setup.schemes = [scheme for scheme in setup.schemes if scheme]
     return setup
 
