@@ -124,6 +124,7 @@ def test_fonts_are_previewed_and_a_missing_one_is_reported(workbench, qtbot):
     settings, page = workbench.settings, workbench.open_single("settings")
     assert page.sections.count() == 8
     settings.set(terminal.FONT_FAMILY, "No Such Mono")
+    qtbot.waitUntil(lambda: bool(page.rows))
     row = page.rows["terminal.font_family"]
     assert "“No Such Mono” is not installed" in row.error.text()
     assert row.error.text() in workbench.window.toasts.shown

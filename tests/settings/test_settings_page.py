@@ -15,11 +15,21 @@ def type_value(qtbot, row, text):
     qtbot.keyClick(row.control, Qt.Key.Key_Return)
 
 
-def test_every_setting_has_a_row_in_some_section(workbench):
+def test_every_setting_has_a_row_in_some_section(workbench, qtbot):
     page = workbench.open_single("settings")
+    qtbot.waitUntil(lambda: bool(page.rows))
     for index in range(page.sections.count()):
         page.sections.setCurrentRow(index)
     assert set(page.rows) == {setting.key for setting in schema.all_settings()}
+
+
+def test_the_search_field_has_a_clear_button_while_it_has_text(workbench, qtbot):
+    search = workbench.open_single("settings").search
+    assert not search.clear_button.isVisible()
+    qtbot.keyClicks(search, "zoom")
+    assert search.clear_button.isVisible()
+    qtbot.mouseClick(search.clear_button, Qt.MouseButton.LeftButton)
+    assert (search.text(), search.clear_button.isVisible()) == ("", False)
 
 
 def test_a_change_applies_at_once_and_is_saved_and_a_bad_one_is_explained(workbench, qtbot):

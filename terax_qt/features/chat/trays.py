@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from terax_qt.agent.events import Todo
 from terax_qt.features.chat.session import ChatController
 from terax_qt.features.chat.transcript.fold import Fold
-from terax_qt.shell.safety import visible
 from terax_qt.ui.theme import Tone
 from terax_qt.ui.widgets import (
     ElidedLabel,
@@ -120,6 +119,8 @@ class Trays(Shrinking):
             self.jobs.set_lines([self._job_line(*job) for job in jobs])
 
     def _job_line(self, id: int, command: str) -> QWidget:
+        from terax_qt.shell.safety import visible
+
         end = IconButton("stop", "End this background job", partial(self._end, id))
         return _line("play", "accent", visible(command), end, mono=True)
 

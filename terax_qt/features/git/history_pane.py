@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter
+from PySide6.QtWidgets import QCheckBox, QSplitter
 
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import describe
@@ -25,6 +25,7 @@ from terax_qt.services.git.repository import Repository
 from terax_qt.services.git.status import Change
 from terax_qt.ui.menus import add_actions, add_entry, popup_menu
 from terax_qt.ui.pane import State
+from terax_qt.ui.search_field import SearchField
 from terax_qt.ui.widgets import EmptyState, Glyph, Label, Surface, column, literal, restyle, row
 
 T = TypeVar("T")
@@ -44,11 +45,9 @@ class HistoryPane(ComparisonPane):
         self._reading: Cancel | None = None
         self._commit_id = ""
         self.source = Source(sources, self)
-        self.search = QLineEdit(
-            placeholderText="Search messages, authors and hashes, or author:NAME, path:PART"
+        self.search = SearchField(
+            "Search the history", "Search messages, authors and hashes, or author:NAME, path:PART"
         )
-        self.search.setAccessibleName("Search the history")
-        self.search.setClearButtonEnabled(True)
         restyle(self.search, look="flat")
         self.all_branches = QCheckBox("All branches")
         self.all_branches.setChecked(True)

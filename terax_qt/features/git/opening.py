@@ -52,10 +52,13 @@ def show_front_blame(source: WindowSource) -> None:
 
 
 def show_history(source: WindowSource) -> None:
-    host = source.window.host
-    source.with_tracker(
-        lambda tracker: open_history(source.workbench, host, tracker.repository.root)
-    )
+    workbench, host = source.workbench, source.window.host
+
+    def show(tracker: Tracker) -> None:
+        root = tracker.repository.root
+        workbench.preload("git-history", lambda: open_history(workbench, host, root))
+
+    source.with_tracker(show)
 
 
 def show_file_history(sources: Sources, path: str, host: Host | None = None) -> None:

@@ -103,6 +103,7 @@ class ChangesPanel(QWidget):
         self._pages.addWidget(Surface("panel", layout))
         self.setFocusProxy(self.commit_box)
         self.list.opened.connect(self._open)
+        source.workbench.preload("git-diff")
         self.list.requested.connect(self._request)
         self.list.letter_typed.connect(self._pass_to_diff)
         self.list.customContextMenuRequested.connect(self._show_menu)

@@ -167,8 +167,11 @@ def install(workbench: Workbench) -> None:
     workbench.add_kind(PaneKind("git-blame", with_sources(blame_pane.BlamePane)))
     workbench.add_kind(PaneKind("git-compare", with_sources(compare_pane.ComparePane)))
     workbench.add_kind(PaneKind("git-rebase", with_sources(rebase_pane.RebasePane)))
-    workbench.add_kind(PaneKind("git-diff", with_sources(diff_pane.ChangePane)))
-    workbench.add_kind(PaneKind("git-history", with_sources(history_pane.HistoryPane)))
+    for kind, create, name in (
+        ("git-diff", diff_pane.ChangePane, "diff_pane"),
+        ("git-history", history_pane.HistoryPane, "history_pane"),
+    ):
+        workbench.add_kind(PaneKind(kind, with_sources(create), module=f"{__package__}.{name}"))
     workbench.panels.append(
         Panel(PANEL, "Git", "git-branch", "left", in_window(panel.ChangesPanel))
     )

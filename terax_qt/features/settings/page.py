@@ -5,7 +5,9 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from terax_qt.core.schema import Setting
 from terax_qt.features.settings.font_choice import FONT_SETTINGS, pick_font
@@ -13,9 +15,11 @@ from terax_qt.features.settings.groups import groups
 from terax_qt.features.settings.sample import LookSample
 from terax_qt.features.settings.setting_row import SettingRow
 from terax_qt.ui.pane import Pane, State
+from terax_qt.ui.search_field import SearchField
 from terax_qt.ui.widgets import Button, Label, Page, Surface, column, row
 from terax_qt.ui.workbench import Workbench
 
+FILL_DELAY_MS = 10  # the search field is drawn, and takes keys, before the rows are built
 _WITH_SAMPLE = ("General", "Appearance")
 
 
@@ -32,8 +36,7 @@ class SettingsPage(Pane):
         self._groups = groups()
         self._headings: dict[str, Label] = {}
         self.rows: dict[str, SettingRow] = {}  # built when first shown
-        self.search = QLineEdit(placeholderText="Search settings", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search settings")
+        self.search = SearchField("Search settings")
         self.sections = QListWidget()
         self.sections.setAccessibleName("Sections")
         self.sections.addItems([*self._groups])
@@ -41,6 +44,7 @@ class SettingsPage(Pane):
         self.sections.setSpacing(workbench.themes.px(2))
         self.sections.setCurrentRow(0)
         self._nothing = Label("No setting matches.", "muted")
+        self._nothing.hide()
         self.sample = LookSample(workbench)
         self._page = Page(self._nothing)
         links = [
@@ -59,7 +63,13 @@ class SettingsPage(Pane):
         self.sections.currentRowChanged.connect(self._section_chosen)
         self.sections.itemClicked.connect(self._section_chosen)
         workbench.settings_changed.connect(self._refresh)
-        self._show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(FILL_DELAY_MS, self, self._fill)
+
+    def _fill(self) -> None:
+        if not self.rows:
+            self._show()
 
     def save_state(self) -> State:
         return {}

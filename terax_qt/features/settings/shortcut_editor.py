@@ -5,13 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QKeySequenceEdit, QLineEdit, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QKeySequenceEdit, QTreeWidget, QTreeWidgetItem
 
 from terax_qt.core.schema import keys as key_settings
 from terax_qt.features.settings.key_conflicts import conflicts
 from terax_qt.ui.actions import Action
 from terax_qt.ui.dialogs import Choice, Dialog
 from terax_qt.ui.pane import Pane, State
+from terax_qt.ui.search_field import SearchField
 from terax_qt.ui.widgets import Button, Surface, column, row, tooltip
 from terax_qt.ui.workbench import Workbench
 
@@ -29,8 +30,7 @@ class ShortcutEditor(Pane):
     def __init__(self, workbench: Workbench) -> None:
         super().__init__(workbench.local)
         self._workbench = workbench
-        self.search = QLineEdit(placeholderText="Search actions and keys", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search actions and keys")
+        self.search = SearchField("Search actions and keys")
         self.table = QTreeWidget()
         self.table.setAccessibleName("Shortcuts")
         self.table.setHeaderLabels(["Action", "Id", "Keys", "Conflict"])
