@@ -28,7 +28,8 @@ SUBCOMMANDS = {
     "sessions": "list or end the terminals that keep running in the background",
     "suggest": "turn plain language into a command, without running it",
 }
-# These are over in a moment, of which Python's collector would take a seventh.
+# These are over in a moment, of which Python's collector would take a seventh, and keeping a
+# copy of the settings a fifth.
 _BRIEF = ("check", "suggest")
 
 
@@ -42,7 +43,7 @@ def main(argv: list[str] | None = None) -> int:
     command = _module(name)
     arguments = build_parser(name).parse_args(words)
     try:
-        settings = Settings(paths.settings_file(), arguments.overrides)
+        settings = Settings(paths.settings_file(), arguments.overrides, keep_copy=not brief)
         # The window shows the problem itself, and keeps running while the file is mended.
         if settings.problem and name not in ("window", "ctl", "doctor"):
             raise TeraxError(settings.problem)

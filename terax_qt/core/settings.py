@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from terax_qt.core import last_good_settings, schema
+from terax_qt.core import schema
 from terax_qt.core.schema import Setting, SettingsError
 from terax_qt.core.settings_file import parse_value, read_values
 
@@ -20,9 +20,14 @@ Listener = Callable[[set[str]], object]
 class Settings:
     """Reads and changes settings, and tells subscribers of changes."""
 
-    def __init__(self, path: Path | None = None, overrides: Iterable[str] = ()) -> None:
-        """`overrides` are KEY=VALUE words. A bad one raises; a bad file only sets `problem`."""
-        self.path = path
+    def __init__(
+        self, path: Path | None = None, overrides: Iterable[str] = (), *, keep_copy: bool = True
+    ) -> None:
+        """`overrides` are KEY=VALUE words. A bad one raises; a bad file only sets `problem`.
+
+        With `keep_copy`, the values in force are stored, for a later run that finds a mistake.
+        """
+        self.path, self._keeps_copy = path, keep_copy
         self.problem: str | None = None
         self._stored: dict[str, Any] = {}
         self._overrides = dict(map(_parse_override, overrides))
@@ -46,12 +51,12 @@ class Settings:
         try:
             stored, problems = read_values(self.path)
         except SettingsError as error:
-            stored, self.problem = self._stored or last_good_settings.load(), str(error)
+            stored, self.problem = self._last_good(), str(error)
         else:
             self.problem = "\n".join([*problems.values()][:MAX_PROBLEMS]) or None
-            known = (self._stored or last_good_settings.load()) if problems else {}
+            known = self._last_good() if problems else {}
             stored = {key: known[key] for key in problems.keys() & known} | stored
-            last_good_settings.save(stored)
+            self._keep_copy(stored)
         old, self._stored = self._stored, stored
         self._announce({key for key in old | stored if old.get(key) != stored.get(key)})
 
@@ -69,8 +74,7 @@ class Settings:
                 write_value(self.path, setting, value)
             self._overrides.pop(setting.key, None)
             self._stored = {**self._stored, setting.key: value}
-        if self.path:
-            last_good_settings.save(self._stored)
+        self._keep_copy(self._stored)
         self._announce(setting.key for setting in values)
 
     def override(self, setting: Setting[T], value: T | None) -> None:
@@ -80,6 +84,17 @@ class Settings:
         else:
             self._overrides[setting.key] = setting.validate(value)
         self._announce({setting.key})
+
+    def _last_good(self) -> dict[str, Any]:
+        from terax_qt.core import last_good_settings
+
+        return self._stored or last_good_settings.load()
+
+    def _keep_copy(self, values: dict[str, Any]) -> None:
+        if self.path and self._keeps_copy:
+            from terax_qt.core import last_good_settings
+
+            last_good_settings.save(values)
 
     def _announce(self, keys: Iterable[str]) -> None:
         if changed := {*keys}:

@@ -85,11 +85,28 @@ def test_every_public_class_says_what_it_is(sources):
 def test_the_parts_of_pyside_that_the_launch_skips_are_still_there_to_skip():
     """When this fails, PySide has changed: measure again, and keep or delete `app/pyside.py`."""
     report = (
-        "import builtins, sys, PySide6.QtCore; from terax_qt.app.pyside import _STUB_WRITERS as w;"
-        "print([len(vars(sys.modules[it])) > 9 for it in w], builtins.__import__.__name__)"
+        "import builtins, sys, PySide6.QtCore; from terax_qt.app.pyside import _DEFERRED as w;"
+        "print({'__file__' in vars(sys.modules[it]) for it in w}, builtins.__import__.__name__)"
     )
     usual, ours = (
         subprocess.check_output([sys.executable, "-c", first + report], text=True).strip()
         for first in ("", "from terax_qt.app import pyside; pyside.load();")
     )
-    assert (usual, ours) == ("[True, True] __feature_import__", "[False, False] __import__")
+    assert (usual, ours) == ("{True} __feature_import__", "{False} __import__")
+
+
+def test_pyside_still_explains_a_wrong_call_and_describes_its_methods():
+    report = """
+from PySide6.QtCore import QPoint
+try:
+    QPoint().setX("one")
+except TypeError as error:
+    print(error)
+print(QPoint.setX.__doc__)
+"""
+    usual, ours = (
+        subprocess.check_output([sys.executable, "-c", first + report], text=True)
+        for first in ("", "from terax_qt.app import pyside; pyside.load()")
+    )
+    assert ours == usual
+    assert "QPoint.setX(x: int" in ours

@@ -161,6 +161,8 @@ def _decode_as(data: bytes, encoding: Encoding) -> Decoded:
     body = data[len(encoding.mark) :]
     try:
         text = body.decode(encoding.name, "surrogateescape")
+        if encoding.name == "utf-8" and text.isascii():  # which spares a large file a copy
+            return Decoded(text, encoding, False)
         if _may_hold_strays(text):
             text = _TO_ESCAPE.sub(as_strays, text)
         if encode(text, encoding) == data:

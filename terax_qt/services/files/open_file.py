@@ -85,7 +85,8 @@ def read_content(host: Host, path: str, encoding: str | None = None) -> Content:
     except FileNotFoundError:
         return Content(Version())
     data = file.text.encode()
-    stored = data if file.lossy else encode(file.text, file.encoding)
+    is_as_stored = file.encoding == UTF_8 and not file.note
+    stored = data if file.lossy or is_as_stored else encode(file.text, file.encoding)
     version = Version(_digest(stored), file.info, file.encoding, file.lossy, file.note)
     return Content(version, data, endings_of(file.text), BrokenLines.of(data))
 
