@@ -178,15 +178,16 @@ class Workbench(SharedServices):
 
     def furnishing(self, window: Window) -> Iterator[bool]:
         """What can wait until the first pane is on screen, a step at a time."""
-        for item in sorted(self.status_items, key=lambda each: each.order):
-            window.status_bar.add(item.build(window), item.side)
-            yield True
         for side in (window.body.left, window.body.right):
             if not side.isHidden():
                 side.widget(side.current)
                 yield True
                 side.select(side.current)
                 yield True
+        # Last, since git then loads on a worker, beside which building a panel takes twice as long.
+        for item in sorted(self.status_items, key=lambda each: each.order):
+            window.status_bar.add(item.build(window), item.side)
+            yield True
         self.window_opened.emit(window)
 
     def preload(self, kind: str, then: Callable[[], object] = lambda: None) -> None:

@@ -13,7 +13,7 @@ from terax_qt.features.chat.keeping import keep_chats, kept_chats
 from terax_qt.features.chat.links import PANEL, Links
 from terax_qt.features.chat.view import ChatView
 from terax_qt.services.store.chats import ChatInfo
-from terax_qt.ui import desktop, dialogs
+from terax_qt.ui import dialogs
 from terax_qt.ui.agents import AgentReport
 from terax_qt.ui.screen_readers import announce
 from terax_qt.ui.space import Space
@@ -163,4 +163,6 @@ class OpenChats(QWidget):
                 tone = "success" if report.state == "finished" else "warning"
                 workbench.toasted.emit(f"“{title}” {news}.", tone, ("Show", report.reveal))
             if not QApplication.activeWindow():
+                from terax_qt.ui import desktop
+
                 desktop.notify(workbench, title, f"The agent {news}.", report.reveal)

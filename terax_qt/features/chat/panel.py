@@ -16,7 +16,7 @@ class ChatPanel(QStackedWidget):
     """Shows the chats of the space in front."""
 
     def __init__(self, window: Window, links: Links) -> None:
-        super().__init__()
+        super().__init__(window.body.right.stack)  # a later parent would restyle every child
         self._window, self._links = window, links
         self._spaces: dict[Space, OpenChats] = {}
         self._activity = ""

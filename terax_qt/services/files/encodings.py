@@ -7,6 +7,7 @@ through JSON, the editor and language servers.
 
 import io
 import re
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -101,6 +102,9 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         return _decode_as(data, marked)
     if is_binary(data):
         raise BinaryFile("This is a binary file, not text")
+    if b"\xf4" not in data:  # with which the stand-ins begin
+        with suppress(UnicodeDecodeError):
+            return Decoded(data.decode(), UTF_8, False)
     if _is_mostly_utf_8(data):
         return _decode_as(data, UTF_8)
     guessed = _decode_as(data, Encoding(_guess(data)))
@@ -161,8 +165,6 @@ def _decode_as(data: bytes, encoding: Encoding) -> Decoded:
     body = data[len(encoding.mark) :]
     try:
         text = body.decode(encoding.name, "surrogateescape")
-        if encoding.name == "utf-8" and text.isascii():  # which spares a large file a copy
-            return Decoded(text, encoding, False)
         if _may_hold_strays(text):
             text = _TO_ESCAPE.sub(as_strays, text)
         if encode(text, encoding) == data:
@@ -177,8 +179,6 @@ def _is_mostly_utf_8(data: bytes) -> bool:
 
     Detectors take UTF-8 with one stray byte for a legacy encoding, which garbles all the rest.
     """
-    if data.isascii():
-        return True
     valid = data.decode(errors="ignore")
     return len(valid) - len(valid.encode("ascii", "ignore")) >= len(data) - len(valid.encode())
 

@@ -34,10 +34,10 @@ class Side(Surface):
         self.built: dict[str, QWidget] = {}
         self.current = panels[0].id if panels else ""
         self.wanted_width = width
-        self._stack = QStackedWidget()
+        self.stack = QStackedWidget()
         self._buttons = {panel.id: self._button(panel) for panel in panels}
         switcher = Surface("panel", row(*self._buttons.values(), margins=4, spacing=2), "top")
-        self.setLayout(column(self._stack, switcher))
+        self.setLayout(column(self.stack, switcher))
         self.setMinimumSize(180, 100)  # whatever a panel holds, it never enlarges the window
         switcher.setVisible(len(panels) > 1)
         self.hide()
@@ -45,12 +45,12 @@ class Side(Surface):
     def widget(self, panel_id: str) -> QWidget:
         if panel_id not in self.built:
             self.built[panel_id] = self.panels[panel_id].build(self._window)
-            self._stack.addWidget(self.built[panel_id])
+            self.stack.addWidget(self.built[panel_id])
         return self.built[panel_id]
 
     def select(self, panel_id: str) -> None:
         self.current = panel_id
-        self._stack.setCurrentWidget(self.widget(panel_id))
+        self.stack.setCurrentWidget(self.widget(panel_id))
         for each, button in self._buttons.items():
             button.setChecked(each == panel_id)
             # Only the chosen panel is named, so that any number of them fit.

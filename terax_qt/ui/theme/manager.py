@@ -27,6 +27,7 @@ _WATCHED = {
 class ThemeManager(QObject):
     """Applies the chosen theme, and announces changes."""
 
+    changing = Signal()  # the time to put away widgets that `changed` would build again
     changed = Signal()  # colours, fonts or zoom
     failed = Signal(str)
 
@@ -80,6 +81,7 @@ class ThemeManager(QObject):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         family = self._settings[ui_settings.FONT_FAMILY]
+        self.changing.emit()
         style.apply(
             application, self.current, fonts.interface(self.px(BASE_FONT_PX), family), self.zoom
         )

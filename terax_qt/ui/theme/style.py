@@ -25,6 +25,8 @@ def apply(application: QApplication, theme: Theme, font: QFont, zoom: float) -> 
     sheet = _style_sheet(theme, zoom)
     if sheet == application.styleSheet() and font == application.font():
         return
+    # Replacing a sheet restyles each widget once for every ancestor; setting a first one, once.
+    application.setStyleSheet("")
     application.setFont(font)
     application.setPalette(_palette(theme))
     application.setStyleSheet(sheet)

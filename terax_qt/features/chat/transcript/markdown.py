@@ -38,6 +38,7 @@ class Prose(TextBlock):
 
     def __init__(self, handlers: Handlers) -> None:
         super().__init__()
+        self._html = ""
         themes = handlers.workbench.themes
         mono = themes.monospace().family()
         style = _STYLE.substitute(themes.current._asdict(), mono=mono, size=themes.px(12))
@@ -47,8 +48,8 @@ class Prose(TextBlock):
         self.highlighted.connect(self._show_address)
 
     def show_segment(self, segment: Segment, finished: bool) -> None:
-        if segment.text != self.property("html"):
-            self.setProperty("html", segment.text)
+        if segment.text != self._html:
+            self._html = segment.text
             self.keep_words_whole(segment.text.startswith("<table"))
             self.setHtml(segment.text)
             # Tab stops only where there is a link for Enter to open.

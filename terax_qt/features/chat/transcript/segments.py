@@ -128,7 +128,10 @@ def _segments(blocks: list[list[Token]], lines: list[str]) -> list[tuple[int, Se
         if first.type in ("fence", "code_block"):
             found.append((start, Segment(first.content.removesuffix("\n"), _language(first))))
             room = 0
-        elif first.type == "table_open" or any(token.type == "fence" for token in block):
+        elif first.type == "table_open":
+            found.append((start, Segment(parser.renderer.render(block, parser.options, {}))))
+            room = 0
+        elif any(token.type == "fence" for token in block):
             found += [(start, segment) for segment in _around_code(block)]
             room = 0
         else:

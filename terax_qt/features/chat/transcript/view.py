@@ -57,6 +57,7 @@ class Transcript(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().rangeChanged.connect(self._hold_position)
         self.verticalScrollBar().actionTriggered.connect(self._scrolled)
+        handlers.workbench.themes.changing.connect(self._empty_rows)
         handlers.workbench.themes.changed.connect(self._rebuild)
         self._rebuild()
 
@@ -114,6 +115,12 @@ class Transcript(QScrollArea):
 
     def _clear(self) -> None:
         self._discard(list(self.rows))
+
+    def _empty_rows(self) -> None:
+        """Or Qt would lay out all their text again, just before the rows are replaced."""
+        self._clear()
+        for block in self.findChildren(TextBlock):
+            block.clear()
 
     def _drop_before(self, index: int) -> None:
         self._discard(self._timeline.entries[self._first : min(index, self._end)])
