@@ -14,7 +14,7 @@ import msgspec
 
 from terax_qt.agent import kept_question
 from terax_qt.agent.acp.agents import Option, is_outside
-from terax_qt.agent.approval import Approver, Question
+from terax_qt.agent.approval import Approver
 from terax_qt.agent.checkpoints import FileChange
 from terax_qt.agent.context import attachments as attaching
 from terax_qt.agent.context.budget import Budget
@@ -27,14 +27,13 @@ from terax_qt.agent.events import (
     Notice,
     OutsideSession,
     PlanApproved,
-    StepStarted,
     TeamStarted,
     ToolStarted,
     TurnEnded,
     Undone,
     UserMessage,
-    Waiting,
 )
+from terax_qt.agent.kept_question import Kept
 from terax_qt.agent.loop_builder import LoopBuilder
 from terax_qt.agent.mcp.client.consent import Consent
 from terax_qt.agent.mcp.client.mount import Mount
@@ -55,7 +54,6 @@ from terax_qt.core.records import Attachment
 from terax_qt.core.schema import models as model_options
 from terax_qt.core.settings import Settings
 from terax_qt.hosts.base import Host
-from terax_qt.services.models.types import ToolCall
 from terax_qt.services.store.chats import ChatInfo, Chats
 from terax_qt.services.store.database import Database
 from terax_qt.services.store.lessons import Lesson, Lessons
@@ -100,19 +98,14 @@ class Chat:
         self.agent = ""
         self.cwd = self.workspace.root  # where the user is, when no terminal tells
         self._transcript = StoredTranscript(on_event, chats, info)
-        left_open = self._transcript.left_open if window else None
-        self._open_calls = self._repeatable_calls() if left_open else []
-        self._open_question = (
-            kept_question.decode(left_open.question) if left_open and not self._open_calls else None
-        )
+        self._kept = kept_question.find(self._transcript) if window else Kept()
         if not self.unanswered:
             self._transcript.recover()
         self._runtime = AgentRuntime(
             self.id, self.workspace, settings, database, approver, self._transcript.add, window
         )
         self.shells = self._runtime.shells
-        if left_open and self.unanswered:
-            self.mode = left_open.mode
+        self.mode = self._kept.mode or self.mode
         if not self.workspace.holds_home:
             acted_at = window.user_acted_at if window else lambda: 0.0
             checkpoints = self._runtime.checkpoints
@@ -135,7 +128,7 @@ class Chat:
     @property
     def unanswered(self) -> bool:
         """Whether the app ended while a question was open, which `resume` then asks again."""
-        return bool(self._open_calls or self._open_question)
+        return bool(self._kept.calls or self._kept.question)
 
     @property
     def mode(self) -> Mode:
@@ -221,7 +214,7 @@ class Chat:
 
     def resume(self, cancel: Cancel | None = None) -> TurnEnded:
         """Go on after the step limit, a pause, a stop or an error."""
-        if self._open_question and TeamState(self.events).running:
+        if self._kept.question and TeamState(self.events).running:
             self._transcript.add(TurnEnded("stopped", APP_ENDED))
         openers = (e for e in reversed(self.events) if isinstance(e, UserMessage | TeamStarted))
         if isinstance(next(openers, None), TeamStarted) and TeamState(self.events).resumable:
@@ -307,7 +300,7 @@ class Chat:
     def _take_turn(
         self, work: Callable[[Cancel], TurnEnded], cancel: Cancel | None, takes_queued: bool = True
     ) -> TurnEnded:
-        self._runtime.waiting = self._waiting
+        self._runtime.waiting = partial(kept_question.keep, self._transcript, self._runtime)
         try:
             ended = work(cancel or Cancel())
         except Cancelled:
@@ -317,7 +310,7 @@ class Chat:
                 _log.exception("The turn failed")
             ended = TurnEnded("error", describe(error))
         self._runtime.waiting = contextlib.nullcontext
-        self._open_calls, self._open_question = [], None
+        self._kept = Kept()
         self._runtime.given_answers.clear()
         self._runtime.given_reviews.clear()
         self._runtime.checkpoints.end()
@@ -328,18 +321,6 @@ class Chat:
         self._transcript.add(ended)
         return ended
 
-    def _waiting(self, question: Question) -> contextlib.AbstractContextManager[None]:
-        return self._transcript.waiting(Waiting(self.mode, kept_question.encode(question)))
-
-    def _repeatable_calls(self) -> list[ToolCall]:
-        """The unanswered calls, if running them again only brings their question back."""
-        steps = (event for event in reversed(self.events) if isinstance(event, StepStarted))
-        if is_outside(next((step.model for step in steps), "")):
-            return []
-        calls = self._transcript.unanswered_calls()
-        # A plugin may ask halfway through its work, which must not be done twice unasked.
-        return [] if calls and calls[0].name in {kind.name for kind in plugins()[0]} else calls
-
     def _say_problems(self) -> None:
         for problem in plugins()[1]:
             self._say_once(problem)
@@ -347,7 +328,7 @@ class Chat:
             self._say_once(f"Commands run without a sandbox on this system: {lack}.")
 
     def _work(self, message: MessageDraft | None, cancel: Cancel) -> TurnEnded:
-        question, runtime = self._open_question, self._runtime
+        question, runtime = self._kept.question, self._runtime
         if question and not kept_question.ask_for_agent(
             question, runtime, self._transcript, cancel
         ):
@@ -370,7 +351,8 @@ class Chat:
         self._loops.prompts.new_turn(self._runtime.user_environment.folder or self.cwd)
         loop = self._loops.lead(profile, helpers, self.model, self._transcript, self._add_queued)
         while True:
-            start, unanswered, self._open_calls = len(self.events), self._open_calls, []
+            start, unanswered = len(self.events), self._kept.calls
+            self._kept = self._kept._replace(calls=())
             self._transcript.forget_question()
             ended = loop.run(cancel, unanswered)
             if ended.reason != "done":
@@ -404,7 +386,7 @@ class Chat:
         parts = (self._runtime, self._transcript, self._models, self.model)
         self._team = TeamRun(Project(self.id, started, *parts))
         try:
-            return self._team.run(cancel, only_deliver, self._open_question)
+            return self._team.run(cancel, only_deliver, self._kept.question)
         finally:
             self._team = None
 

@@ -1,24 +1,72 @@
 """A question that was open when the app ended: stored with the chat, and put to the user again.
 
-The built-in agent's own tool calls are simply run again. This is for everyone else who asks: an
-outside agent, a sub-agent, a plugin or a team, whose work in progress ended with the app.
+The built-in agent's own tool calls are simply run again. For an outside agent, a sub-agent, a
+plugin or a team, whose work in progress ended with the app, the question itself is asked again.
 """
 
 import json
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 import msgspec
 
+from terax_qt.agent.acp.agents import is_outside
 from terax_qt.agent.approval import ProposedChange, Question, Request, Review
 from terax_qt.agent.changes import ChangeSet
-from terax_qt.agent.events import Emit, Nudged, PlanApproved, StepStarted, UserMessage
+from terax_qt.agent.events import (
+    Emit,
+    Mode,
+    Nudged,
+    PlanApproved,
+    StepStarted,
+    UserMessage,
+    Waiting,
+)
 from terax_qt.agent.policy import Decision
 from terax_qt.agent.runtime import AgentRuntime
-from terax_qt.agent.transcript import Transcript
+from terax_qt.agent.tools.catalogue import plugins
+from terax_qt.agent.transcript import StoredTranscript, Transcript
 from terax_qt.core.cancel import Cancel
 from terax_qt.core.errors import TeraxError, describe
+from terax_qt.services.models.types import ToolCall
 from terax_qt.services.secrets.redact import redact
 
 _RESTARTED = "The app was restarted while {} waited for the user. {} Go on with the task."
+
+
+class Kept(NamedTuple):
+    """What brings a chat's open question back: calls to run again, or else the question."""
+
+    calls: Sequence[ToolCall] = ()
+    question: Question | None = None
+    mode: Mode | None = None  # in which it was asked
+
+
+def keep(
+    transcript: StoredTranscript, runtime: AgentRuntime, question: Question
+) -> AbstractContextManager[None]:
+    """Store a question for as long as it is open."""
+    return transcript.waiting(Waiting(runtime.mode, encode(question)))
+
+
+def find(transcript: StoredTranscript) -> Kept:
+    if not (waiting := transcript.left_open):
+        return Kept()
+    if calls := _repeatable_calls(transcript):
+        return Kept(calls, None, waiting.mode)
+    question = decode(waiting.question)
+    return Kept((), question, waiting.mode) if question else Kept()
+
+
+def _repeatable_calls(transcript: StoredTranscript) -> list[ToolCall]:
+    """The unanswered calls, if running them again only brings their question back."""
+    steps = (event for event in reversed(transcript.events) if isinstance(event, StepStarted))
+    if is_outside(next((step.model for step in steps), "")):
+        return []
+    calls = transcript.unanswered_calls()
+    # A plugin may ask halfway through its work, which must not be done twice unasked.
+    return [] if calls and calls[0].name in {kind.name for kind in plugins()[0]} else calls
 
 
 def encode(question: Question) -> str:

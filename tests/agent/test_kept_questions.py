@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from terax_qt.agent import chat, events, kept_question
+from terax_qt.agent import events, kept_question
 from terax_qt.agent.approval import Answer, ProposedChange, Request, Review
 from terax_qt.agent.tools import catalogue
 from terax_qt.agent.tools.plugins import PluginKind
@@ -107,7 +107,7 @@ def test_a_plugins_question_still_needs_its_word(talk, model_server, monkeypatch
     calls = []
     plugin = SimpleNamespace(name="ship", description="", schema={"type": "object"}, risk="confirm")
     plugin.run = lambda arguments, workspace: calls.append(arguments)
-    for module in (catalogue, chat):
+    for module in (catalogue, kept_question):
         monkeypatch.setattr(module, "plugins", lambda: ([PluginKind(plugin)], []))
     model_server.script(call("ship"))
     question = quit_at_question(talk, talk.chat.send, "go")
