@@ -124,6 +124,20 @@ def tidy(workbench, window, root, keep):
         window.switch_space(Space(workbench.local, root))
 
 
+def take_keyboard_back(window):
+    """As a window manager would, after a dialog or a menu has closed.
+
+    Or Qt decides, a tenth of a second later, that the app lost it, and closes the next menu.
+    """
+
+    def has_it():
+        return QApplication.focusWindow() is window.windowHandle()
+
+    if not has_it():
+        window.activateWindow()
+        settle(window.workbench, has_it)
+
+
 class Stage:
     """A window on a small repository, with one kind of tab in front."""
 
@@ -135,6 +149,7 @@ class Stage:
     def reset(self):
         window = self.window
         tidy(self.workbench, window, str(self._repo), self._front)
+        take_keyboard_back(window)
         if not window.pane or window.pane is not self._front:
             self._repo.git("checkout", "HEAD", "--", ".")
             self._repo.write("a.py", "def f():\n    return 2\n")

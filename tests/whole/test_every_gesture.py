@@ -142,6 +142,5 @@ def test_every_panel_and_the_frame(stage, scripted, action, expected):  # noqa: 
         stage.reset()
         if not area.isVisible():
             window.run(action)
-        settle(stage.workbench, seconds=3)  # until then, the panel's parts may be elsewhere
 
     assert expected in use_mouse(stage, lambda: area, restore)
