@@ -170,11 +170,16 @@ def soak(app, work, minutes):
     print_table(["Minute", "Resident MB", "Threads", "Descriptors"], rows)
     print(f"\nDone: {dict(done)}")
     print(f"A hypervisor took {psutil.cpu_times_percent().steal}% of the cores' time")
-    soaked = app.gaps(started)
+    soaked, ended = app.gaps(started), time.monotonic()
+    for action in ("view.zoom_in", "view.zoom_reset", "theme.toggle_mode", "theme.toggle_mode"):
+        time.sleep(1)
+        app.run(action)
+    time.sleep(1)
     groups = {
         "Setting up, and first uses": first_uses,
         "Soak": soaked,
         "Soak, with no time stolen": [gap for gap in soaked if ", 0 stolen" in gap[1]],
+        "Zooming, and switching between dark and light": app.gaps(ended),
     }
     for title, gaps in groups.items():
         over = sum(gap >= 100 for gap, _ in gaps)

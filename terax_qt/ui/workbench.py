@@ -180,6 +180,9 @@ class Workbench(SharedServices):
         """What can wait until the first pane is on screen, a step at a time."""
         for side in (window.body.left, window.body.right):
             if not side.isHidden():
+                if module := side.panels[side.current].module:
+                    import_module(module)
+                    yield True
                 side.widget(side.current)
                 yield True
                 side.select(side.current)

@@ -87,3 +87,22 @@ def test_a_background_picture_tints_the_content_and_blur_softens_it(workbench, q
     qtbot.waitUntil(lambda: redness(600) > plain + 100, timeout=SLOW)
     settings.set(theme_settings.BACKGROUND_IMAGE, "")
     qtbot.waitUntil(lambda: redness(590) == plain, timeout=SLOW)
+
+
+def test_zooming_and_switching_the_mode_there_and_back_leaves_the_same_picture(workbench, qtbot):
+    window = workbench.window
+    workbench.settings.set(theme_settings.MODE, "dark")
+    open_note(workbench, "a")
+    window.show_panel("explorer", focus=False)
+
+    def picture():
+        qtbot.waitUntil(lambda: workbench.tasks.idle, timeout=SLOW)
+        return [part.grab().toImage() for part in (window.header, window.status_bar)]
+
+    before = picture()
+    for action in ("view.zoom_in", "theme.toggle_mode"):
+        window.run(action)
+        assert picture() != before
+    window.run("view.zoom_reset")
+    window.run("theme.toggle_mode")
+    qtbot.waitUntil(lambda: picture() == before, timeout=SLOW)

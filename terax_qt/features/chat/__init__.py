@@ -28,13 +28,13 @@ def install(workbench: Workbench, preview_for: PreviewFor, agents_for: CodingAge
     links = Links(workbench, preview_for, agents_for)
 
     def attach(attachment: Attachment) -> None:
-        _shown(workbench.window).view.composer.add(attachment)
+        _with_view(lambda view: view.composer.add(attachment), workbench.window)
 
     def ask(prompt: str, attachments: list[Attachment]) -> None:
-        _shown(workbench.window).view.ask(prompt, attachments)
+        _with_view(lambda view: view.ask(prompt, attachments), workbench.window)
 
     chat = Panel(PANEL, "Agent", "sparkle", "right", lambda it: panel.ChatPanel(it, links))
-    workbench.panels.append(chat)
+    workbench.panels.append(chat._replace(module=f"{__package__}.panel"))
     workbench.status_items.append(StatusItem("right", 90, lambda it: status.ModelStatus(it, links)))
     workbench.requests.attach.connect(attach)
     workbench.requests.ask_agent.connect(ask)
@@ -53,25 +53,21 @@ def install(workbench: Workbench, preview_for: PreviewFor, agents_for: CodingAge
 def _register_actions(workbench: Workbench) -> None:
     register = workbench.actions.register
 
-    @register("chat.toggle", "Show or hide the agent", "Mod+I", remote=True)
-    def toggle(window: Window) -> None:
-        chat, focused = window.panel(PANEL), window.focusWidget()
-        if chat.isVisible() and not (focused and chat.isAncestorOf(focused)):
-            chat.setFocus()
-        else:
-            window.toggle_panel(PANEL)
+    register("chat.toggle", "Show or hide the agent", "Mod+I", remote=True)(
+        lambda window: window.body.load(PANEL, partial(_toggle, window))
+    )
 
     @register("chat.attach_selection", "Attach the selection for the agent", "Mod+L", remote=True)
     def attach_selection(window: Window) -> None:
         from terax_qt.features.chat.composer.attachments import from_pane
 
         make = from_pane(window.pane)
-        _shown(window).view.composer.attach(make)
+        _with_view(lambda view: view.composer.attach(make), window)
 
     def on_view(
         verb: str, title: str, act: Callable[[ChatView], object], *keys: str, remote: bool = False
     ) -> None:
-        register(f"chat.{verb}", title, *keys, remote=remote)(lambda w: act(_shown(w).view))
+        register(f"chat.{verb}", title, *keys, remote=remote)(partial(_with_view, act))
 
     register("chat.choose_model", "Choose a model…")(model_picker.ModelPicker)
     on_view("providers", "Set up providers and keys", lambda it: it.show_setup(), remote=True)
@@ -99,7 +95,7 @@ def _register_actions(workbench: Workbench) -> None:
         "Choose the outside agent's model and settings…",
         lambda v: v.choices.pick_outside_option(),
     )
-    register("mcp.servers", "MCP servers")(lambda window: _shown(window).view.show_servers())
+    register("mcp.servers", "MCP servers")(partial(_with_view, lambda view: view.show_servers()))
     on_view("rules", "Remove an always-allow rule…", lambda view: view.choices.pick_rule())
     register("chat.approve", "Approve the agent's request", "Mod+Y")(partial(_answer, yes=True))
     register("chat.deny", "Deny the agent's request", "Mod+Alt+Y")(partial(_answer, yes=False))
@@ -115,7 +111,7 @@ def _register_team_actions(workbench: Workbench) -> None:
     def on_view(
         verb: str, title: str, act: Callable[[ChatView], object], remote: bool = False
     ) -> None:
-        register(f"team.{verb}", title, remote=remote)(lambda w: act(_shown(w).view))
+        register(f"team.{verb}", title, remote=remote)(partial(_with_view, act))
 
     on_view("start", "Give a goal to a team…", lambda view: view.begin_team(), remote=True)
     on_view("graph", "Show the team's graph", lambda view: view.tabs.show_graph(), remote=True)
@@ -138,7 +134,19 @@ def _answer(window: Window, yes: bool) -> None:
 def _reopen_chats(window: Window) -> None:
     """Agents that were at work are there again, even if their panel is out of sight."""
     if any(OPEN_CHATS in space.kept for space in window.spaces):
-        window.panel(PANEL)
+        window.body.load(PANEL, partial(window.panel, PANEL), hold_keys=False)
+
+
+def _toggle(window: Window) -> None:
+    chat, focused = window.panel(PANEL), window.focusWidget()
+    if chat.isVisible() and not (focused and chat.isAncestorOf(focused)):
+        chat.setFocus()
+    else:
+        window.toggle_panel(PANEL)
+
+
+def _with_view(act: Callable[[ChatView], object], window: Window) -> None:
+    window.body.load(PANEL, lambda: act(_shown(window).view))
 
 
 def _shown(window: Window) -> panel.ChatPanel:

@@ -1,7 +1,12 @@
 """The middle of a window: the content between its two sides."""
 
+import sys
+from collections.abc import Callable
+from importlib import import_module
+
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
+from terax_qt.core.errors import TeraxError
 from terax_qt.ui.base_window import BaseWindow
 from terax_qt.ui.frame.side import Panel, Side
 
@@ -34,6 +39,28 @@ class Body(QSplitter):
 
     def side_of(self, panel_id: str) -> Side:
         return self.left if panel_id in self.left.panels else self.right
+
+    def load(self, panel_id: str, then: Callable[[], object], hold_keys: bool = True) -> None:
+        """Call `then` once a panel's code is imported, which the first time happens on a worker."""
+        module = self.side_of(panel_id).panels[panel_id].module
+        if not module or module in sys.modules:
+            then()
+            return
+        from terax_qt.ui.frame.type_ahead import TypeAhead
+
+        services, typed = self._window.services, TypeAhead(self._window) if hold_keys else None
+
+        def go_on(_: object) -> None:
+            try:
+                then()
+            except (TeraxError, OSError) as error:
+                services.tasks.fail(error)
+            finally:
+                if typed:
+                    typed.replay()
+
+        # If the import fails, `then` meets the same error.
+        services.tasks.run(lambda _: import_module(module), go_on, go_on, owner=self)
 
     def show_panel(self, panel_id: str, focus: bool = True) -> QWidget:
         side = self.side_of(panel_id)

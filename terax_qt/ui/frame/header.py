@@ -32,7 +32,11 @@ class Header(Surface):
         self._menu = IconButton("list", "Menu", self._show_menu)
         new_tip = window.services.actions.with_hint("New terminal", "tab.new")
         panels = [
-            IconButton(panel.icon, panel.title, partial(body.toggle_panel, panel.id))
+            IconButton(
+                panel.icon,
+                panel.title,
+                partial(body.load, panel.id, partial(body.toggle_panel, panel.id)),
+            )
             for panel in body.right.panels.values()
         ]
         self.setLayout(

@@ -1,0 +1,54 @@
+"""A panel whose code takes a while to import."""
+
+import sys
+import threading
+from types import SimpleNamespace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+from terax_qt.core.errors import TeraxError
+from terax_qt.ui.frame.side import Panel
+
+
+@pytest.fixture
+def gate(workbench, tmp_path, monkeypatch):
+    """The import of the panel `slow` waits for it."""
+    gate = threading.Event()
+    (tmp_path / "slow_panel.py").write_text("import gate\ngate.wait(30)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(sys.modules, "gate", SimpleNamespace(wait=gate.wait))
+    slow = Panel("slow", "Slow", "file", "right", lambda _: QLineEdit(), module="slow_panel")
+    workbench.window.body.right.panels["slow"] = slow
+    yield gate
+    gate.set()
+    sys.modules.pop("slow_panel", None)
+
+
+def test_what_is_typed_meanwhile_goes_to_the_panel_alone(workbench, qtbot, gate):
+    window, typed = workbench.window, []
+    workbench.open_terminal(argv=["cat"]).terminal.view.typed.connect(typed.append)
+    window.body.load("slow", lambda: window.show_panel("slow"))
+    qtbot.keyClicks(window.focusWidget(), "Fix itt")
+    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Backspace)
+    qtbot.wait(20)
+    assert window.body.right.isHidden()
+    gate.set()
+    qtbot.waitUntil(window.body.right.isVisible, timeout=20_000)
+    assert window.focusWidget() is window.panel("slow")
+    assert (window.panel("slow").text(), typed) == ("Fix it", [])
+
+
+def test_after_a_failure_the_keyboard_comes_back_without_those_keys(workbench, qtbot, gate):
+    def fail():
+        raise TeraxError("No room")
+
+    window, typed = workbench.window, []
+    view = workbench.open_terminal(argv=["cat"]).terminal.view
+    view.typed.connect(typed.append)
+    window.body.load("slow", fail)
+    qtbot.keyClicks(window.focusWidget(), "remove it")
+    with qtbot.waitSignal(workbench.toasted, timeout=20_000) as toast:
+        gate.set()
+    assert (toast.args[0], window.focusWidget(), typed) == ("No room", view, [])
