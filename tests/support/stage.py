@@ -129,13 +129,9 @@ def take_keyboard_back(window):
 
     Or Qt decides, a tenth of a second later, that the app lost it, and closes the next menu.
     """
-
-    def has_it():
-        return QApplication.focusWindow() is window.windowHandle()
-
-    if not has_it():
+    if QApplication.focusWindow() is not window.windowHandle():
         window.activateWindow()
-        settle(window.workbench, has_it)
+        QApplication.sync()
 
 
 class Stage:

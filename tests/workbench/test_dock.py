@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from terax_qt.agent.approval import ProposedChange
@@ -129,7 +130,12 @@ def test_dragging_files_panes_and_tabs(launch, tmp_path):
 
         wait_for(lambda: layout() == list(wanted), explain=layout)
 
-    app.run("explorer.refresh")  # which returns once the tree is filled
+    def the_tree_shows_the_file():
+        app.screenshot(tmp_path / "window.png")
+        picture = QImage(str(tmp_path / "window.png"))
+        return len({picture.pixel(x, 88) for x in range(44, 76)}) > 3
+
+    wait_for(the_tree_shows_the_file)
     drag(app, QPoint(80, 88), QPoint(300, 400))  # the file, to the terminal's left edge
     wait_until(["editor", "terminal"])
     drag(app, QPoint(1000, 52), QPoint(700, 18))  # the terminal's title, to the header

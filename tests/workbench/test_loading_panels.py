@@ -40,6 +40,19 @@ def test_what_is_typed_meanwhile_goes_to_the_panel_alone(workbench, qtbot, gate)
     assert (window.panel("slow").text(), typed) == ("Fix it", [])
 
 
+def test_a_shortcut_keeps_its_place_among_the_keys(workbench, qtbot, gate):
+    window = workbench.window
+    workbench.open_terminal(argv=["cat"])
+    window.body.load("slow", lambda: window.show_panel("slow"))
+    qtbot.keyClicks(window.focusWidget(), "ab")
+    keys = workbench.actions.keys(workbench.actions["view.zen"])[0][0]
+    qtbot.keyClick(window.focusWidget(), keys.key(), keys.keyboardModifiers())
+    assert not window.zen
+    gate.set()
+    qtbot.waitUntil(lambda: window.zen, timeout=20_000)
+    assert window.panel("slow").text() == "ab"
+
+
 def test_after_a_failure_the_keyboard_comes_back_without_those_keys(workbench, qtbot, gate):
     def fail():
         raise TeraxError("No room")

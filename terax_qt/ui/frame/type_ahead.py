@@ -19,6 +19,9 @@ class TypeAhead(QWidget):
         self.setFocus()
 
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride:  # a shortcut waits for its turn too
+            event.accept()
+            return True
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             self._keys.append(QKeyEvent(event.type(), event.key(), event.modifiers(), event.text()))
             return True
@@ -27,7 +30,7 @@ class TypeAhead(QWidget):
     def replay(self) -> None:
         """Send the keys to what took the keyboard. If nothing did, give it back without them."""
         window = self.window()
-        if window.focusWidget() is self:
+        if window.focusWidget() in (self, self._before):
             self._keys.clear()
             if self._before and isValid(self._before):
                 self._before.setFocus()
