@@ -226,6 +226,17 @@ foreground_of() {
     fi
 }
 
+# The names of the jobs of the shell PID. It gives each a group; its prompt's helpers have none.
+jobs_of() {
+    if [ -e /proc/self/stat ]; then
+        cat /proc/[0-9]*/stat 2>/dev/null | sed -n 's/^[0-9]* (\(.*\)) \(. [0-9]* [0-9]*\) .*/\2 \1/p'
+    else
+        ps -A -c -o state= -o ppid= -o pgid= -o comm=
+    fi | while read -r state parent group name; do
+        [ "$parent" != "$1" ] || [ "$group" = "$1" ] || [ -z "${state##Z*}" ] || printf '%s\n' "$name"
+    done
+}
+
 # When the link ends, however it ends, nothing of ours stays behind. A kept terminal may outlive
 # the link, and its shell still needs the folder.
 leave() {

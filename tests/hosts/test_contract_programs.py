@@ -122,7 +122,11 @@ def test_a_terminal(host, folders):
         assert pty.folder() == ("/" if sees_folders else None)
         pty.write(b"\x03")
         read_until(pty, b"ready>")
-        assert pty.foreground_job() is None
+        wait_for(lambda: pty.foreground_job() is pty.background_job() is None)
+        pty.write(b"sleep 601 &\r")
+        wait_for(lambda: (pty.foreground_job(), pty.background_job()) == (None, "sleep"))
+        pty.write(b"kill $!; wait\r")
+        wait_for(lambda: pty.background_job() is None)
         pty.write(b"exit 7\r")
         while pty.read(PATIENCE):
             pass

@@ -55,7 +55,7 @@ def test_an_edit_and_a_tmux_shell_outlast_a_crash_while_the_host_is_away(launch,
     app.process.kill()
     app.process.wait()
 
-    app = launch(listen=False)
+    app = launch("-o", "shell.confirm_close=false", listen=False)  # a slow host counts as busy
     app.wait_text("new old")
     machine.sshd.wire.mend()
     app.run("host.reconnect")
@@ -63,7 +63,7 @@ def test_an_edit_and_a_tmux_shell_outlast_a_crash_while_the_host_is_away(launch,
     assert file.read_text() == "new old"
     app.run("tab.go_1")
     app.wait_text("kept=41")
-    app.command("echo $((kept + 1))")  # to its end, or quitting would ask about it
+    app.command("echo $((kept + 1))")
     app.wait_text("42")
     app.run("app.quit")
     app.process.wait(40)

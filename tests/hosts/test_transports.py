@@ -55,6 +55,14 @@ def test_a_link_that_goes_silent_is_noticed_and_made_again(machine, monkeypatch)
     assert host.list_folder(HOME) == []
 
 
+def test_a_terminal_whose_host_is_slow_to_answer_does_not_count_as_idle(machine):
+    with closing(open_host("ssh:box").open_pty(["cat"], HOME, {}, 80, 24)) as pty:
+        wait_for(lambda: pty.foreground_job() is None)
+        machine.sshd.wire.is_silent = True
+        assert pty.foreground_job() == pty.background_job() == "a program"
+        machine.sshd.wire.cut()
+
+
 @pytest.mark.parametrize("name", ["ssh:", "ssh:-v", "ssh:a b", "docker:a;b", "ftp:box", "box"])
 def test_a_name_that_is_no_host_is_refused(name):
     with pytest.raises(TeraxError, match="Unknown host"):

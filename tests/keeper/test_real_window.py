@@ -225,8 +225,9 @@ def test_panes_go_on_when_the_keeper_is_killed(launch):
 def test_a_pane_on_another_host_survives(launch, machine, kind, how):
     app = launch("--host", NAMES[kind], listen=False)
     wait_for(lambda: app.text().strip())
-    app.send(f"echo o''ne; {WAIT}; echo t''wo; touch done; sleep 601\r")
-    app.wait_text("one")
+    # One job from start to end, since BusyBox's shell has no marks to say that a line still runs.
+    app.send(f"sh -c 'echo one; {WAIT}; echo two; touch done; sleep 601'\r")
+    wait_for(lambda: "one" in app.text().splitlines(), explain=app.text)
     before = pids(app)
     crash(app) if how == "crash" else answer_quit(app, "Return")
     (machine.near(HOME) / "go").touch()
@@ -247,3 +248,13 @@ def test_a_pane_on_another_host_survives(launch, machine, kind, how):
     wait_for(lambda: not is_running(before[0]) and not listed())
     app.quit()
     wait_for(lambda: not machine.leftovers(), explain=machine.describe_leftovers)
+
+
+def test_quit_asks_about_a_background_job_on_another_host_and_keeps_it(launch, machine):
+    app = launch("--host", "ssh:box", listen=False)
+    wait_for(lambda: app.text().strip())
+    app.command(f"({WAIT}; touch done) &")
+    answer_quit(app, "Return")
+    (machine.near(HOME) / "go").touch()
+    wait_for((machine.near(HOME) / "done").exists)
+    assert cli("sessions", "end", "--all").stdout == "Ended 1 session.\n"

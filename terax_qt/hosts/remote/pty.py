@@ -18,8 +18,9 @@ from terax_qt.hosts.remote.channel import decode, encode, new_mark, quote
 from terax_qt.hosts.remote.connection import Connection, write_command
 from terax_qt.hosts.remote.process import check_started, family, preparation
 
-# The window asks for the foreground job before it closes a tab, and must not wait long.
+# The window asks for the jobs before it closes a terminal, and must not wait long.
 JOB_SECONDS = 0.5
+UNKNOWN_JOB = "a program"
 _START_POLL_SECONDS = 0.02
 _WHAT_TERMINAL = b"\x1b[c"
 
@@ -46,16 +47,10 @@ class RemotePty:
         self._pty.resize(cols, rows, width_px, height_px)
 
     def foreground_job(self) -> str | None:
-        names: list[str] = []
-        asking = threading.Thread(
-            target=lambda: names.extend(self._ask("foreground_of").splitlines()), daemon=True
-        )
-        asking.start()
-        asking.join(JOB_SECONDS)
-        return names[0].strip() if names else None
+        return self._job("foreground_of")
 
     def background_job(self) -> str | None:
-        return None
+        return self._job("jobs_of")
 
     def folder(self) -> str | None:
         return self._ask("folder_of") or None
@@ -91,6 +86,17 @@ class RemotePty:
         except OSError:
             return False
         return True
+
+    def _job(self, function: str) -> str | None:
+        names: list[str] = []
+        asking = threading.Thread(
+            target=lambda: names.extend(self._ask(function).splitlines()), daemon=True
+        )
+        asking.start()
+        asking.join(JOB_SECONDS)
+        if asking.is_alive():  # to call it idle would end its job without a question
+            return UNKNOWN_JOB
+        return names[0].strip() if names else None
 
     def _ask(self, function: str) -> str:
         with contextlib.suppress(OSError):
