@@ -20,7 +20,7 @@ import os, time
 print("before", flush=True)
 while not os.path.exists(os.environ["GO"]): time.sleep(0.05)
 print("meanwhile", flush=True)
-os.remove(os.environ["GO"])
+os.mkdir(os.environ["GO"] + "ne")
 raise SystemExit(int(input()))
 """
 
@@ -34,7 +34,8 @@ def test_a_program_outlives_its_window_and_only_the_key_opens_the_pipe(tmp_path)
     keeper = psutil.Process(first.kept.pid).parent()
     first.session.detach()
     go.touch()
-    wait_for(lambda: not go.exists() and not Keeper().sessions()[0].attached)
+    wait_for((tmp_path / "gone").exists)
+    wait_for(lambda: not Keeper().sessions()[0].attached)
     with pytest.raises(AuthenticationError):
         connection.Client(windows.address(instance_name()), "AF_PIPE", b"another key")
 
