@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import portable
-from tests.support.app import App, end_kept_sessions
+from tests.support.app import CHECKED, App, end_kept_sessions
 from tests.support.display import Display
 from tests.support.far_host import FarHost
 
@@ -128,8 +128,8 @@ def launch(tmp_path):
     """Starts the real program on a display of its own: `launch("-e", "cat", env={…})`."""
     started = []
 
-    def start(*arguments, cwd=tmp_path, **options):
-        started.append(App(arguments, cwd, **options))
+    def start(*arguments, cwd=tmp_path, command=CHECKED, **options):
+        started.append(App(arguments, cwd, command=command, **options))
         return started[-1].wait_until_up()
 
     yield start

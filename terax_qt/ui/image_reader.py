@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QBuffer
+from PySide6.QtCore import QBuffer, QByteArray
 from PySide6.QtGui import QImageReader
 
 
 @contextmanager
 def image_reader(data: bytes) -> Iterator[QImageReader]:
     source = QBuffer()
-    source.setData(data)
+    source.setData(QByteArray(data))  # imported, so that a worker need not create the class
     reader = QImageReader(source)
     reader.setAutoTransform(True)
     try:

@@ -120,7 +120,7 @@ class PaneKind(NamedTuple):
     name: str
     create: Callable[[Host, State], Pane]  # imports the pane's module; a file is {"path": …}
     suffixes: tuple[str, ...] = ()  # files that it opens in place of the editor, as ".png"
-    module: str = ""  # for `Workbench.preload`, if importing it takes long
+    modules: tuple[str, ...] = ()  # for `Workbench.preload`, if importing them takes long
 
 
 def confirm_closing(panes: Sequence[Pane], proceed: Callable[[], object]) -> None:

@@ -2,12 +2,14 @@
 
 import logging
 import queue
+import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from typing import Any, ParamSpec, TypeVar
 
 import shiboken6
@@ -111,6 +113,28 @@ class Tasks(QObject):
 
         self._start(job, cancel if lane is None else lane)
         return cancel
+
+    def load(
+        self,
+        modules: Sequence[str],
+        then: Callable[[], object] = lambda: None,
+        owner: QObject | None = None,
+    ) -> None:
+        """Import modules that use Qt, one in each turn of the GUI thread, and then call back.
+
+        A worker must not import them. PySide creates a class when it is first named, takes no
+        lock meanwhile, and crashes if another thread needs the same class.
+        """
+        if not (missing := [name for name in modules if name not in sys.modules]):
+            then()
+            return
+
+        def step(_: None) -> None:
+            with suppress(Exception):  # whoever needs the module meets the same error
+                import_module(missing[0])
+            self.run(_nothing, lambda _: self.load(missing[1:], then, owner), owner=owner)
+
+        self.run(_nothing, step, owner=owner)
 
     def post(self, callback: Callable[[], object], owner: QObject | None = None) -> None:
         """From any thread: call back on the GUI thread, unless `owner` is gone by then."""
@@ -269,6 +293,10 @@ class Tasks(QObject):
                 callback()
             if time.monotonic() >= end:
                 return
+
+
+def _nothing(_: Cancel) -> None:
+    """The work of a task that only waits for its turn, and can be cancelled and awaited."""
 
 
 class _Failure:

@@ -4,7 +4,6 @@
 without the other is in `SharedServices` and `BaseWindow`.
 """
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from typing import Literal, NamedTuple, get_args
@@ -180,7 +179,7 @@ class Workbench(SharedServices):
         """What can wait until the first pane is on screen, a step at a time."""
         for side in (window.body.left, window.body.right):
             if not side.isHidden():
-                if module := side.panels[side.current].module:
+                for module in side.panels[side.current].modules:
                     import_module(module)
                     yield True
                 side.widget(side.current)
@@ -194,11 +193,8 @@ class Workbench(SharedServices):
         self.window_opened.emit(window)
 
     def preload(self, kind: str, then: Callable[[], object] = lambda: None) -> None:
-        """Import a kind of tab's code on a worker, since the user is about to open one."""
-        if (module := self.kinds[kind].module) and module not in sys.modules:
-            self.tasks.run(lambda _: import_module(module), lambda _: then())
-        else:
-            then()
+        """Import a kind of tab's code ahead, since the user is about to open one."""
+        self.tasks.load(self.kinds[kind].modules, then)
 
     def create_pane(self, kind: str, state: State, host: Host | None = None) -> Pane:
         if kind not in self.kinds:

@@ -165,7 +165,7 @@ def play_in_window(name, root, server, steps):
         changed = files_in(root)
         app.key("ctrl+shift+p")
         app.type("Undo the agent's last changes\n")
-        wait_for(lambda: files_in(root) == {"a.txt": "old\n"})
+        wait_for(lambda: [*root.glob("[cmu]*")] == [] and files_in(root) == {"a.txt": "old\n"})
         return {"files": changed}
 
 

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from terax_qt.core.errors import TeraxError
 from terax_qt.core.log import log_file
 from terax_qt.hosts import control_socket
 from terax_qt.hosts.keeper.client import Keeper
@@ -16,6 +17,8 @@ from tests.support.waiting import wait_for
 
 _PACKAGED = os.environ.get("TEST_PROGRAM")
 COMMAND = [_PACKAGED] if _PACKAGED else [sys.executable, "-m", "terax_qt"]
+_THREAD_CHECK = Path(__file__).with_name("qt_threads.py")
+CHECKED = COMMAND if _PACKAGED else [sys.executable, "-P", "-X", "faulthandler", str(_THREAD_CHECK)]
 _COMPLAINT = re.compile(
     r"^(Traceback|Fatal Python|Q[A-Z]\w+(::|:)|Could not parse).*", re.MULTILINE
 )
@@ -53,7 +56,11 @@ class App:
         return (self._folder / "output").read_text(errors="replace")
 
     def ctl(self, verb, **arguments):
-        return control_socket.request(self.socket, verb, **arguments)
+        try:
+            return control_socket.request(self.socket, verb, **arguments)
+        except TeraxError as error:
+            error.add_note(f"Exit code {self.process.poll()}, output:\n{self.output()}")
+            raise
 
     def run(self, action):
         self.ctl("run", action=action)

@@ -11,13 +11,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.app import COMMAND
 from tests.support.git import Repo
 from tests.support.machines import HOME
 from tests.support.model_server import call, say
 from tests.support.waiting import wait_for
 
-PROGRAM = [os.environ["TEST_PROGRAM"]] if "TEST_PROGRAM" in os.environ else COMMAND
 PAGE = '<p id="out"></p><script type="module" src="/main.js"></script>\n'
 SCRIPT = "out.textContent = 'Hello'\n" + "// a line\n" * 20 + "// the end\n"
 
@@ -36,7 +34,7 @@ def desk(request, launch, home):
     repo.git("config", "user.name", "Me")
     repo.git("config", "user.email", "me@example.invalid")
     repo.git("remote", "add", "origin", "../origin")
-    start = partial(launch, listen=False, command=PROGRAM)
+    start = partial(launch, listen=False)
 
     def first_start():
         app = start("--host", request.param, f"{far}/project")

@@ -2,7 +2,6 @@
 
 import sys
 import threading
-from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -12,35 +11,30 @@ from terax_qt.core.errors import TeraxError
 from terax_qt.ui.frame.side import Panel
 
 
-@pytest.fixture
-def gate(workbench, tmp_path, monkeypatch):
-    """The import of the panel `slow` waits for it."""
-    gate = threading.Event()
-    (tmp_path / "slow_panel.py").write_text("import gate\ngate.wait(30)\n")
+@pytest.fixture(autouse=True)
+def slow_panel(workbench, tmp_path, monkeypatch):
+    (tmp_path / "slow_panel.py").write_text("import threading\nTHREAD = threading.current_thread()")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setitem(sys.modules, "gate", SimpleNamespace(wait=gate.wait))
-    slow = Panel("slow", "Slow", "file", "right", lambda _: QLineEdit(), module="slow_panel")
+    slow = Panel("slow", "Slow", "file", "right", lambda _: QLineEdit(), modules=("slow_panel",))
     workbench.window.body.right.panels["slow"] = slow
-    yield gate
-    gate.set()
+    yield
     sys.modules.pop("slow_panel", None)
 
 
-def test_what_is_typed_meanwhile_goes_to_the_panel_alone(workbench, qtbot, gate):
+def test_what_is_typed_meanwhile_goes_to_the_panel_alone(workbench, qtbot):
     window, typed = workbench.window, []
     workbench.open_terminal(argv=["cat"]).terminal.view.typed.connect(typed.append)
     window.body.load("slow", lambda: window.show_panel("slow"))
     qtbot.keyClicks(window.focusWidget(), "Fix itt")
     qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Backspace)
-    qtbot.wait(20)
     assert window.body.right.isHidden()
-    gate.set()
     qtbot.waitUntil(window.body.right.isVisible, timeout=20_000)
     assert window.focusWidget() is window.panel("slow")
     assert (window.panel("slow").text(), typed) == ("Fix it", [])
+    assert sys.modules["slow_panel"].THREAD is threading.main_thread()
 
 
-def test_a_shortcut_keeps_its_place_among_the_keys(workbench, qtbot, gate):
+def test_a_shortcut_keeps_its_place_among_the_keys(workbench, qtbot):
     window = workbench.window
     workbench.open_terminal(argv=["cat"])
     window.body.load("slow", lambda: window.show_panel("slow"))
@@ -48,12 +42,11 @@ def test_a_shortcut_keeps_its_place_among_the_keys(workbench, qtbot, gate):
     keys = workbench.actions.keys(workbench.actions["view.zen"])[0][0]
     qtbot.keyClick(window.focusWidget(), keys.key(), keys.keyboardModifiers())
     assert not window.zen
-    gate.set()
     qtbot.waitUntil(lambda: window.zen, timeout=20_000)
     assert window.panel("slow").text() == "ab"
 
 
-def test_after_a_failure_the_keyboard_comes_back_without_those_keys(workbench, qtbot, gate):
+def test_after_a_failure_the_keyboard_comes_back_without_those_keys(workbench, qtbot):
     def fail():
         raise TeraxError("No room")
 
@@ -63,5 +56,5 @@ def test_after_a_failure_the_keyboard_comes_back_without_those_keys(workbench, q
     window.body.load("slow", fail)
     qtbot.keyClicks(window.focusWidget(), "remove it")
     with qtbot.waitSignal(workbench.toasted, timeout=20_000) as toast:
-        gate.set()
+        assert window.focusWidget() is not view
     assert (toast.args[0], window.focusWidget(), typed) == ("No room", view, [])

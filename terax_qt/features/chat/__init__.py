@@ -34,7 +34,7 @@ def install(workbench: Workbench, preview_for: PreviewFor, agents_for: CodingAge
         _with_view(lambda view: view.ask(prompt, attachments), workbench.window)
 
     chat = Panel(PANEL, "Agent", "sparkle", "right", lambda it: panel.ChatPanel(it, links))
-    workbench.panels.append(chat._replace(module=f"{__package__}.panel"))
+    workbench.panels.append(chat._replace(modules=(f"{__package__}.panel",)))
     workbench.status_items.append(StatusItem("right", 90, lambda it: status.ModelStatus(it, links)))
     workbench.requests.attach.connect(attach)
     workbench.requests.ask_agent.connect(ask)

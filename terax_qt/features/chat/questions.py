@@ -19,9 +19,11 @@ from terax_qt.ui.widgets import column
 from terax_qt.ui.workbench import Window
 
 if TYPE_CHECKING:
+    from terax_qt.features.chat.team import plan_card
     from terax_qt.ui.approvals import cards
 else:
     [cards] = lazy_modules("terax_qt.ui.approvals", "cards")
+    [plan_card] = lazy_modules(f"{__package__}.team", "plan_card")
 
 T = TypeVar("T")
 
@@ -84,9 +86,7 @@ class WindowApprover:
         if request.kind == "question":
             build = partial(cards.QuestionCard, self._window, request)
         elif request.tasks:
-            from terax_qt.features.chat.team.plan_card import PlanCard
-
-            build = partial(PlanCard, self._window, self._space, request)
+            build = partial(plan_card.PlanCard, self._window, self._space, request)
         answer = self._questions.ask(build, cancel)
         if request.kind == "input" and answer.approved:
             self._bridge.return_to_described()

@@ -33,6 +33,7 @@ from terax_qt.features.chat.trays import Trays
 from terax_qt.services.store.chats import ChatInfo, Chats
 from terax_qt.ui import menus
 from terax_qt.ui.space import Space
+from terax_qt.ui.tasks import Tasks
 from terax_qt.ui.widgets import ElidedLabel, EmptyState, IconButton, Surface, column, row, tooltip
 from terax_qt.ui.workbench import Window
 
@@ -75,8 +76,7 @@ class ChatView(QWidget):
         self.choices = Choices(window, self.session)
         self.outbox = Sender(window, self.session, self.composer, self.library)
         self.transcript = Transcript(self._handlers())
-        load = partial(workbench.tasks.run, lambda _: _load_the_rest(), owner=self)
-        QTimer.singleShot(LOAD_DELAY_MS, self, load)
+        QTimer.singleShot(LOAD_DELAY_MS, self, partial(_load_the_rest, workbench.tasks))
         self.trays = Trays(workbench, self.session)
         self.setup: SetupPage | None = None
         self._in_setup = False
@@ -275,10 +275,12 @@ class ChatView(QWidget):
         return self.transcript if started else self._empty
 
 
-def _load_the_rest() -> None:
-    """Import what an empty chat does without, before its first message needs it. Blocks."""
+def _load_the_rest(tasks: Tasks) -> None:
+    """Import what an empty chat does without, before its first message needs it."""
     from terax_qt.features.chat.transcript.segments import load_parser
 
-    load_parser()
-    for module in ("features.chat.transcript.rows", "ui.approvals.cards", "services.models.client"):
-        import_module(f"terax_qt.{module}")
+    widgets = f"{__package__}.transcript.rows", "terax_qt.ui.approvals.cards"
+    tasks.run(
+        lambda _: (load_parser(), import_module("terax_qt.services.models.client")),
+        lambda _: tasks.load(widgets),
+    )

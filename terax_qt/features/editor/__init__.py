@@ -26,7 +26,7 @@ else:
     )
     hub, problems, references = lazy_modules(f"{__package__}.language", "hub problems references")
 
-_HUB = f"{__name__}.language.hub"  # slow to import, so a worker does it
+_POOL = "terax_qt.services.lsp.pool"  # slow to import, and free of Qt, so a worker does it
 
 
 def install(workbench: Workbench) -> None:
@@ -37,8 +37,8 @@ def install(workbench: Workbench) -> None:
         if not window.closes_with_last_tab and folder.is_dir() and os.listdir(folder):
             recovery.recover(workbench)
 
-    module = f"{__package__}.pane"
-    workbench.add_kind(PaneKind("editor", lambda *at: pane.EditorPane(files(), *at), module=module))
+    editor = PaneKind("editor", lambda *at: pane.EditorPane(files(), *at))
+    workbench.add_kind(editor._replace(modules=("pyside6_scintilla", f"{__package__}.pane")))
     workbench.status_items.append(StatusItem("right", 0, EditorStatus))
     workbench.window_opened.connect(recover, Qt.ConnectionType.SingleShotConnection)
     workbench.requests.edit_files.connect(lambda *edit: linked_edit.review_edits(files(), *edit))
@@ -54,12 +54,12 @@ def _install_servers(workbench: Workbench) -> None:
 
     def start_if_wanted(_: object) -> None:
         if workbench.settings[lsp_settings.ENABLED] and workbench.editors.panes():
-            workbench.tasks.run(lambda _: import_module(_HUB), lambda _: servers())
+            workbench.tasks.run(lambda _: import_module(_POOL), lambda _: servers())
 
     def diagnose(host: Host, path: str, timeout: float) -> list[str]:
         if not workbench.settings[lsp_settings.ENABLED]:
             return []
-        import_module(_HUB)
+        import_module(_POOL)
         return workbench.tasks.call(servers, timeout=timeout).diagnose(host, path, timeout)
 
     workbench.editors.opened.connect(start_if_wanted)

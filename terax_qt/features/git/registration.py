@@ -171,7 +171,8 @@ def install(workbench: Workbench) -> None:
         ("git-diff", diff_pane.ChangePane, "diff_pane"),
         ("git-history", history_pane.HistoryPane, "history_pane"),
     ):
-        workbench.add_kind(PaneKind(kind, with_sources(create), module=f"{__package__}.{name}"))
+        modules = "pyside6_scintilla", f"{__package__}.{name}"
+        workbench.add_kind(PaneKind(kind, with_sources(create), modules=modules))
     workbench.panels.append(
         Panel(PANEL, "Git", "git-branch", "left", in_window(panel.ChangesPanel))
     )

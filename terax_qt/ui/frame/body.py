@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from importlib import import_module
 
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
@@ -41,16 +40,16 @@ class Body(QSplitter):
         return self.left if panel_id in self.left.panels else self.right
 
     def load(self, panel_id: str, then: Callable[[], object], hold_keys: bool = True) -> None:
-        """Call `then` once a panel's code is imported, which the first time happens on a worker."""
-        module = self.side_of(panel_id).panels[panel_id].module
-        if not module or module in sys.modules:
+        """Call `then` once a panel's code is imported, which the first time takes a few turns."""
+        modules = self.side_of(panel_id).panels[panel_id].modules
+        if all(name in sys.modules for name in modules):
             then()
             return
         from terax_qt.ui.frame.type_ahead import TypeAhead
 
         services, typed = self._window.services, TypeAhead(self._window) if hold_keys else None
 
-        def go_on(_: object) -> None:
+        def go_on() -> None:
             try:
                 then()
             except (TeraxError, OSError) as error:
@@ -59,8 +58,7 @@ class Body(QSplitter):
                 if typed:
                     typed.replay()
 
-        # If the import fails, `then` meets the same error.
-        services.tasks.run(lambda _: import_module(module), go_on, go_on, owner=self)
+        services.tasks.load(modules, go_on, self)
 
     def show_panel(self, panel_id: str, focus: bool = True) -> QWidget:
         side = self.side_of(panel_id)

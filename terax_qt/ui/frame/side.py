@@ -20,7 +20,7 @@ class Panel(NamedTuple):
     side: Literal["left", "right"]
     build: Callable[[Any], QWidget]  # given the `Window`, when it first needs the panel
     order: int = 0  # lower is further left
-    module: str = ""  # for `Body.load`, if importing it takes long
+    modules: tuple[str, ...] = ()  # for `Body.load`, if importing them takes long
 
 
 class Side(Surface):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QShowEvent
@@ -114,7 +113,6 @@ class ProblemsPanel(QWidget):
             return None
         from terax_qt.services.lsp.project_check import MAX_FILES, check_files, served_files
 
-        import_module(f"{__package__}.hub")
         pool = workbench.tasks.call(self._follow_hub, cancel).pool
         plans = served_files(pool, host, root, cancel)
         unsaved = partial(workbench.editors.unsaved_text, host=host)

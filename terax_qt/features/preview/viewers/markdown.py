@@ -17,6 +17,7 @@ from terax_qt.features.preview.viewers import markup
 from terax_qt.features.preview.viewers.file_pane import FilePane
 from terax_qt.hosts.base import Host
 from terax_qt.services.files import read_text
+from terax_qt.ui.image_reader import image_reader
 from terax_qt.ui.pane import State
 from terax_qt.ui.widgets import Surface, column
 from terax_qt.ui.workbench import Workbench
@@ -86,7 +87,9 @@ class MarkdownPane(FilePane):
         picture, path = QImage(), self._local(given.get("src", ""))
         if path and len(pictures) < MAX_PICTURES:
             with contextlib.suppress(OSError, TeraxError):
-                picture.loadFromData(self.host.read_bytes(path, MAX_PICTURE_BYTES))
+                data = self.host.read_bytes(path, MAX_PICTURE_BYTES)
+                with image_reader(data) as reader:
+                    picture = reader.read()
         if picture.isNull():
             return f"[{html.escape(given.get('alt') or 'picture')}]"
         wanted = given.get("width", "")
