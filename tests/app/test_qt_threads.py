@@ -56,3 +56,8 @@ def test_the_check_sees_an_import_and_a_first_use(on_a_worker):
 )
 def test_pictures_are_decoded_with_classes_that_exist(on_a_worker, module, work):
     assert not on_a_worker(f"import terax_qt.{module} as it; {PICTURE}", work)
+
+
+@pytest.mark.parametrize("module", ["hosts.reconnector", "explorer.symbol_search"])
+def test_what_a_worker_may_import_first_names_no_qt_class(on_a_worker, module):
+    assert not on_a_worker("import terax_qt.app.assembly", f"import terax_qt.features.{module}")

@@ -1,12 +1,10 @@
 """The questions of ssh, as dialogs."""
 
-import contextlib
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
 
-from terax_qt.core.errors import Cancelled
 from terax_qt.hosts.askpass import is_confirmation
 from terax_qt.hosts.remote.host import RemoteHost
 from terax_qt.ui import dialogs
@@ -15,17 +13,10 @@ from terax_qt.ui.workbench import Workbench
 MAX_QUESTION_LENGTH = 2000
 
 
-def ask_in_window(workbench: Workbench, host: RemoteHost, question: str) -> str | None:
-    """Show ssh's question and wait, on its thread. Return None if the user gives up."""
-    answer: str | None = None
-    with contextlib.suppress(Cancelled):
-        answer = workbench.tasks.wait_for_answer(partial(_show, workbench, host, question))
-    return answer
-
-
-def _show(
+def show(
     workbench: Workbench, host: RemoteHost, question: str, answer: Callable[[str | None], None]
 ) -> None:
+    """Show ssh's question. The answer is None if the user gives up."""
     give_up = partial(answer, None)
     if not workbench.windows:
         give_up()

@@ -1,13 +1,24 @@
-"""Joins a remote host's link to the window, and disconnects once nothing uses the host."""
+"""Joins a remote host's link to the window, and disconnects once nothing uses the host.
 
+A worker may be the first to import this, so it imports Qt only on the GUI thread.
+"""
+
+import contextlib
 from functools import partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
-
-from terax_qt.features.hosts.login import ask_in_window
+from terax_qt.core.errors import Cancelled
+from terax_qt.core.lazy import lazy_modules
 from terax_qt.hosts.base import Host
 from terax_qt.hosts.remote.host import RemoteHost
 from terax_qt.ui.workbench import Workbench
+
+if TYPE_CHECKING:
+    from PySide6.QtCore import QTimer
+
+    from terax_qt.features.hosts import login
+else:
+    [login] = lazy_modules(__package__, "login")
 
 # A host is let go when two looks in a row, this far apart, find it unused.
 LOOK_MS = 30_000
@@ -21,11 +32,21 @@ class Reconnector:
         self._workbench, self._host = workbench, host
         self._timer: QTimer | None = None
         self._was_unused = False
-        host.link.ask = partial(ask_in_window, workbench, host)
+        host.link.ask = self._ask
         host.link.on_change = partial(workbench.tasks.post, self._changed, workbench)
         host.link.on_change()  # the command line may have connected already
 
+    def _ask(self, question: str) -> str | None:
+        """Wait, on ssh's thread, for the user's answer."""
+        show = partial(login.show, self._workbench, self._host, question)
+        answer: str | None = None
+        with contextlib.suppress(Cancelled):
+            answer = self._workbench.tasks.wait_for_answer(show)
+        return answer
+
     def _changed(self) -> None:
+        from PySide6.QtCore import Qt, QTimer
+
         workbench, state = self._workbench, self._host.link.state
         if not self._timer:
             self._timer = QTimer(workbench, timerType=Qt.TimerType.CoarseTimer)
