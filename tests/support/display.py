@@ -9,8 +9,10 @@ class Display:
         reader, writer = os.pipe()
         script = f'Xvfb "$@" </dev/null & exec {writer}>&-; read -r _; kill $!; wait'
         options = ["-displayfd", str(writer), "-screen", "0", f"{size}x24", "-dpi", "96"]
+        # Only the abstract socket: servers in two network namespaces would race for one file.
+        options += ["-nolisten", "tcp", "-nolisten", "unix"]
         self._keeper = subprocess.Popen(
-            ["bash", "-c", script, "xvfb", *options, "-nolisten", "tcp", "-noreset"],
+            ["bash", "-c", script, "xvfb", *options, "-noreset"],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
