@@ -226,7 +226,8 @@ foreground_of() {
     fi
 }
 
-# The names of the jobs of the shell PID. It gives each a group; its prompt's helpers have none.
+# The names of the shell PID's jobs: its children in another process group. The helpers of its
+# prompt stay in the shell's own group.
 jobs_of() {
     if [ -e /proc/self/stat ]; then
         cat /proc/[0-9]*/stat 2>/dev/null | sed -n 's/^[0-9]* (\(.*\)) \(. [0-9]* [0-9]*\) .*/\2 \1/p'

@@ -15,6 +15,8 @@ System = Literal["linux", "darwin", "windows"]
 # A terminal's exit code when the link to its host ended under it.
 LINK_LOST = -1000
 KEEPER_LOST = -1001  # the same, when the keeper process ended under it
+# The name of a terminal's job when its host is too slow to say whether there is one.
+UNKNOWN_JOB = "Possibly a job (no answer from the host)"
 # A terminal's width and height. Setting them after the start would signal a resize to the program,
 # and some, such as less, then lose a key.
 Pixels = tuple[int, int]

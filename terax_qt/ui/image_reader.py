@@ -10,7 +10,8 @@ from PySide6.QtGui import QImageReader
 @contextmanager
 def image_reader(data: bytes) -> Iterator[QImageReader]:
     source = QBuffer()
-    source.setData(QByteArray(data))  # imported, so that a worker need not create the class
+    # Plain bytes would have PySide create this class here, on a worker: see `Tasks.load`.
+    source.setData(QByteArray(data))
     reader = QImageReader(source)
     reader.setAutoTransform(True)
     try:

@@ -105,7 +105,8 @@ def test_a_time_limit(host):
         run(host, ["sleep", "99"], "/", timeout=0.05)
 
 
-def test_a_terminal(host, folders):
+def test_a_terminal(host, folders, monkeypatch):
+    monkeypatch.setattr("terax_qt.hosts.remote.pty.JOB_SECONDS", PATIENCE)
     far, _ = folders
     pty = host.open_pty(["sh", "-i"], far, {"PS1": "ready>", "WORD": "é'"}, 91, 17)
     try:
@@ -122,7 +123,7 @@ def test_a_terminal(host, folders):
         assert pty.folder() == ("/" if sees_folders else None)
         pty.write(b"\x03")
         read_until(pty, b"ready>")
-        wait_for(lambda: pty.foreground_job() is pty.background_job() is None)
+        assert pty.foreground_job() is pty.background_job() is None
         pty.write(b"sleep 601 &\r")
         wait_for(lambda: (pty.foreground_job(), pty.background_job()) == (None, "sleep"))
         pty.write(b"kill $!; wait\r")

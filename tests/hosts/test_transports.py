@@ -7,7 +7,7 @@ import pytest
 
 from terax_qt.core.errors import TeraxError
 from terax_qt.hosts import open_host
-from terax_qt.hosts.base import LINK_LOST, absolute
+from terax_qt.hosts.base import LINK_LOST, UNKNOWN_JOB, absolute
 from terax_qt.hosts.remote import ssh
 from terax_qt.hosts.run import run
 from tests.support.machines import HOME, NAMES
@@ -59,7 +59,7 @@ def test_a_terminal_whose_host_is_slow_to_answer_does_not_count_as_idle(machine)
     with closing(open_host("ssh:box").open_pty(["cat"], HOME, {}, 80, 24)) as pty:
         wait_for(lambda: pty.foreground_job() is None)
         machine.sshd.wire.is_silent = True
-        assert pty.foreground_job() == pty.background_job() == "a program"
+        assert pty.foreground_job() == pty.background_job() == UNKNOWN_JOB
         machine.sshd.wire.cut()
 
 

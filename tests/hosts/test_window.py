@@ -12,7 +12,7 @@ from tests.blocks.desk import Desk
 from tests.chat.driver import Driver
 from tests.support.machines import HOME, NAMES, PASSPHRASE
 from tests.support.model_server import call, say
-from tests.support.waiting import wait_for
+from tests.support.waiting import PATIENCE, wait_for
 
 
 class HostDesk(Desk):
@@ -260,3 +260,28 @@ def test_a_host_that_nothing_uses_is_let_go(desk, machine, monkeypatch):
     assert host.link.state == "up"
     desk.act("tab.close")
     desk.wait(lambda: host.link.state == "idle" and not machine.leftovers())
+
+
+@pytest.mark.parametrize("action", ["host.new_terminal", "host.new_tmux_terminal"])
+def test_an_idle_terminal_holds_up_no_quit(desk, machine, monkeypatch, action):
+    monkeypatch.setattr("terax_qt.hosts.remote.pty.JOB_SECONDS", PATIENCE)
+    first = desk.ready(desk.connect(action="host.new_terminal"))
+    if "tmux" in action:
+        desk.act(action)
+        desk.wait(lambda: desk.pane is not first and desk.pane.model.tracker.at_prompt)
+    desk.wait(lambda: desk.pane.text().rstrip().endswith("$"))
+    assert desk.pane.unfinished() is None
+    desk.act("tab.close")
+    desk.wait(lambda: not list(machine.near("/tmp").glob("tmux-1000/*")))
+
+
+def test_closing_says_when_the_host_does_not_answer(desk, machine):
+    pane = desk.connect(action="host.new_terminal")
+    desk.ready(pane).send_text("exec sh\r")  # a shell with no marks, so the host is asked
+    desk.wait(lambda: not pane.model.tracker.at_prompt)
+    machine.sshd.wire.is_silent = True
+    desk.act("pane.close")
+    assert desk.dialog().message.text().startswith("ssh:box did not answer in time")
+    desk.answer("Cancel")
+    desk.cut(machine)
+    desk.mend(machine)

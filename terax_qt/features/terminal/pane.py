@@ -17,7 +17,7 @@ from terax_qt.features.terminal.states import LOOKS
 from terax_qt.features.terminal.terminal import TerminalWidget
 from terax_qt.features.terminal.view.widget import Input
 from terax_qt.hosts import link_of
-from terax_qt.hosts.base import KEEPER_LOST, LINK_LOST, Host, shorten
+from terax_qt.hosts.base import KEEPER_LOST, LINK_LOST, UNKNOWN_JOB, Host, shorten
 from terax_qt.hosts.shell_environment import ShellEnvironment
 from terax_qt.ui import dialogs
 from terax_qt.ui.pane import Pane, State, Unfinished
@@ -146,6 +146,8 @@ class TerminalPane(ShellPane):
             return
         self.workbench.reveal(self)
         text = f"“{wording.one_line(job)}” is still running in {shorten(self.host, self.folder())}."
+        if job == UNKNOWN_JOB:
+            text = f"{self.host.name} did not answer in time, so a job may still be running."
         dialogs.ask(self, "Close this terminal?", text, dialogs.Choice("Close", proceed, "danger"))
 
     def unfinished(self) -> Unfinished | None:

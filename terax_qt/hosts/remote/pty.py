@@ -8,6 +8,7 @@ from typing import Any
 from terax_qt.hosts.base import (
     DEVICE_ATTRIBUTES,
     LINK_LOST,
+    UNKNOWN_JOB,
     Detachable,
     EnvChanges,
     Pixels,
@@ -20,7 +21,6 @@ from terax_qt.hosts.remote.process import check_started, family, preparation
 
 # The window asks for the jobs before it closes a terminal, and must not wait long.
 JOB_SECONDS = 0.5
-UNKNOWN_JOB = "a program"
 _START_POLL_SECONDS = 0.02
 _WHAT_TERMINAL = b"\x1b[c"
 
