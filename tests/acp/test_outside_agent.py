@@ -17,6 +17,7 @@ from tests.chat.driver import Driver
 from tests.support.app import COMMAND
 from tests.support.diffs import click
 from tests.support.headless_chat import HeadlessChat
+from tests.support.processes import started_as
 from tests.support.waiting import wait_for
 
 AGENT = [sys.executable, str(Path(__file__).with_name("sdk_agent.py"))]
@@ -30,15 +31,6 @@ def outside(tmp_path, settings):
     made.chat.model = "acp/sdk"
     yield made
     made.close()
-
-
-def running_agents():
-    children = psutil.Process().children(recursive=True)
-    return [
-        each
-        for each in psutil.process_iter(["cmdline"])
-        if each in children and each.info["cmdline"] == AGENT
-    ]
 
 
 def answer_to(outside, text):
@@ -104,7 +96,7 @@ def test_stop_a_crash_and_a_rewind_each_leave_a_chat_that_goes_on(outside, monke
     assert json.loads(answer_to(outside, "again"))["run"] == first["run"]
     monkeypatch.setattr(session, "STOP_SECONDS", 0.1)
     assert stopped("wait forever") == ("stopped", "stopped")
-    wait_for(lambda: not running_agents())
+    wait_for(lambda: not started_as(psutil.Process(), *AGENT))
 
     assert outside.chat.send("crash").message == "acp/sdk: it exited with code 3: out of luck"
     outside.chat.rewind(2)

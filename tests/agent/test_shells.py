@@ -1,10 +1,10 @@
 import re
 import socket
 
-import psutil
 import pytest
 
 from terax_qt.core.schema import agent
+from terax_qt.hosts.processes import is_running
 from tests.support.agents import YES
 from tests.support.waiting import wait_for
 
@@ -31,7 +31,7 @@ def test_a_timeout_ends_the_whole_group(rig):
     result = run(rig, "sleep 999 & echo $! > pid; wait", timeout=1)
     assert result.timed_out
     pid = int(rig.read("pid"))
-    wait_for(lambda: not psutil.pid_exists(pid) or psutil.Process(pid).status() == "zombie")
+    wait_for(lambda: not is_running(pid))
 
 
 def test_long_output_keeps_its_head_and_tail(rig):

@@ -2,7 +2,6 @@ import socket
 import subprocess
 import sys
 
-import psutil
 import pytest
 
 from terax_qt.core import paths
@@ -10,6 +9,7 @@ from terax_qt.core.log import log_file
 from terax_qt.services.store import layout
 from terax_qt.services.store.database import Database
 from tests.support.app import COMMAND, end_kept_sessions
+from tests.support.processes import alive, descendants
 from tests.support.waiting import wait_for
 
 # Replaces an action with one that has a bug.
@@ -62,11 +62,11 @@ def test_everything_comes_back_after_a_kill_and_nothing_runs_again(launch, tmp_p
         )
 
     wait_for(saved)
-    shells = psutil.Process(first.process.pid).children(recursive=True)
+    shells = descendants(first.process)
     first.process.kill()
     first.process.wait()
     end_kept_sessions()  # as a reboot does
-    wait_for(lambda: not any(each.is_running() and each.status() != "zombie" for each in shells))
+    wait_for(lambda: not alive(shells))
 
     second = launch(listen=False)
     assert kinds(second) == [["terminal", "terminal"], ["editor"]]

@@ -10,14 +10,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from terax_qt.features.terminal.saved_state import VERSION
+from terax_qt.hosts.processes import is_running
 from tests.support.shells import write_rc
-
-
-def gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize("action", ["tab.new", "pane.split_right"])
@@ -62,7 +56,7 @@ def test_closing_asks_about_a_job_and_leaves_no_orphan(desk):
     family += [child.pid for child in psutil.Process(pane.pid()).children()]
     desk.act("pane.close")
     desk.answer("Close")
-    desk.wait(lambda: all(map(gone, family)))
+    desk.wait(lambda: not any(map(is_running, family)))
     assert not desk.window.panes()
 
 

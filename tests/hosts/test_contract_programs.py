@@ -8,18 +8,12 @@ from contextlib import closing
 import pytest
 
 from terax_qt.hosts.run import TimedOut, run
+from tests.support.processes import runs_on
 from tests.support.waiting import PATIENCE, wait_for
 
 
 def sh(script):
     return ["sh", "-c", script]
-
-
-def is_running(host, pid):
-    try:
-        return b") Z " not in host.read_bytes(f"/proc/{pid}/stat")
-    except OSError:
-        return False
 
 
 def read_until(pty, wanted):
@@ -77,10 +71,10 @@ def test_what_is_missing_is_named(host, program, folder):
 def test_killing_reaches_a_descendant_in_another_session(host):
     with closing(host.spawn(sh("setsid sh -c 'echo $$; exec sleep 99' & wait"), "/")) as child:
         descendant = int(child.stdout.readline())
-        assert is_running(host, child.pid)
+        assert runs_on(host, child.pid)
         child.kill()
         assert child.wait(PATIENCE) == -9
-    wait_for(lambda: not is_running(host, descendant))
+    wait_for(lambda: not runs_on(host, descendant))
 
 
 def test_a_grace_period_lets_it_tidy_up(host):
@@ -97,7 +91,7 @@ def test_it_ends_while_a_daemon_holds_its_pipes(host):
         assert child.wait(PATIENCE) == 0
         child.kill()
         assert child.stdout.read() == b""
-    wait_for(lambda: not is_running(host, daemon))
+    wait_for(lambda: not runs_on(host, daemon))
 
 
 def test_a_time_limit(host):
@@ -140,7 +134,7 @@ def test_closing_a_terminal_ends_its_jobs(host):
     job = int(read_until(pty, b"\n"))
     pty.close()
     assert pty.read() == b""
-    wait_for(lambda: not is_running(host, job) and not is_running(host, pty.pid))
+    wait_for(lambda: not runs_on(host, job) and not runs_on(host, pty.pid))
 
 
 def test_a_forwarded_port_carries_both_ways(host):

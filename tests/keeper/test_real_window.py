@@ -9,13 +9,15 @@ import psutil
 import pytest
 
 from terax_qt.core import paths
-from terax_qt.hosts import control_socket
+from terax_qt.hosts import control_socket, open_host
 from terax_qt.hosts.keeper.client import Keeper
 from terax_qt.hosts.processes import is_running
+from terax_qt.hosts.remote import names
 from terax_qt.services.store import layout
 from terax_qt.services.store.commands import CommandHistory
 from terax_qt.services.store.database import Database
 from tests.support.machines import HOME, NAMES
+from tests.support.processes import runs_on
 from tests.support.waiting import wait_for
 
 WAIT = "until [ -e go ]; do sleep 0.1; done"
@@ -236,7 +238,8 @@ def test_a_pane_on_another_host_survives(launch, machine, kind, how):
 
     app = launch(listen=False)
     app.wait_text("one\ntwo")
-    assert pids(app) == before
+    host = open_host(NAMES[kind])
+    assert pids(app) == before and runs_on(host, before[0])
     app.send("\x03")
     app.send("echo $$.\r")
     app.wait_text(f"{before[0]}.")
@@ -245,8 +248,10 @@ def test_a_pane_on_another_host_survives(launch, machine, kind, how):
         assert cli("sessions", "end", "--all").returncode == 0
     else:
         app.send("exit\r")
-    wait_for(lambda: not is_running(before[0]) and not listed())
+    wait_for(lambda: not runs_on(host, before[0]))
+    wait_for(lambda: not listed(), explain=listed)
     app.quit()
+    names.close_all()
     wait_for(lambda: not machine.leftovers(), explain=machine.describe_leftovers)
 
 

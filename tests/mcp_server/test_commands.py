@@ -2,27 +2,19 @@ import json
 import os
 import signal
 import subprocess
-from contextlib import suppress
 
-import psutil
 import pytest
 
 from tests.support.app import COMMAND
 from tests.support.mcp_client import content
+from tests.support.processes import alive, descendants, started_as
 from tests.support.waiting import wait_for
 
 UNBOXED = ("--mode", "auto", "-o", "agent.sandbox=false", "-o", "agent.unsandboxed_auto=true")
 
 
 def sleepers(client):
-    children = psutil.Process(client.process.pid).children(recursive=True)
-    return [child for child in children if program_of(child) == ["sleep"]]
-
-
-def program_of(process):
-    with suppress(psutil.NoSuchProcess):  # it may have ended since it was listed
-        return process.cmdline()[:1]
-    return []
+    return started_as(client.process, "sleep")
 
 
 def test_sessions_start_at_the_git_root_keep_their_state_and_stay_apart(connect, project):
@@ -138,10 +130,10 @@ def test_no_process_outlives_the_server(connect, how):
     client.call("start_stream", command="sleep 98")
     client.begin("execute_command", command="sleep 99")
     wait_for(lambda: len(sleepers(client)) == 2)
-    children = psutil.Process(client.process.pid).children(recursive=True)
+    children = descendants(client.process)
     client.close() if how == "closed" else client.process.send_signal(signal.SIGTERM)
     client.process.wait(30)
-    wait_for(lambda: not any(it.is_running() and it.status() != "zombie" for it in children))
+    wait_for(lambda: not alive(children))
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])

@@ -15,6 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.app import COMMAND
 from tests.support.mcp_client import HELLO, content
+from tests.support.processes import alive, descendants
 from tests.support.waiting import PATIENCE, wait_for
 
 ACCEPT = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
@@ -78,8 +79,8 @@ def test_http_wants_its_token_and_a_local_origin_and_survives_bad_bodies(http_se
 
 def test_two_http_clients_share_a_session_only_by_naming_it(http_server):
     def shells():
-        children = psutil.Process(http_server.process.pid).children(recursive=True)
-        return sum(child.name() == "bash" for child in children)
+        running = alive(descendants(http_server.process))
+        return sum(os.path.basename(program) == "bash" for line in running for program in line[:1])
 
     async def main():
         async with over_http(http_server) as first, over_http(http_server) as second:

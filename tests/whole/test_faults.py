@@ -1,6 +1,5 @@
 """Parts of the real program are killed in mid-work."""
 
-import contextlib
 import shutil
 import threading
 
@@ -14,26 +13,8 @@ from terax_qt.services.store.trust import Trust
 from tests.support.app import end_kept_sessions
 from tests.support.git import repo  # noqa: F401
 from tests.support.model_server import call, say
+from tests.support.processes import alive, descendants
 from tests.support.waiting import wait_for
-
-
-def descendants(app, holding=""):
-    found = []
-    for child in psutil.Process(app.process.pid).children(recursive=True):
-        try:
-            if child.status() != "zombie" and holding in " ".join(child.cmdline()):
-                found.append(child)
-        except psutil.NoSuchProcess:
-            pass
-    return found
-
-
-def alive(processes):
-    found = []
-    for each in processes:
-        with contextlib.suppress(psutil.NoSuchProcess):  # a zombie too
-            found += [each.cmdline()] * (each.is_running() and each.status() != "zombie")
-    return found
 
 
 @pytest.fixture
@@ -63,10 +44,13 @@ def test_after_kill_9_nothing_is_orphaned_and_nothing_typed_is_lost(
     )
     app.key("ctrl+shift+i")
     app.type("Serve it\n")
-    wait_for(lambda: descendants(app, "sleep 904") and descendants(app, "pyright"), timeout=90)
+    wait_for(
+        lambda: descendants(app.process, "sleep 904") and descendants(app.process, "pyright"),
+        timeout=90,
+    )
     app.type("Half a thought")
     wait_for(lambda: "Half a thought" in str(layout.load(Database())))
-    everything = descendants(app)
+    everything = descendants(app.process)
     app.process.kill()
     end_kept_sessions()
     wait_for(lambda: not alive(everything), explain=lambda: alive(everything))
@@ -94,12 +78,12 @@ def test_the_gateway_a_language_server_and_a_shell_die_and_work_goes_on(
     model_server.script(say("The first half", hold=threading.Event()), say("Whole."))
     app.key("ctrl+shift+i")
     app.type("Explain\n")
-    wait_for(lambda: model_server.requests and descendants(app, "pyright"), timeout=90)
-    victims = descendants(app, "models.gateway") + descendants(app, "pyright")
+    wait_for(lambda: model_server.requests and descendants(app.process, "pyright"), timeout=90)
+    victims = descendants(app.process, "models.gateway") + descendants(app.process, "pyright")
     for victim in victims:
         victim.kill()
     psutil.Process(app.tabs()[0]["pid"]).kill()
-    wait_for(lambda: not alive(victims) and descendants(app, "pyright"))
+    wait_for(lambda: not alive(victims) and descendants(app.process, "pyright"))
     app.type("Again\n")
     wait_for(lambda: any("Again" in each.text for each in model_server.requests), timeout=90)
     assert "Explain" in model_server.requests[-1].text
