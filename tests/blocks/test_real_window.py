@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from terax_qt.core import paths
-from tests.blocks.test_panes import gone
+from terax_qt.hosts.processes import is_running
 from tests.support.app import end_kept_sessions
 from tests.support.shells import write_rc
 from tests.support.waiting import wait_for
@@ -74,7 +74,7 @@ def test_panes_and_tabs_by_keyboard(launch):
     press(app, "ctrl+Tab", lambda: active(app)["pid"] == third)
     press(app, "ctrl+alt+Prior", lambda: pids()[3:] == [third, second])
     enter(app, "echo remembered")
-    press(app, "ctrl+shift+w", lambda: gone(third))
+    press(app, "ctrl+shift+w", lambda: not is_running(third))
     press(app, "ctrl+shift+alt+t", lambda: "\nremembered" in app.text())
 
     press(app, "ctrl+shift+alt+p", lambda: not any(tab["active"] for tab in app.tabs()))
@@ -84,7 +84,7 @@ def test_panes_and_tabs_by_keyboard(launch):
 
     everyone = wait_for(lambda: all(pids()) and pids())
     assert app.quit() == 0
-    wait_for(lambda: all(map(gone, everyone)))
+    wait_for(lambda: not any(map(is_running, everyone)))
 
 
 def test_blocks_search_and_copying_by_keyboard(launch):
@@ -127,7 +127,7 @@ def test_scrollback_comes_back_after_a_crash_and_nothing_reruns(launch, tmp_path
     wait_for(lambda: b"lastwords" in stored_text())
     app.process.send_signal(signal.SIGKILL)
     end_kept_sessions()  # as a reboot does
-    wait_for(lambda: gone(shell))
+    wait_for(lambda: not is_running(shell))
     assert b"hush-hush" not in stored_text()
 
     app = launch(listen=False)
