@@ -91,6 +91,20 @@ def test_a_folder_may_be_closed_while_it_rests(explorer, monkeypatch, qtbot):
     explorer.shows("src", "src/a")
 
 
+@pytest.mark.parametrize("state", ["resting", "listing"])
+def test_a_refresh_is_done_only_when_the_folder_has_been_listed_again(explorer, monkeypatch, state):
+    monkeypatch.setattr(folders, "REST", 1e9 if state == "resting" else 0)
+    monkeypatch.setattr(folders, "LONGEST_REST_SECONDS", 600)
+    listed, seen = explorer.show().panel.folders, []
+    if state == "listing":
+        listed.refresh_now()
+    explorer.write("new")
+    with explorer.workbench.tasks.settling(lambda: seen.append(listed.rows()), seen.append):
+        explorer.window.run("explorer.refresh")
+    explorer.wait(lambda: seen)
+    assert explorer.names(seen[0]) == ["new"]
+
+
 def test_it_catches_up_after_being_hidden(explorer):
     explorer.show().window.toggle_panel("explorer")
     explorer.write("a")

@@ -61,7 +61,7 @@ def _install_tree_actions(workbench: Workbench) -> None:
 
     @register("explorer.refresh", "Refresh the explorer", remote=True)
     def refresh(window: Window) -> None:
-        _explorer(window).folders.refresh()
+        _explorer(window).folders.refresh_now()
 
 
 def _install_search_actions(workbench: Workbench) -> None:

@@ -88,6 +88,12 @@ class Folders(QObject):
             if is_inside(self.host.paths, path, under or self.root):
                 folder.reload(ignore_rules)
 
+    def refresh_now(self) -> None:
+        """List every folder for a user who asked, with no rest and no wait for an older listing."""
+        for folder in self._open.values():
+            folder.interrupt()
+        self.refresh()
+
     def rows(self, path: str | None = None) -> list[TreeEntry]:
         folder = self._open.get(path or self.root)
         if not folder:
@@ -163,8 +169,13 @@ class _Folder:
     def close(self) -> None:
         self._closed = True
         self.watcher.stop()
+        self.interrupt()
+
+    def interrupt(self) -> None:
+        """Give up the listing that runs, or the rest after it."""
         if self._task:
             self._task.cancel()
+        self.busy = self._resting = False
 
     def update(self, entry: TreeEntry) -> None:
         was, self._entry = self._entry, entry
@@ -213,9 +224,12 @@ class _Folder:
 
     def _finish(self, rest: float) -> None:
         self.busy, self._resting = self._stale, True
-        # Given a bare method, PySide would not keep this object alive until the call.
-        QTimer.singleShot(round(rest * 1000), self._folders, partial(self._start))
+        QTimer.singleShot(round(rest * 1000), self._folders, partial(self._end_rest, self._task))
         self._folders.sync()
+
+    def _end_rest(self, listing: Cancel | None) -> None:
+        if listing is self._task:
+            self._start()
 
     def _on_change(self, paths: set[str]) -> None:
         folders = self._folders
