@@ -5,6 +5,8 @@ import os
 import shutil
 import sys
 import tempfile
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ from tests.support import portable
 from tests.support.app import CHECKED, App, end_kept_sessions
 from tests.support.display import Display
 from tests.support.far_host import FarHost
+from tests.support.waiting import PATIENCE
 
 ROOT = Path(__file__).parent.parent
 _LEAKY = ("TERAX_QT_", "XDG_", "GIT_", "QT_", "WAYLAND_", "DBUS_", "ZDOTDIR", "SSH_AUTH")
@@ -75,6 +78,14 @@ def qapp(qapp):
     return qapp
 
 
+@pytest.fixture
+def qtbot(qtbot):
+    """It waits as long as the other helpers do. Its own five seconds pass on a busy machine."""
+    for name in ("waitUntil", "waitSignal", "waitExposed"):
+        setattr(qtbot, name, partial(getattr(qtbot, name), timeout=PATIENCE * 1000))
+    return qtbot
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """The user's home folder. The app's own files are under TERAX_QT_HOME, beside it."""
@@ -112,6 +123,10 @@ def workbench(qtbot, settings, tmp_path):
     from terax_qt.ui.space import Space
 
     bench = assemble(settings)
+    # The first use of these takes a few turns, which would make a test depend on those before it.
+    for part in (*bench.panels, *bench.kinds.values()):
+        for name in part.modules:
+            import_module(name)
     window = bench.new_window(Space(bench.local, str(tmp_path)))
     with qtbot.waitSignal(bench.window_opened, timeout=30_000):
         bench.present(window)

@@ -28,6 +28,7 @@ def test_there_is_no_pager_control_socket_or_key(rig, monkeypatch):
 
 
 def test_a_timeout_ends_the_whole_group(rig):
+    run(rig, "true")  # so that the shell's start takes none of the second
     result = run(rig, "sleep 999 & echo $! > pid; wait", timeout=1)
     assert result.timed_out
     pid = int(rig.read("pid"))

@@ -1,6 +1,5 @@
 """The real program on a host that a real sshd serves."""
 
-import socket
 import subprocess
 import sys
 
@@ -9,14 +8,14 @@ from terax_qt.services.store import layout
 from terax_qt.services.store.database import Database
 from tests.support.app import COMMAND
 from tests.support.machines import HOME, PASSPHRASE
+from tests.support.ports import free_port
 from tests.support.waiting import wait_for
 
 
 def test_a_far_dev_server_is_found_and_previewed_through_the_link(launch, machine):
     page = machine.near(HOME) / "index.html"
     page.write_text("<p>first page</p>")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     serve = f"{sys.executable} -m http.server --bind 127.0.0.1 {port}\r"
     app = launch("--host", "ssh:box", "~")
     app.send(serve)

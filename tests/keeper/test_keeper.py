@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -54,9 +55,9 @@ def keeper_of(window):
 
 
 @both_ways
-def test_a_block_runs_on_and_ends_with_no_window(shares, home):
+def test_a_block_runs_on_and_ends_with_no_window(shares, home, monkeypatch):
     window = bash(USUAL._replace(shares=shares))
-    pid = window.kept.pid
+    pid, typed = window.kept.pid, time.time()
     window.session.write(
         b"echo be''fore; until [ -e go ]; do sleep .02; done; echo aw''ay; (exit 3)\r"
     )
@@ -66,16 +67,20 @@ def test_a_block_runs_on_and_ends_with_no_window(shares, home):
     started = window.tracker.running.started_at
     window.session.detach()
     wait_for(lambda: (kept := Keeper().sessions()[0]).job and not kept.attached)
+    released = time.time()
     (home / "go").touch()
     wait_for(lambda: Keeper().sessions()[0].job is None)
     ended = time.time()
-    time.sleep(0.3)
+    an_hour_later = SimpleNamespace(time=lambda: ended + 3600, monotonic=lambda: 0)
+    for module in ("kept_session", "blocks.block"):
+        monkeypatch.setattr(f"terax_qt.vt.{module}.time", an_hour_later)
     window = window.again()
     wait_for(lambda: window.tracker.reading)
     [block] = window.tracker.blocks()
     assert (block.output, block.exit_code) == ("before\naway", 3)
-    assert block.started_at == pytest.approx(started, abs=0.15)
-    assert block.started_at + block.duration <= ended + 0.1
+    # The keeper stores output that comes within a tenth of a second under the first time.
+    assert typed - 0.1 <= block.started_at <= started
+    assert released - 0.1 <= block.started_at + block.duration <= ended
     window.session.write(b"exit 7\r")
     assert wait_for(lambda: window.session.exit_code) == 7
     assert not Keeper().sessions()

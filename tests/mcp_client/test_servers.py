@@ -1,7 +1,6 @@
 import http.server
 import json
 import os
-import socket
 import subprocess
 import threading
 
@@ -11,6 +10,7 @@ from terax_qt.agent.approval import Answer
 from terax_qt.agent.mcp.client import credentials, mount
 from terax_qt.core.cancel import Cancel
 from tests.support.model_server import call, say
+from tests.support.ports import free_port
 from tests.support.waiting import wait_for
 
 EVERYTHING = "mcp-server-everything"
@@ -53,8 +53,7 @@ def test_the_reference_servers_instructions_resources_and_prompts(setup):
     ("transport", "entry"), [("streamableHttp", ("http", "mcp")), ("sse", ("", "sse"))]
 )
 def test_the_reference_server_over_http(setup, transport, entry):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     options = {"env": os.environ | {"PORT": str(port)}, "stdout": subprocess.DEVNULL}
     with subprocess.Popen([EVERYTHING, transport], stderr=subprocess.PIPE, **options) as server:
         try:

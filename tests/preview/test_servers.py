@@ -8,6 +8,7 @@ import sys
 
 import psutil
 
+from tests.support.ports import free_port
 from tests.support.waiting import PATIENCE, wait_for
 
 SILENT = (
@@ -43,7 +44,8 @@ def test_a_silent_server_is_listed_until_it_stops(launch, tmp_path):
         app.command("echo http://localhost:1/")
         app.send(f'{sys.executable} -c "{SILENT}"\r')
         listed = wait_for(lambda: servers(app))
-        assert listed == [f"http://localhost:{(tmp_path / 'port').read_text()}/"]
+        port = wait_for(lambda: (tmp_path / "port").exists() and (tmp_path / "port").read_text())
+        assert listed == [f"http://localhost:{port}/"]
         app.send("\x03")
         wait_for(lambda: not servers(app))
 
@@ -60,8 +62,7 @@ def test_another_processes_server_is_listed_once_a_pane_names_it(launch):
 def test_vite_with_hot_reload_a_crash_and_a_close(launch, tmp_path):
     (tmp_path / "index.html").write_text(PAGE)
     (tmp_path / "main.js").write_text(SCRIPT % "first")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     app = launch(str(tmp_path))
     app.send(f"vite --host 127.0.0.1 --port {port} --strictPort\r")
     wait_for(lambda: servers(app) == [f"http://127.0.0.1:{port}/"], explain=app.text)

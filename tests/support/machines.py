@@ -16,6 +16,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.ports import free_port
 from tests.support.waiting import wait_for
 
 HOME = "/far/home"
@@ -83,8 +84,7 @@ class SshServer:
         (keys / "authorized").write_text(public["plain"] + public["locked"])
         (keys / "known").write_text(f"box {public['host']}")
         self.learned = keys / "learned"
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = free_port()
         (keys / "sshd").write_text(
             f"ListenAddress 127.0.0.1:{port}\nHostKey /far/ssh/host\nPidFile none\n"
             "AuthorizedKeysFile /far/ssh/authorized\nStrictModes no\nPasswordAuthentication no\n"

@@ -1,5 +1,5 @@
 import random
-import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -30,11 +30,13 @@ def test_no_mix_of_floods_trims_the_scrollback_early(cols):
         assert ROWS <= kept(session) <= ROWS + 600_000 // cols
 
 
-def test_the_spare_rows_of_a_flood_go_after_it():
+def test_the_spare_rows_of_a_flood_go_after_it(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 1)
+    monkeypatch.setattr(scrollback, "time", clock)
     session = PtySession("ghostty", ROWS, 120, 24)
     session.feed(PLAIN * 5)
     assert kept(session) > ROWS + 2000
-    time.sleep(scrollback.FLOOD_PAUSE_SECONDS * 1.5)
+    clock.monotonic = lambda: 1 + scrollback.FLOOD_PAUSE_SECONDS * 1.5
     session.feed(b"$ ")
     assert ROWS <= kept(session) <= ROWS + 500
 

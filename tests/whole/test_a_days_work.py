@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import sys
 from contextlib import suppress
 from functools import partial
@@ -14,6 +13,7 @@ import pytest
 from tests.support.git import Repo
 from tests.support.machines import HOME
 from tests.support.model_server import call, say
+from tests.support.ports import free_port
 from tests.support.waiting import wait_for
 
 PAGE = '<p id="out"></p><script type="module" src="/main.js"></script>\n'
@@ -81,8 +81,7 @@ def test_a_vite_app_from_a_broken_page_to_a_pushed_commit(desk, configure, model
     desk.repo.commit(
         "Start", {"index.html": PAGE, "main.js": SCRIPT, ".gitignore": "node_*\n.vite"}
     )
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     app = desk.open()
     app.wait_text("$")
     app.type(f"vite --host 127.0.0.1 --port {port} --strictPort\n")
