@@ -1,7 +1,7 @@
 import wave
 
 import pytest
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QColor, QImage, QPainter, QPdfWriter
 
 from tests.support.retyping import retype
@@ -57,6 +57,29 @@ def test_markdown(workbench, tmp_path, see, model_server, encoding, ending):
     assert len(pane.page.pictures) == 1 and "document.write" not in html and not model_server.seen
     pane.page.anchorClicked.emit(QUrl("next.md"))
     see(workbench.window.pane, "the next")
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        '<IMG src="a.png">',
+        '<a href="next.md">\n  <img src="a.png"/>\n</a>',
+        '<picture>\n<source srcset="dark.png">\n<img src="a.png">\n</picture>',
+    ],
+)
+@pytest.mark.parametrize("around", ["{}", '<div align="center">\n\n{}\n\n</div>'])
+def test_a_picture_in_html_has_a_line_of_its_own(workbench, tmp_path, see, tags, around):
+    save_picture(tmp_path / "a.png")
+    (tmp_path / "a.md").write_text(around.format(f"# Before\n\n{tags}\n\nafter"))
+    pane = workbench.open_path(str(tmp_path / "a.md"), kind="markdown")
+    see(pane, "after")
+    assert [line.strip() for line in pane.text().strip().splitlines()] == [
+        "Before",
+        "\ufffc",
+        "after",
+    ]
+    alignment = pane.page.document().lastBlock().previous().blockFormat().alignment()
+    assert bool(alignment & Qt.AlignmentFlag.AlignHCenter) == ("center" in around)
 
 
 @pytest.mark.parametrize(

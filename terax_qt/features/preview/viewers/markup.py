@@ -12,6 +12,9 @@ from terax_qt.ui.theme.model import Theme
 
 _BOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 _FRONT_MATTER = re.compile(r"\A---\n(\w.*?\n)---\n", re.DOTALL)
+_INLINE_TAG = re.compile(
+    r"\s*<(a|b|big|code|em|font|i|img|kbd|picture|s|small|span|strong|sub|sup|u)[\s/>]", re.I
+)
 
 
 def render(source: str, theme: Theme) -> str:
@@ -20,6 +23,8 @@ def render(source: str, theme: Theme) -> str:
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
             _name_heading(tokens[index + 1])
+        elif token.type == "html_block" and _INLINE_TAG.match(token.content):
+            token.content = f"<p>{token.content}</p>"  # or Qt adds it to the block before
         elif token.type == "list_item_open" and tokens[index + 1].type == "paragraph_open":
             first = (tokens[index + 2].children or [token])[0]
             if first.type == "text" and first.content[:4] in _BOXES:
