@@ -178,6 +178,8 @@ def machine(shared_machine, monkeypatch):
     from terax_qt.hosts.remote import link, names, watch
 
     monkeypatch.setenv("PATH", f"{shared_machine.bin}{os.pathsep}{os.environ['PATH']}")
+    # Held strongly: a host that a test drops would stay connected, and log in during a later test.
+    monkeypatch.setattr(names, "_open", {})
     monkeypatch.setattr(watch, "POLL_SECONDS", 0.05)
     monkeypatch.setattr(link, "RETRY_SECONDS", (0.1,))
     shared_machine.inherited |= shared_machine.leftovers()
