@@ -4,11 +4,9 @@ import subprocess
 
 import pytest
 
-from tests.support.machines import HOME, machine, shared_machine
+from tests.support.machines import HOME
 from tests.support.model_server import call, say
 from tests.support.waiting import wait_for
-
-__all__ = ["machine", "shared_machine"]
 
 PYTHON = {
     "calc.py": "def add(a, b):\n    return a - b\n",
