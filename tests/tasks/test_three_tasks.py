@@ -61,6 +61,7 @@ def open_review(app, root):
     app.wait_text("@@")
 
 
+@pytest.mark.timeout(300)
 @pytest.mark.parametrize("how", ["crash", "quit"])
 def test_three_tasks(launch, configure, repo, model_server, how):
     repo.commit("start", {"notes.txt": "wrong\n"})

@@ -1,6 +1,7 @@
 """The live status of one worktree, shared by all that show it. Lives on the GUI thread."""
 
 import logging
+import re
 import time
 from functools import partial
 
@@ -12,13 +13,18 @@ from terax_qt.features.git.marks import decorations
 from terax_qt.features.git.operations import Operations
 from terax_qt.hosts.base import Host, Watch, is_inside
 from terax_qt.services.git.discard import FOLDER
+from terax_qt.services.git.journal import SCRATCH_INDEX
 from terax_qt.services.git.repository import Repository
 from terax_qt.services.git.status import Status, read_status
 from terax_qt.ui.requests import Decoration
 from terax_qt.ui.workbench import Workbench
 
 SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS = 100, 2000
-_NO_NEWS = {"objects", "logs", "lfs", "fsmonitor--daemon", FOLDER}  # in the git folder
+# In the git folder. A refresh touches some of these itself, and must not lead to another.
+_NO_NEWS = re.compile(
+    r"(worktrees/[^/]+/)?"
+    rf"((objects|logs|lfs|fsmonitor--daemon|{FOLDER})(/|$)|{SCRATCH_INDEX}|sharedindex[._])"
+)
 log = logging.getLogger(__name__)
 
 
@@ -165,6 +171,7 @@ class Tracker(QObject):
                 news = True
                 git_news |= path == self.repository.root
             elif not path.endswith(".lock"):
-                git_news |= style.relpath(path, git_folder).split(style.sep)[0] not in _NO_NEWS
+                name = style.relpath(path, git_folder).replace(style.sep, "/")
+                git_news |= not _NO_NEWS.match(name)
         if news or git_news:
             self.workbench.tasks.post(partial(self._soon, git_news), self)

@@ -18,6 +18,7 @@ from terax_qt.services.git.repository import Repository
 from terax_qt.services.git.status import operation_in
 
 FILE, KEPT, KEPT_DAYS = "terax-undo.json", 20, 14
+SCRATCH_INDEX = "terax-index-"  # how its name begins, in the git folder
 # What the reflog says of an operation that was finished elsewhere, as in a shell.
 _FINISHING = re.compile(
     r"rebase|merge|pull|cherry-pick|revert|commit \((merge|cherry)|commit: (Revert|fixup!)"
@@ -184,7 +185,7 @@ def saved_tree(repository: Repository, untracked: Sequence[str] = ()) -> str:
 
 @contextmanager
 def _index_of(repository: Repository, tree: str) -> Iterator[dict[str, str]]:
-    name = f"terax-index-{os.urandom(4).hex()}"
+    name = SCRATCH_INDEX + os.urandom(4).hex()
     env = {"GIT_INDEX_FILE": repository.host.paths.join(repository.git_dir, name)}
     repository.git.write("read-tree", tree, env=env)
     try:
