@@ -20,6 +20,7 @@ from terax_qt.ui.diff.review import ReviewPane
 from terax_qt.ui.picker import Picker
 from terax_qt.ui.space import Space
 from tests.support.teams import Cast, plan, task
+from tests.support.waiting import PATIENCE
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 PAGES = ("settings", "shortcuts", "theme-editor", "welcome", "lessons", "agents")
@@ -90,7 +91,7 @@ def opener(kind, workbench, root, server):
     }[kind]
 
 
-def settle(workbench, until=lambda: True, seconds=20):
+def settle(workbench, until=lambda: True, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         QCoreApplication.processEvents()
@@ -154,7 +155,7 @@ class Stage:
             self._front = window.pane
 
     def check(self, what):
-        settle(self.workbench, seconds=3)
+        settle(self.workbench, seconds=3 if self.kind == "team-plan" else PATIENCE)
         dismiss_questions(self.workbench)
         records = self._caplog.records
         assert all(each.levelno < logging.ERROR for each in records), f"{what}\n{self._caplog.text}"
