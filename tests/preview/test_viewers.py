@@ -36,8 +36,8 @@ def see(qtbot):
     return see
 
 
-def save_picture(path, width=40):
-    picture = QImage(width, 30, QImage.Format.Format_RGB32)
+def save_picture(path, width=40, height=30):
+    picture = QImage(width, height, QImage.Format.Format_RGB32)
     picture.fill(QColor("red"))
     assert picture.save(str(path))
 
@@ -80,6 +80,16 @@ def test_a_picture_in_html_has_a_line_of_its_own(workbench, tmp_path, see, tags,
     ]
     alignment = pane.page.document().lastBlock().previous().blockFormat().alignment()
     assert bool(alignment & Qt.AlignmentFlag.AlignHCenter) == ("center" in around)
+
+
+def test_a_tall_picture_leaves_no_gap_below_it(workbench, tmp_path, see):
+    save_picture(tmp_path / "a.png", height=500)
+    (tmp_path / "a.md").write_text("![](a.png)\n\nafter")
+    pane = workbench.open_path(str(tmp_path / "a.md"), kind="markdown")
+    see(pane, "after")
+    document = pane.page.document()
+    area_of = document.documentLayout().blockBoundingRect
+    assert 500 < area_of(document.lastBlock()).top() - area_of(document.firstBlock()).top() < 540
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ class MarkdownPane(FilePane):
         self.page.pictures = pictures
         document.clear()
         document.setDefaultFont(font)
-        style = markup.style_sheet(themes.current, themes.monospace().family())
+        style = markup.style_sheet(themes.current, themes.monospace().family(), font.pixelSize())
         document.setDefaultStyleSheet(style)
         self.page.setHtml(page)
         if position:

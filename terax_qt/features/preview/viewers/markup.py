@@ -37,10 +37,11 @@ def render(source: str, theme: Theme) -> str:
     return re.sub(r"\n?</code></pre>", "</code></pre></td></tr></table>", page)
 
 
-def style_sheet(theme: Theme, monospace: str) -> str:
+def style_sheet(theme: Theme, monospace: str, font_px: int) -> str:
+    # A line height in percent would leave a gap below a picture, in proportion to its height.
     return f"""
         a {{ color: {theme.accent}; text-decoration: none }}
-        p, li {{ line-height: 130% }}
+        p, li {{ line-height: {font_px * 0.35:.0f}px; -qt-line-height-type: line-distance }}
         h1, h2, h3 {{ margin-top: 18px; font-weight: 600 }}
         code, pre {{ font-family: "{monospace}" }}
         pre {{ white-space: pre-wrap }}
